@@ -1,0 +1,45 @@
+// The public name of each axis value.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ulpgate/variant.h"
+
+namespace ulpgate {
+
+enum class Ftz : std::uint8_t { off, on };
+
+std::string name_of(Dtype dtype);
+std::string name_of(Order order);
+std::string name_of(Direction direction);
+std::string name_of(DeviceKind device);
+std::string name_of(Ftz ftz);
+inline std::string name_of(const std::string& name) { return name; }
+
+// Empty for an axis that does not apply.
+template <class T>
+std::string name_of(const std::optional<T>& value) {
+  return value ? name_of(*value) : std::string();
+}
+
+template <class T>
+std::vector<std::string> names_of(const std::vector<T>& values) {
+  std::vector<std::string> names;
+  names.reserve(values.size());
+  for (const T& value : values) names.push_back(name_of(value));
+  return names;
+}
+
+// The position of `text` among `choices`, in any letter case. Throws a UsageError that lists them.
+std::size_t choose_name(std::string_view flag, std::string_view text,
+                        const std::vector<std::string>& choices);
+
+template <class T>
+T choose(std::string_view flag, std::string_view text, const std::vector<T>& choices) {
+  return choices[choose_name(flag, text, names_of(choices))];
+}
+
+}  // namespace ulpgate

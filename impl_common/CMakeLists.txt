@@ -1,0 +1,3 @@
+add_library(ulpgate_impl_common INTERFACE)
+ulpgate_expose_folder(ulpgate_impl_common INTERFACE)
+target_link_libraries(ulpgate_impl_common INTERFACE ulpgate_headers)

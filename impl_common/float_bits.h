@@ -1,0 +1,45 @@
+// The bit layout of the four float types.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <type_traits>
+
+#include "ulpgate/types.h"
+
+namespace ulpgate {
+
+template <class T>
+using BitsOf = std::conditional_t<sizeof(T) == 2, std::uint16_t,
+                                  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
+
+// The type that arithmetic on T is done in.
+template <class T>
+using ComputeOf = std::conditional_t<std::is_same_v<T, double>, double, float>;
+
+template <class Bits>
+inline constexpr Bits kSignBit = Bits{1} << (8 * sizeof(Bits) - 1);
+
+template <class T>
+inline constexpr BitsOf<T> kInfinityBits = 0;
+template <>
+inline constexpr std::uint16_t kInfinityBits<f16> = 0x7c00;
+template <>
+inline constexpr std::uint16_t kInfinityBits<bf16> = 0x7f80;
+template <>
+inline constexpr std::uint32_t kInfinityBits<float> = 0x7f80'0000;
+template <>
+inline constexpr std::uint64_t kInfinityBits<double> = 0x7ff0'0000'0000'0000;
+
+// All ones or all zeros. Compilers may turn `?:` into a branch, but leave masks alone.
+template <class Bits>
+constexpr Bits mask_if(bool condition) {
+  return static_cast<Bits>(Bits{0} - static_cast<Bits>(condition));
+}
+
+template <class Bits>
+constexpr Bits blend(bool condition, Bits if_true, Bits if_false) {
+  return static_cast<Bits>(if_false ^ ((if_true ^ if_false) & mask_if<Bits>(condition)));
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,29 @@
+add_library(ulpgate_cpu_headers INTERFACE)
+ulpgate_expose_folder(ulpgate_cpu_headers INTERFACE)
+target_link_libraries(ulpgate_cpu_headers INTERFACE
+  ulpgate_core ulpgate_impl_common hwy::hwy TBB::tbb)
+
+# So that a change elsewhere does not move a kernel's loop across a cache line, and its time with it.
+add_compile_options(-falign-functions=64 -falign-loops=32)
+
+ulpgate_find_sources(sources *.cpp */*.cpp)
+list(FILTER sources EXCLUDE REGEX "eigen/loops.cpp$")
+add_library(ulpgate_impl_cpu STATIC ${sources})
+target_link_libraries(ulpgate_impl_cpu PRIVATE ulpgate_cpu_headers hwy::hwy_contrib)
+target_compile_definitions(ulpgate_impl_cpu PRIVATE ULPGATE_EIGEN_VERSION="${Eigen3_VERSION}")
+
+# These are linked after all other code, baseline first. Of an inline function that several objects
+# hold, the linker keeps the first copy, so baseline code never calls one compiled for AVX2.
+function(add_eigen_loops isa)
+  set(target ulpgate_eigen_${isa})
+  add_library(${target} STATIC eigen/loops.cpp)
+  target_compile_definitions(${target} PRIVATE ULPGATE_EIGEN_ISA=${isa} Eigen=Eigen_${isa})
+  target_compile_options(${target} PRIVATE ${ARGN})
+  target_link_libraries(${target} PRIVATE ulpgate_cpu_headers Eigen3::Eigen)
+  target_link_libraries(ulpgate_impl_cpu PRIVATE ${target})
+endfunction()
+
+add_eigen_loops(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_eigen_loops(avx2 -mavx2 -mfma -mf16c)
+endif()

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/device.h"
+
+namespace ulpgate::cpu {
+
+DeviceInfo describe_cpu();
+
+}  // namespace ulpgate::cpu

@@ -1,0 +1,33 @@
+// Highway includes this file once per target, and then calls the best copy.
+#include "impl_cpu/isa.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "impl_cpu/isa.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+namespace ulpgate::cpu::HWY_NAMESPACE {
+
+std::int64_t this_target() { return HWY_TARGET; }
+
+}  // namespace ulpgate::cpu::HWY_NAMESPACE
+
+#if HWY_ONCE
+namespace ulpgate::cpu {
+
+HWY_EXPORT(this_target);
+
+Isa best_isa() {
+#if HWY_ARCH_X86
+  // A better target has a lower bit.
+  const std::int64_t target = HWY_DYNAMIC_DISPATCH(this_target)();
+  if (target <= HWY_AVX3) return Isa::avx512;
+  if (target <= HWY_AVX2) return Isa::avx2;
+#endif
+  return Isa::baseline;
+}
+
+std::string highway_target_name() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(this_target)()); }
+
+}  // namespace ulpgate::cpu
+#endif

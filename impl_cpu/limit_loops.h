@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "ulpgate/variant.h"
+
+namespace ulpgate::cpu {
+
+// Loops that only move a call's bytes. Which is fastest depends on the size: non-temporal stores
+// win in memory and lose in cache.
+std::vector<detail::ErasedKernel> limit_loops();
+
+}  // namespace ulpgate::cpu

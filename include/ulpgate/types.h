@@ -1,0 +1,72 @@
+// The element types and orders that kernels work on.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace ulpgate {
+
+// Bits only, so that a reference cannot share rounding code with a kernel.
+struct f16 {
+  std::uint16_t bits;
+};
+struct bf16 {
+  std::uint16_t bits;
+};
+
+enum class Dtype : std::uint8_t { f16, bf16, f32, f64, i32, i64, u8, u32 };
+
+template <class T>
+constexpr Dtype dtype_of() {
+  if constexpr (std::same_as<T, f16>) {
+    return Dtype::f16;
+  } else if constexpr (std::same_as<T, bf16>) {
+    return Dtype::bf16;
+  } else if constexpr (std::same_as<T, float>) {
+    return Dtype::f32;
+  } else if constexpr (std::same_as<T, double>) {
+    return Dtype::f64;
+  } else if constexpr (std::same_as<T, std::int32_t>) {
+    return Dtype::i32;
+  } else if constexpr (std::same_as<T, std::int64_t>) {
+    return Dtype::i64;
+  } else if constexpr (std::same_as<T, std::uint8_t>) {
+    return Dtype::u8;
+  } else {
+    static_assert(std::same_as<T, std::uint32_t>, "not an element type of ulpgate");
+    return Dtype::u32;
+  }
+}
+
+constexpr std::size_t size_of(Dtype dtype) {
+  switch (dtype) {
+    case Dtype::u8: return 1;
+    case Dtype::f16:
+    case Dtype::bf16: return 2;
+    case Dtype::f32:
+    case Dtype::i32:
+    case Dtype::u32: return 4;
+    case Dtype::f64:
+    case Dtype::i64: return 8;
+  }
+  return 0;
+}
+
+// The `dtype` and `to` axes. Only an operation with a choice of result type has `to`.
+struct Types {
+  Dtype dtype = Dtype::f32;
+  std::optional<Dtype> to{};
+
+  bool operator==(const Types&) const = default;
+};
+
+enum class Order : std::uint8_t {
+  total,    // -NaN < -inf < -0 < +0 < +inf < +NaN
+  numeric,  // the zeros tie; all NaNs tie, above +inf
+};
+
+enum class Direction : std::uint8_t { asc, desc };
+
+}  // namespace ulpgate

@@ -1,0 +1,105 @@
+// Registration of a kernel:
+//
+//   void my_cast(std::span<const float> x, std::span<std::int32_t> out, const Context& context);
+//   const Variant<Cast> registration{{.name = "mine"}, my_cast};
+//
+// The variant covers every type that the kernel can be called with.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+#include "ulpgate/signatures.h"
+
+namespace ulpgate {
+
+enum class DeviceKind : std::uint8_t { cpu, gpu };
+
+// What the size of a kernel's scratch memory may depend on.
+struct Shape {
+  Types types{};
+  std::size_t n = 0;
+  int threads = 1;
+};
+
+// The texts must outlive the program's main, as literals do.
+struct Options {
+  // Lower-case letters, digits and underscores.
+  std::string_view name{};
+  // The library whose algorithm the kernel calls.
+  std::string_view source = "ulpgate";
+  DeviceKind device = DeviceKind::cpu;
+  // Whether the kernel uses more than one thread when it is given more.
+  bool threaded = false;
+  // Set these if the kernel covers only one.
+  std::optional<Order> order{};
+  std::optional<Direction> direction{};
+  std::size_t (*scratch_bytes)(const Shape&) = nullptr;
+  // One sentence on where the kernel is known to break the contract.
+  std::string_view caveat{};
+  // The types that the caveat is about; all of them if null.
+  bool (*caveat_applies)(Types) = nullptr;
+};
+
+namespace detail {
+
+using ErasedKernel = std::function<void(const Call&)>;
+
+void add_variant(std::string_view op, Types types, const Options& options, ErasedKernel kernel);
+
+template <class Kernel, class Arguments>
+inline constexpr bool kAccepts = false;
+template <class Kernel, class... Argument>
+inline constexpr bool kAccepts<Kernel, std::tuple<Argument...>> =
+    std::is_invocable_v<const Kernel&, Argument...>;
+
+template <class Op, class T, class To, class Kernel>
+inline constexpr bool kCovers = kAccepts<Kernel, decltype(Op::template arguments<T, To>(Call{}))>;
+
+}  // namespace detail
+
+template <class Op>
+class Variant {
+ public:
+  template <class Kernel>
+  Variant(const Options& options, Kernel kernel) {
+    add_all(options, kernel, typename Op::Dtypes{}, typename Op::Targets{});
+  }
+
+ private:
+  template <class Kernel, class... T, class Targets>
+  static void add_all(const Options& options, Kernel kernel, detail::TypeList<T...> /*dtypes*/,
+                      Targets targets) {
+    Op::template require<(covers_any<Kernel, T>(Targets{}) || ...)>();
+    (add_targets<T>(options, kernel, targets), ...);
+  }
+
+  template <class Kernel, class T, class... To>
+  static constexpr bool covers_any(detail::TypeList<To...> /*targets*/) {
+    return (detail::kCovers<Op, T, To, Kernel> || ...);
+  }
+
+  template <class T, class Kernel, class... To>
+  static void add_targets(const Options& options, Kernel kernel,
+                          detail::TypeList<To...> /*targets*/) {
+    (add_one<T, To>(options, kernel), ...);
+  }
+
+  template <class T, class To, class Kernel>
+  static void add_one([[maybe_unused]] const Options& options, [[maybe_unused]] Kernel kernel) {
+    if constexpr (detail::kCovers<Op, T, To, Kernel>) {
+      Types types{.dtype = dtype_of<T>()};
+      if constexpr (!std::is_void_v<To>) types.to = dtype_of<To>();
+      detail::add_variant(Op::name, types, options, [kernel](const detail::Call& call) {
+        std::apply(kernel, Op::template arguments<T, To>(call));
+      });
+    }
+  }
+};
+
+}  // namespace ulpgate
