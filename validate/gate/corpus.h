@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "validate/gate/gate.h"
+
+namespace ulpgate {
+
+// The part of a problem that its corpus depends on: the operation, the types and the order.
+Problem kind_of(const Problem& problem);
+
+struct CorpusFailure {
+  Failed failed;
+  const Task* task;
+  bool aligned;
+};
+
+// The edge corpus of one kind of problem, with its judges.
+class Corpus {
+ public:
+  explicit Corpus(const Problem& kind);
+
+  [[nodiscard]] const Problem& kind() const { return kind_; }
+
+  // The first failure, which is on the shortest input that fails; none if the kernel conforms.
+  std::optional<CorpusFailure> try_kernel(Gate& gate, const Kernel& kernel, Mode mode) const;
+
+ private:
+  Problem kind_;
+  std::vector<Task> tasks_;
+};
+
+}  // namespace ulpgate

@@ -1,0 +1,68 @@
+// Runs kernels on guarded buffers and judges what they leave. `run`, `check` and `eval` all come
+// through here.
+#pragma once
+
+#include <functional>
+
+#include "core/device.h"
+#include "core/variant_registry.h"
+#include "validate/gate/guarded_buffer.h"
+#include "validate/gate/task.h"
+#include "validate/gate/verdict.h"
+
+namespace ulpgate {
+
+// How many elements past an aligned address the input and the output start.
+struct Skew {
+  std::size_t x = 0;
+  std::size_t out = 0;
+};
+
+class Gate {
+ public:
+  // `heartbeat` is called before and after each stretch of a kernel's calls.
+  explicit Gate(
+      Device& device, std::function<void()> heartbeat = [] {});
+
+  // Puts the task's input on the device. The task must outlive its use here.
+  void load(const Task& task, Skew skew = {});
+  // Chooses what `call` runs, and frees the scratch memory of the kernel before.
+  void select(const Kernel& kernel, Mode mode);
+
+  // Overwrites the output and the scratch. Successive calls use different bytes, so that an
+  // unwritten element cannot be right by chance twice running.
+  void poison();
+  // Returns the seconds that `repeats` calls took.
+  double call(std::uint64_t repeats = 1);
+  // Judges the output, and all that happened since `select`.
+  Verdict verdict();
+  // poison, call and verdict.
+  Verdict attempt();
+
+  // Runs the FTZ canary. The next verdict fails if it dies.
+  void run_canary();
+
+  // Runs a loop that is no kernel on the same buffers, and returns its seconds.
+  double call_unjudged(const detail::ErasedKernel& loop, Mode mode, std::uint64_t repeats);
+
+  [[nodiscard]] ArrayView output() const { return {task_->output_type(), out_.read()}; }
+
+ private:
+  [[nodiscard]] detail::Call call_on_buffers(Mode mode) const;
+  [[nodiscard]] std::optional<std::string> damage() const;
+  [[nodiscard]] bool holds_poison(std::size_t index) const;
+
+  Device* device_;
+  std::function<void()> heartbeat_;
+  GuardedBuffer x_;
+  GuardedBuffer out_;
+  GuardedBuffer scratch_;
+  const Task* task_ = nullptr;
+  const Kernel* kernel_ = nullptr;
+  Mode mode_;
+  std::byte poison_{0x5a};
+  bool guards_set_ = false;
+  bool mode_held_ = true;
+};
+
+}  // namespace ulpgate

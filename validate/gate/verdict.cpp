@@ -1,0 +1,18 @@
+#include "validate/gate/verdict.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "validate/numbers/value_text.h"
+
+namespace ulpgate {
+
+std::string describe_mismatch(const Findings& findings, ArrayView output) {
+  const Counterexample& first = findings.first.value();
+  return fmt::format("index {}: got {}, expected {}; input {}; {} of {} wrong", first.index,
+                     value_text(output.dtype(), first.actual),
+                     value_text(output.dtype(), first.expected), first.input,
+                     with_commas(findings.mismatches), counted(output.size(), "element"));
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "core/names.h"
+#include "validate/numbers/array.h"
+
+namespace ulpgate {
+
+struct Counterexample {
+  std::size_t index = 0;
+  std::uint64_t actual = 0;
+  std::uint64_t expected = 0;
+  // The part of the input that explains it.
+  std::string input{};
+};
+
+struct Findings {
+  std::uint64_t mismatches = 0;
+  std::optional<Counterexample> first{};
+  // Only for operations that round.
+  std::optional<double> max_err_ulp{};
+  std::optional<std::uint64_t> flushed{};
+
+  // Counts a wrong element, and calls `describe` if it is the earliest so far.
+  template <class Describe>
+  void add_mismatch(std::size_t index, const Describe& describe) {
+    ++mismatches;
+    if (!first || index < first->index) first = describe();
+  }
+};
+
+// Holds the outputs for one input against the contract, every element of them.
+class Judge {
+ public:
+  virtual ~Judge() = default;
+
+  [[nodiscard]] virtual Findings judge(ArrayView output, Ftz ftz) const = 0;
+  // One right output; the contract may allow others.
+  [[nodiscard]] virtual Array reference() const = 0;
+};
+
+// The findings for an output that must equal `expected`. `input_of(i)` explains element i.
+template <class InputOf>
+Findings compare_exactly(ArrayView output, ArrayView expected, const InputOf& input_of) {
+  Findings findings;
+  if (same_bytes(output.bytes(), expected.bytes())) return findings;
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (output[i] == expected[i]) continue;
+    findings.add_mismatch(i, [&] {
+      return Counterexample{i, output[i], expected[i], input_of(i)};
+    });
+  }
+  return findings;
+}
+
+// x[3] = nan (0x7fc00000)
+std::string element_text(ArrayView x, std::size_t index);
+
+}  // namespace ulpgate

@@ -1,0 +1,85 @@
+// Arrays whose element type is known only at run time. An element is its bit pattern.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "ulpgate/types.h"
+
+namespace ulpgate {
+
+class ArrayView {
+ public:
+  ArrayView(Dtype dtype, std::span<const std::byte> bytes)
+      : dtype_(dtype), width_(size_of(dtype)), size_(bytes.size() / width_), data_(bytes.data()) {}
+
+  [[nodiscard]] Dtype dtype() const { return dtype_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::span<const std::byte> bytes() const { return {data_, size_ * width_}; }
+
+  std::uint64_t operator[](std::size_t i) const {
+    switch (width_) {
+      case 1: return load<std::uint8_t>(i);
+      case 2: return load<std::uint16_t>(i);
+      case 4: return load<std::uint32_t>(i);
+      default: return load<std::uint64_t>(i);
+    }
+  }
+
+ private:
+  template <class Bits>
+  [[nodiscard]] Bits load(std::size_t i) const {
+    Bits bits = 0;
+    std::memcpy(&bits, data_ + i * sizeof(Bits), sizeof(Bits));
+    return bits;
+  }
+
+  Dtype dtype_;
+  std::size_t width_;
+  std::size_t size_;
+  const std::byte* data_;
+};
+
+struct Array {
+  Dtype dtype = Dtype::f32;
+  std::vector<std::byte> bytes{};
+
+  // Element i is element(i), called in order.
+  template <class Element>
+  static Array generate(Dtype dtype, std::size_t n, Element element) {
+    Array array{dtype, std::vector<std::byte>(n * size_of(dtype))};
+    switch (size_of(dtype)) {
+      case 1: array.fill<std::uint8_t>(n, element); break;
+      case 2: array.fill<std::uint16_t>(n, element); break;
+      case 4: array.fill<std::uint32_t>(n, element); break;
+      default: array.fill<std::uint64_t>(n, element); break;
+    }
+    return array;
+  }
+
+  static Array of(Dtype dtype, const std::vector<std::uint64_t>& elements) {
+    return generate(dtype, elements.size(), [&](std::size_t i) { return elements[i]; });
+  }
+
+  [[nodiscard]] ArrayView view() const { return {dtype, bytes}; }
+  [[nodiscard]] std::size_t size() const { return view().size(); }
+
+  bool operator==(const Array&) const = default;
+
+ private:
+  template <class Bits, class Element>
+  void fill(std::size_t n, Element& element) {
+    for (std::size_t i = 0; i < n; ++i) {
+      const auto bits = static_cast<Bits>(element(i));
+      std::memcpy(bytes.data() + i * sizeof(Bits), &bits, sizeof(Bits));
+    }
+  }
+};
+
+inline bool same_bytes(std::span<const std::byte> a, std::span<const std::byte> b) {
+  return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size()) == 0);
+}
+
+}  // namespace ulpgate

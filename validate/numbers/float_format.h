@@ -1,0 +1,92 @@
+// IEEE 754 formats, on bit patterns and in integer arithmetic, so that no floating-point mode and
+// no conversion instruction has a say in a reference.
+#pragma once
+
+#include <cstdint>
+
+#include "ulpgate/types.h"
+
+namespace ulpgate {
+
+// (-1)^negative * significand * 2^exponent
+struct Unpacked {
+  bool negative = false;
+  std::uint64_t significand = 0;
+  int exponent = 0;
+};
+
+struct FloatFormat {
+  int exponent_bits;
+  int fraction_bits;
+
+  [[nodiscard]] constexpr int max_exponent() const { return (1 << (exponent_bits - 1)) - 1; }
+  [[nodiscard]] constexpr int min_exponent() const { return 1 - max_exponent(); }
+  // The smallest subnormal is 2 to this power.
+  [[nodiscard]] constexpr int tiny_exponent() const { return min_exponent() - fraction_bits; }
+
+  [[nodiscard]] constexpr std::uint64_t sign_bit() const {
+    return std::uint64_t{1} << (exponent_bits + fraction_bits);
+  }
+  [[nodiscard]] constexpr std::uint64_t all_bits() const { return sign_bit() | (sign_bit() - 1); }
+  [[nodiscard]] constexpr std::uint64_t smallest_normal() const {
+    return std::uint64_t{1} << fraction_bits;
+  }
+  [[nodiscard]] constexpr std::uint64_t infinity() const { return sign_bit() - smallest_normal(); }
+  [[nodiscard]] constexpr std::uint64_t quiet_nan() const {
+    return infinity() | smallest_normal() >> 1;
+  }
+
+  [[nodiscard]] constexpr std::uint64_t magnitude(std::uint64_t bits) const {
+    return bits & (sign_bit() - 1);
+  }
+  [[nodiscard]] constexpr bool is_negative(std::uint64_t bits) const {
+    return (bits & sign_bit()) != 0;
+  }
+  [[nodiscard]] constexpr bool is_nan(std::uint64_t bits) const {
+    return magnitude(bits) > infinity();
+  }
+  [[nodiscard]] constexpr bool is_finite(std::uint64_t bits) const {
+    return magnitude(bits) < infinity();
+  }
+
+  // Numbers the values in order, one apart, with both zeros at 0.
+  [[nodiscard]] constexpr std::int64_t ordinal(std::uint64_t bits) const {
+    const auto distance = static_cast<std::int64_t>(magnitude(bits));
+    return is_negative(bits) ? -distance : distance;
+  }
+
+  // Infinity unpacks as the power of two just past the finite values.
+  [[nodiscard]] constexpr Unpacked unpack(std::uint64_t bits) const {
+    const auto field = static_cast<int>(magnitude(bits) >> fraction_bits);
+    const std::uint64_t fraction = bits & (smallest_normal() - 1);
+    if (field == 0) return {is_negative(bits), fraction, tiny_exponent()};
+    return {is_negative(bits), fraction | smallest_normal(), tiny_exponent() + field - 1};
+  }
+
+  // To nearest, ties to even. A caller that has dropped nonzero low bits sets the lowest bit of a
+  // 64-bit significand in their place.
+  [[nodiscard]] std::uint64_t round(Unpacked value) const;
+  [[nodiscard]] std::uint64_t from_double(double value) const;
+  // Exact, but for a NaN's payload.
+  [[nodiscard]] double to_double(std::uint64_t bits) const;
+};
+
+inline constexpr FloatFormat kF16{5, 10};
+inline constexpr FloatFormat kBf16{8, 7};
+inline constexpr FloatFormat kF32{8, 23};
+inline constexpr FloatFormat kF64{11, 52};
+
+constexpr bool is_float(Dtype dtype) {
+  return dtype == Dtype::f16 || dtype == Dtype::bf16 || dtype == Dtype::f32 || dtype == Dtype::f64;
+}
+
+constexpr FloatFormat format_of(Dtype dtype) {
+  switch (dtype) {
+    case Dtype::f16: return kF16;
+    case Dtype::bf16: return kBf16;
+    case Dtype::f32: return kF32;
+    default: return kF64;
+  }
+}
+
+}  // namespace ulpgate

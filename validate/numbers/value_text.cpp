@@ -1,0 +1,66 @@
+#include "validate/numbers/value_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cfenv>
+#include <cstdlib>
+
+#include "validate/numbers/float_format.h"
+#include "validate/numbers/integer_format.h"
+
+namespace ulpgate {
+namespace {
+
+std::optional<std::uint64_t> parse_f64(const std::string& text, int rounding) {
+  char* end = nullptr;
+  std::fesetround(rounding);
+  const volatile double value = std::strtod(text.c_str(), &end);
+  std::fesetround(FE_TONEAREST);
+  if (text.empty() || end != text.c_str() + text.size()) return std::nullopt;
+  return std::bit_cast<std::uint64_t>(double{value});
+}
+
+std::string shortest_decimal(Dtype dtype, std::uint64_t bits) {
+  const double value = format_of(dtype).to_double(bits);
+  if (dtype == Dtype::f64 || !format_of(dtype).is_finite(bits)) return fmt::format("{}", value);
+  if (dtype == Dtype::f32) {
+    return fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+  }
+  // Whole numbers in full: bf16's 256 is also "260", which would mislead.
+  if (value == static_cast<double>(static_cast<int>(std::clamp(value, -1e5, 1e5)))) {
+    return fmt::format("{}", value);
+  }
+  for (int digits = 1;; ++digits) {
+    std::string text = fmt::format("{:.{}g}", value, digits);
+    if (parse_float(dtype, text) == bits) return text;
+  }
+}
+
+}  // namespace
+
+std::string decimal_text(Dtype dtype, std::uint64_t bits) {
+  return is_float(dtype) ? shortest_decimal(dtype, bits)
+                         : std::to_string(integer_value(dtype, bits));
+}
+
+std::string bits_text(Dtype dtype, std::uint64_t bits) {
+  return fmt::format("0x{:0{}x}", bits, 2 * size_of(dtype));
+}
+
+std::string value_text(Dtype dtype, std::uint64_t bits) {
+  return fmt::format("{} ({})", decimal_text(dtype, bits), bits_text(dtype, bits));
+}
+
+std::optional<std::uint64_t> parse_float(Dtype dtype, const std::string& text) {
+  if (dtype == Dtype::f64) return parse_f64(text, FE_TONEAREST);
+  const auto below = parse_f64(text, FE_DOWNWARD);
+  const auto above = parse_f64(text, FE_UPWARD);
+  if (!below || !above) return std::nullopt;
+  // Of the two doubles around an inexact value, the odd one is no tie of a narrower type, and lies
+  // on the same side of every such tie as the value does.
+  return format_of(dtype).from_double(std::bit_cast<double>(*below % 2 == 1 ? *below : *above));
+}
+
+}  // namespace ulpgate

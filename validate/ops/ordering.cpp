@@ -1,0 +1,133 @@
+// The operations `sort` and `argsort`.
+#include <limits>
+
+#include "core/text.h"
+#include "core/usage_error.h"
+#include "ulpgate/signatures.h"
+#include "validate/operation.h"
+#include "validate/ops/ordering_inputs.h"
+#include "validate/ops/ordering_judges.h"
+
+namespace ulpgate {
+namespace {
+
+Ordering ordering_of(const Problem& problem) {
+  return {problem.order.value(), problem.direction.value()};
+}
+
+class OrderingOperation : public Operation {
+ public:
+  [[nodiscard]] Axes axes() const override {
+    return {.order = {{Order::total, Order::numeric}, {Order::total, Order::numeric}},
+            .direction = {{Direction::asc, Direction::desc}, {Direction::asc}},
+            .input = {ordering_families(), {"normal"}}};
+  }
+
+  // A rank and a payload for each element, the reference, and the unsorted form of `sorted`.
+  [[nodiscard]] std::uint64_t working_bytes(const Problem& problem) const override {
+    return 16 * problem.n + output_bytes(problem) + input_bytes(problem);
+  }
+
+  [[nodiscard]] detail::Call parameters(const Problem& problem) const override {
+    return {.ordering = ordering_of(problem)};
+  }
+
+  [[nodiscard]] Array generate(const Problem& problem) const override {
+    return generate_ordering_input(problem.input, problem.types.dtype, problem.n, problem.seed);
+  }
+
+  [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override {
+    std::vector<Instance> instances;
+    for (const Array& x : ordering_corpus(kind.types.dtype)) {
+      for (const Direction direction : {Direction::asc, Direction::desc}) {
+        Instance& added = instances.emplace_back(Instance{kind, x});
+        added.problem.direction = direction;
+        added.problem.n = x.size();
+      }
+    }
+    return instances;
+  }
+
+ protected:
+  [[nodiscard]] Problem problem(Dtype dtype, Order order, const std::string& input, int log2_n,
+                                Direction direction = Direction::asc) const {
+    return {name(), {dtype}, order, direction, input, std::uint64_t{1} << log2_n};
+  }
+
+  // What `full` has of both operations.
+  void add_every_type(std::vector<Problem>& problems) const {
+    for (const Dtype dtype : axes().dtype.all) {
+      add_once(problems, problem(dtype, Order::total, "normal", 20));
+      add_once(problems, problem(dtype, Order::numeric, "normal", 18));
+      add_once(problems, problem(dtype, Order::numeric, "specials", 18, Direction::desc));
+    }
+    for (const std::string& input : ordering_families()) {
+      add_once(problems, problem(Dtype::f32, Order::total, input, 18));
+    }
+  }
+};
+
+class SortOperation final : public OrderingOperation {
+ public:
+  [[nodiscard]] std::string name() const override { return std::string(Sort::name); }
+
+  [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
+    std::vector<Problem> problems{problem(Dtype::f32, Order::total, "normal", 20),
+                                  problem(Dtype::bf16, Order::total, "normal", 18),
+                                  problem(Dtype::f32, Order::numeric, "specials", 18)};
+    if (preset == Preset::quick) return problems;
+    add_every_type(problems);
+    for (const int log2_n : {10, 14, 16, 22, 24}) {
+      problems.push_back(problem(Dtype::f32, Order::total, "normal", log2_n));
+    }
+    for (const char* input : {"bits", "few", "cluster"}) {
+      problems.push_back(problem(Dtype::f64, Order::total, input, 18));
+    }
+    return problems;
+  }
+
+  [[nodiscard]] Dtype output_type(const Problem& problem) const override {
+    return problem.types.dtype;
+  }
+
+  [[nodiscard]] std::unique_ptr<Judge> make_judge(const Problem& problem,
+                                                  ArrayView x) const override {
+    return make_sort_judge(x, ordering_of(problem));
+  }
+};
+
+class ArgsortOperation final : public OrderingOperation {
+ public:
+  [[nodiscard]] std::string name() const override { return std::string(Argsort::name); }
+
+  [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
+    std::vector<Problem> problems{problem(Dtype::f32, Order::numeric, "normal", 18)};
+    if (preset == Preset::quick) return problems;
+    add_every_type(problems);
+    for (const int log2_n : {10, 14, 22}) {
+      problems.push_back(problem(Dtype::f32, Order::total, "normal", log2_n));
+    }
+    return problems;
+  }
+
+  void settle(Problem& problem) const override {
+    constexpr std::uint64_t kLongest = std::numeric_limits<std::uint32_t>::max();
+    if (problem.n > kLongest) {
+      throw UsageError("argsort gives u32 indices, so it takes at most {} elements, not {}",
+                       with_commas(kLongest), with_commas(problem.n));
+    }
+  }
+
+  [[nodiscard]] Dtype output_type(const Problem& /*problem*/) const override { return Dtype::u32; }
+
+  [[nodiscard]] std::unique_ptr<Judge> make_judge(const Problem& problem,
+                                                  ArrayView x) const override {
+    return make_argsort_judge(x, ordering_of(problem));
+  }
+};
+
+const OperationRegistration sort{10, std::make_unique<SortOperation>()};
+const OperationRegistration argsort{20, std::make_unique<ArgsortOperation>()};
+
+}  // namespace
+}  // namespace ulpgate
