@@ -1,0 +1,206 @@
+#include "bench/cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+#include <limits>
+#include <span>
+
+#include "bench/cli/help_text.h"
+#include "bench/input/quantities.h"
+#include "bench/output/provenance.h"
+#include "core/text.h"
+#include "core/usage_error.h"
+
+namespace ulpgate {
+namespace {
+
+constexpr std::uint64_t kMaxRounds = 1000;
+constexpr std::uint64_t kMaxSamples = 1'000'000;
+constexpr std::size_t kLongestLabel = 1000;
+
+using Take = std::function<void(const std::string&)>;
+
+// Adds options to one command, under one heading of its help.
+class Flags {
+ public:
+  Flags(CLI::App& command, std::string group) : command_(&command), group_(std::move(group)) {}
+
+  CLI::Option* value(const std::string& flag, const std::string& type, const std::string& help,
+                     const Take& take) const {
+    return command_->add_option_function<std::string>(flag, take, help)
+        ->type_name(type)
+        ->group(group_);
+  }
+
+  CLI::Option* text(const std::string& flag, const std::string& type, const std::string& help,
+                    std::optional<std::string>& to) const {
+    return value(flag, type, help, [&to](const std::string& text) { to = text; });
+  }
+
+  // Comma-separated; giving the flag again adds to the list.
+  void list(const std::string& flag, const std::string& help, Names& to) const {
+    const auto take = [&to, flag](const std::string& text) {
+      std::error_code ignored;
+      const bool is_one_path = flag == "--input" && std::filesystem::exists(text, ignored);
+      const std::size_t before = to.size();
+      for (const std::string& item : is_one_path ? Names{text} : split(text, ",")) {
+        if (!trim(item).empty()) to.emplace_back(is_one_path ? item : trim(item));
+      }
+      if (to.size() == before) throw UsageError("{} is given an empty list", flag);
+    };
+    value(flag, "LIST", help, [](const std::string&) {})
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->each(take);
+  }
+
+  CLI::Option* on_off(const std::string& flag, const std::string& help, bool& to) const {
+    return command_->add_flag(flag, to, help)->group(group_);
+  }
+
+ private:
+  CLI::App* command_;
+  std::string group_;
+};
+
+void add_shared_selectors(CLI::App& command, Selectors& selectors) {
+  const Flags problem(command, "Problems");
+  problem.list("--dtype", "f16, bf16, f32, f64", selectors.problem.dtype);
+  problem.list("--to", "A cast's result: i32, i64, u8", selectors.problem.to);
+  problem.list("--order", "total, numeric", selectors.problem.order);
+  problem.list("--direction", "asc, desc", selectors.problem.direction);
+  problem.text("--start", "NUMBER", "A range's first value", selectors.problem.start);
+  problem.text("--stop", "NUMBER", "The value that it stops short of", selectors.problem.stop);
+  problem.text("--step", "NUMBER", "Its step", selectors.problem.step);
+
+  const Flags solver(command, "Who solves them");
+  solver.list("--variant", "Such as radix, merge, branchless", selectors.solver.variant);
+  solver.list("--device", "cpu, gpu", selectors.solver.device);
+  solver.list("--ftz", "off, on", selectors.solver.ftz);
+  solver.list("--threads", "Counts, or all", selectors.solver.threads);
+  solver.text("--benchmark_filter", "REGEX", "Only the cases whose names match", selectors.filter);
+}
+
+void add_selectors(CLI::App& command, Selectors& selectors) {
+  const Flags problem(command, "Problems");
+  problem.text("--preset", "NAME", "quick (the default) or full", selectors.preset);
+  problem.list("--op", operation_names(), selectors.problem.op);
+  problem.list("--input", "Families (see below) or .npy files", selectors.problem.input);
+  problem.list("--n", "Lengths, like 1048576, 1e6 or 2^20", selectors.problem.n);
+  add_shared_selectors(command, selectors);
+  problem.text("--cases", "FILE", "Exactly the cases named in it", selectors.cases_file);
+  problem.value("--seed", "N", "Of the inputs (default 1)", [&selectors](const std::string& text) {
+    selectors.seed = parse_count("--seed", text, 0, std::numeric_limits<std::uint64_t>::max());
+  });
+}
+
+void add_timeout(CLI::App& command, Arguments& arguments) {
+  Flags(command, "Running")
+      .value("--timeout", "SECONDS", "For one call of a kernel (default 120)",
+             [&arguments](const std::string& text) {
+               arguments.timeout = parse_seconds("--timeout", text);
+             });
+}
+
+Budget parse_budget(const std::string& text) {
+  constexpr const char* kFlag = "--benchmark_min_time";
+  if (!text.ends_with('x')) return {.seconds = parse_seconds(kFlag, text)};
+  return {.samples = parse_count(kFlag, text.substr(0, text.size() - 1), 1, kMaxSamples)};
+}
+
+void add_run_flags(CLI::App& command, Arguments& arguments) {
+  const Flags running(command, "Running");
+  running.value("--rounds", "N", "Each in a fresh process (default 3)",
+                [&arguments](const std::string& text) {
+                  arguments.rounds = static_cast<int>(parse_count("--rounds", text, 1, kMaxRounds));
+                });
+  running.value("--benchmark_min_time", "TIME",
+                "For a case in a round (default 0.05s), or 20x samples",
+                [&arguments](const std::string& text) { arguments.budget = parse_budget(text); });
+
+  const Flags output(command, "Output");
+  CLI::Option* out =
+      output.text("--out", "FILE.csv", "Default: a new file in results/local/", arguments.out);
+  CLI::Option* force = output.on_off("--force", "Overwrite --out", arguments.force);
+  output.on_off("--resume", "Finish --out", arguments.resume)->needs(out)->excludes(force);
+  output.value("--label", "TEXT", "Written in every row", [&arguments](const std::string& text) {
+    if (text.size() > kLongestLabel) {
+      throw UsageError("--label is past the limit of {}", counted(kLongestLabel, "byte"));
+    }
+    arguments.label = text;
+  });
+  output.text("--benchmark_out", "FILE.json", "Also write Google Benchmark's format",
+              arguments.benchmark_out);
+  output.value("--benchmark_out_format", "json", "The only one", [](const std::string& text) {
+    if (lower_case(text) != "json") {
+      throw UsageError("--benchmark_out_format must be json; --out writes CSV");
+    }
+  });
+}
+
+void add_eval_flags(CLI::App& command, Arguments& arguments) {
+  command
+      .add_option_function<std::string>(
+          "op", [&arguments](const std::string& op) { arguments.selectors.problem.op = {op}; },
+          operation_names())
+      ->required();
+  const Flags values(command, "Values");
+  values.text("--x", "VALUES", "The input", arguments.x);
+  values.text("--claim", "VALUES", "An output made elsewhere, to be gated", arguments.claim);
+  values.on_off("--json", "Print every output whole, as JSON", arguments.json);
+  add_shared_selectors(command, arguments.selectors);
+}
+
+// CLI11 reads `--flag=` as `--flag`, and would take the next argument for its value.
+Names arguments_in_reverse(std::span<const char* const> argv) {
+  Names arguments;
+  for (const std::string_view argument : argv.subspan(1)) {
+    const bool empty_value =
+        argument.starts_with("--") && argument.find('=') + 1 == argument.size();
+    arguments.emplace_back(argument.substr(0, argument.size() - (empty_value ? 1 : 0)));
+    if (empty_value) arguments.emplace_back();
+  }
+  std::reverse(arguments.begin(), arguments.end());
+  return arguments;
+}
+
+}  // namespace
+
+Arguments parse_command_line(int argc, const char* const* argv) {
+  Arguments arguments;
+  CLI::App app(kAbout, "ulpgate");
+  app.set_version_flag("--version",
+                       fmt::format("ulpgate {} ({})", built_version(), built_commit()));
+  app.require_subcommand(0, 1);
+  const auto add_command = [&](Command command, const char* name, const char* about) -> CLI::App& {
+    return *app.add_subcommand(name, about)
+                ->footer(help_footer(command))
+                ->callback([&arguments, command] { arguments.command = command; });
+  };
+  CLI::App& run = add_command(Command::run, "run", "Gate and time cases, and write a CSV file");
+  CLI::App& check = add_command(Command::check, "check", "The gate alone, with no timing");
+  CLI::App& list = add_command(Command::list, "list", "Print the names of cases, one a line");
+  CLI::App& eval = add_command(Command::eval, "eval", "Run every variant on values of your own");
+  app.footer(help_footer(Command::help));
+  for (CLI::App* command : {&run, &check, &list}) add_selectors(*command, arguments.selectors);
+  add_run_flags(run, arguments);
+  add_eval_flags(eval, arguments);
+  for (CLI::App* command : {&run, &check, &eval}) add_timeout(*command, arguments);
+
+  constexpr const char* kCommands = "the commands are run, check, list and eval";
+  try {
+    app.parse(arguments_in_reverse({argv, static_cast<std::size_t>(argc)}));
+  } catch (const CLI::Success& help) {
+    app.exit(help);
+    return {};
+  } catch (const CLI::ParseError& error) {
+    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    if (chosen.empty()) throw UsageError("{}; {}", error.what(), kCommands);
+    throw UsageError("{}; see `ulpgate {} --help`", error.what(), chosen.front()->get_name());
+  }
+  if (arguments.command == Command::help) {
+    throw UsageError("no command is given; {}, and --help has examples", kCommands);
+  }
+  return arguments;
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "bench/exec/sampling.h"
+#include "bench/plan/selectors.h"
+
+namespace ulpgate {
+
+enum class Command : std::uint8_t { help, run, check, list, eval };
+
+struct Arguments {
+  Command command = Command::help;
+  Selectors selectors{};
+  double timeout = 120;
+
+  // run
+  int rounds = 3;
+  Budget budget{};
+  std::string label{};
+  std::optional<std::string> out{};
+  bool force = false;
+  bool resume = false;
+  std::optional<std::string> benchmark_out{};
+
+  // eval
+  std::optional<std::string> x{};
+  std::optional<std::string> claim{};
+  bool json = false;
+};
+
+// Prints help or the version if that is what is asked for. Throws a UsageError.
+Arguments parse_command_line(int argc, const char* const* argv);
+
+}  // namespace ulpgate

@@ -1,0 +1,17 @@
+// Each command returns the exit status, or throws for bad usage or input.
+#pragma once
+
+#include "bench/cli/command_line.h"
+
+namespace ulpgate {
+
+inline constexpr int kAllIsWell = 0;
+inline constexpr int kGateFailed = 1;
+inline constexpr int kBadUsage = 2;
+
+int run_command(const Arguments& arguments);
+int check_command(const Arguments& arguments);
+int list_command(const Arguments& arguments);
+int eval_command(const Arguments& arguments);
+
+}  // namespace ulpgate

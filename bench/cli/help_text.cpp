@@ -1,0 +1,73 @@
+#include "bench/cli/help_text.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "validate/operation.h"
+
+namespace ulpgate {
+namespace {
+
+constexpr const char* kOverview = R"(Examples:
+  ulpgate run
+  ulpgate run --op sort --input data.npy
+  ulpgate check --op cast --dtype f16,bf16
+  ulpgate list --preset full
+  ulpgate eval argsort --dtype f32 --x=-0.0,1e-45,0.0
+
+Exit status: 0 all is well, 1 a gate failed, 2 bad usage or input.)";
+
+constexpr const char* kRunExamples = R"(Examples:
+  ulpgate run --op sort --dtype f32,f64 --n 2^16,2^20 --variant radix,merge
+  ulpgate run --op sort --input data.npy
+  ulpgate run --op range --start -10 --stop 10 --step 1e-5
+  ulpgate run --preset full --out full.csv --resume)";
+
+constexpr const char* kCheckExamples = R"(Examples:
+  ulpgate check --op cast --dtype f16,bf16 --to i32,u8
+  ulpgate check --op argsort --variant merge --threads 3)";
+
+constexpr const char* kListExamples = R"(Examples:
+  ulpgate list --preset full
+  ulpgate list --op cast --ftz off > cases.txt)";
+
+constexpr const char* kEvalFooter =
+    R"(VALUES is a .npy file or a list. In a list, 0x without a p exponent is a bit pattern.
+The defaults are f32, order numeric, ascending, one thread.
+
+Examples:
+  ulpgate eval argsort --dtype f32 --x=-0.0,1e-45,0.0
+  ulpgate eval cast --dtype f64 --to i32 --x=nan,inf,-1.5 --claim=0,2147483647,-1
+  ulpgate eval sort --order total --x=nan,-nan,0x7f800001,-0 --json
+  ulpgate eval range --dtype f32 --start -10 --stop 10 --step 0.01)";
+
+std::string about_selectors() {
+  std::string text =
+      "Lists are comma-separated. Naming a problem axis gives, in place of the preset, the cross\n"
+      "product of what is named, with each operation's defaults for the rest.\n\nInput families:\n";
+  for (const Operation* operation : all_operations()) {
+    text += fmt::format("  {:9}{}\n", operation->name(), join(operation->axes().input.all));
+  }
+  return text + "\n";
+}
+
+}  // namespace
+
+std::string operation_names() {
+  std::vector<std::string> names;
+  for (const Operation* operation : all_operations()) names.push_back(operation->name());
+  return join(names);
+}
+
+std::string help_footer(Command command) {
+  switch (command) {
+    case Command::run: return about_selectors() + kRunExamples;
+    case Command::check: return about_selectors() + kCheckExamples;
+    case Command::list: return about_selectors() + kListExamples;
+    case Command::eval: return kEvalFooter;
+    case Command::help: break;
+  }
+  return kOverview;
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,143 @@
+// `run`, and the two commands that are parts of it: `check` and `list`.
+#include <filesystem>
+
+#include "bench/cli/commands.h"
+#include "bench/exec/interrupt.h"
+#include "bench/exec/reproduce.h"
+#include "bench/exec/schedule.h"
+#include "bench/output/benchmark_json.h"
+#include "bench/output/progress.h"
+#include "bench/output/provenance.h"
+#include "bench/output/result_file.h"
+#include "bench/output/run_report.h"
+#include "bench/output/terminal.h"
+#include "bench/plan/selection.h"
+#include "core/text.h"
+#include "core/usage_error.h"
+
+namespace ulpgate {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Plan {
+  Devices devices;
+  std::vector<Case> cases;
+};
+
+Plan plan_of(const Arguments& arguments, Supervisor& supervisor) {
+  Devices devices = supervisor.describe_devices();
+  Notes notes;
+  std::vector<Case> cases = select_cases(arguments.selectors, devices, notes);
+  for (const std::string& note : notes) print_note(note);
+  return {std::move(devices), std::move(cases)};
+}
+
+void execute(const Plan& plan, const Schedule& schedule, Supervisor& supervisor,
+             const std::function<void(const Row&)>& on_row) {
+  Progress progress;
+  handle_interrupts();
+  run_schedule(plan.cases, schedule, supervisor,
+               {[&](const Step& step) { progress.show(step); }, on_row});
+}
+
+int report(const Plan& plan, const std::vector<CaseResult>& results) {
+  print(run_report(plan.cases, results, plan.devices));
+  const bool failed = std::any_of(results.begin(), results.end(),
+                                  [](const CaseResult& result) { return result.fails_the_gate(); });
+  return failed ? kGateFailed : kAllIsWell;
+}
+
+bool same_file(const std::string& a, const std::string& b) {
+  std::error_code ignored;
+  return fs::equivalent(a, b, ignored) ||
+         fs::absolute(a, ignored).lexically_normal() == fs::absolute(b, ignored).lexically_normal();
+}
+
+void refuse_to_overwrite_own_files(const Arguments& arguments) {
+  std::vector<std::string> in_use = arguments.selectors.problem.input;
+  if (arguments.selectors.cases_file) in_use.push_back(*arguments.selectors.cases_file);
+  for (const auto& output : {arguments.out, arguments.benchmark_out}) {
+    if (!output) continue;
+    for (const std::string& path : in_use) {
+      if (!same_file(*output, path)) continue;
+      throw UsageError("{} is named as an output, and as another file of this run", quote(path));
+    }
+    in_use.push_back(*output);
+  }
+}
+
+IfExists policy_of(const Arguments& arguments) {
+  if (arguments.resume) return IfExists::resume;
+  return arguments.force ? IfExists::overwrite : IfExists::refuse;
+}
+
+// The most particular hardware of the run, which is its GPU if it uses one.
+std::string hardware_of(const Plan& plan) {
+  DeviceKind kind = DeviceKind::cpu;
+  for (const Case& c : plan.cases) kind = std::max(kind, c.device());
+  return plan.devices.usable.at(kind).hardware;
+}
+
+}  // namespace
+
+int run_command(const Arguments& arguments) {
+  refuse_to_overwrite_own_files(arguments);
+  Supervisor supervisor(arguments.timeout);
+  const Plan plan = plan_of(arguments, supervisor);
+
+  // Opened now, so that a bad path costs neither a run nor the file that --force would replace.
+  std::optional<OutputFile> json;
+  if (arguments.benchmark_out) json.emplace(*arguments.benchmark_out);
+  ResultFile csv(
+      arguments.out ? *arguments.out : default_result_path(hardware_of(plan)), policy_of(arguments),
+      plan.cases,
+      {new_run_id(), arguments.label, selection_hash(plan.cases, arguments.budget), plan.devices},
+      arguments.rounds);
+
+  Schedule schedule{arguments.rounds, arguments.budget};
+  for (const Row& row : csv.rows()) schedule.finished.emplace(row.round, row.case_index);
+  const auto tell_how_to_resume = [&] {
+    print_note(
+        fmt::format("stopped after {}; to finish, repeat the command with --out {} --resume{}",
+                    counted(csv.rows().size(), "row"), shell_word(csv.path()),
+                    arguments.force ? " in place of --force" : ""));
+  };
+  try {
+    execute(plan, schedule, supervisor, [&](const Row& row) { csv.add(row); });
+    csv.sync();
+  } catch (...) {
+    tell_how_to_resume();
+    throw;
+  }
+
+  const std::vector<CaseResult> results = results_of(plan.cases, csv.rows());
+  // Before printing, which a closed pipe would end.
+  if (json) {
+    json->truncate(0);
+    json->append(benchmark_json(results, csv.run()));
+    json->sync();
+  }
+  const int status = report(plan, results);
+  print(fmt::format("Results are in {}\n", csv.path()));
+  return status;
+}
+
+int check_command(const Arguments& arguments) {
+  Supervisor supervisor(arguments.timeout);
+  const Plan plan = plan_of(arguments, supervisor);
+  std::vector<Row> rows;
+  execute(plan, {}, supervisor, [&](const Row& row) { rows.push_back(row); });
+  return report(plan, results_of(plan.cases, rows));
+}
+
+int list_command(const Arguments& arguments) {
+  Supervisor supervisor(arguments.timeout);
+  const Plan plan = plan_of(arguments, supervisor);
+  std::string names;
+  for (const Case& c : plan.cases) names += name_of(c) + "\n";
+  print(names);
+  return kAllIsWell;
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,49 @@
+// What the supervisor and a worker say to each other.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "bench/exec/outcome.h"
+#include "bench/exec/sampling.h"
+#include "bench/plan/case.h"
+
+namespace ulpgate {
+
+enum class Job : std::uint8_t {
+  describe,  // the devices
+  conform,   // try the case's kernel on the edge corpus
+  gate,      // try it on the case's input
+  time,      // the same, and time it if it passes
+};
+
+struct Request {
+  Job job = Job::describe;
+  Case subject{};
+  Budget budget{};
+  // Values to use in place of the problem's input. The reply then holds the output.
+  std::optional<Array> x{};
+};
+
+struct Reply {
+  // None for a kernel that conforms.
+  std::optional<Outcome> outcome{};
+  std::optional<Array> output{};
+  Devices devices{};
+  // Something is wrong with the input, and no case on it can run.
+  std::string usage_error{};
+  // The worker's memory or mode may have been damaged.
+  bool retire_worker = false;
+};
+
+// Ends the detail of a mismatch that only the last timed call showed.
+inline constexpr const char* kFoundAfterTiming = "found after timing; the call before it was right";
+
+using Message = std::vector<std::uint8_t>;
+
+Message encode(const Request& request);
+Message encode(const Reply& reply);
+Request decode_request(const Message& message);
+Reply decode_reply(const Message& message);
+
+}  // namespace ulpgate

@@ -1,0 +1,96 @@
+#include "bench/exec/reproduce.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+
+#include "core/text.h"
+#include "validate/numbers/value_text.h"
+
+namespace ulpgate {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMostValuesTyped = 20;
+
+std::optional<fs::path> inside(const fs::path& folder, const fs::path& path) {
+  const fs::path relative = path.lexically_relative(folder);
+  const bool outside =
+      relative.empty() || *relative.begin() == ".." || folder == folder.root_path();
+  return outside ? std::nullopt : std::optional(relative);
+}
+
+// Result files are shared, so commands in them keep the names of home folders out.
+std::string program_word() {
+  std::error_code ignored;
+  const auto relative =
+      inside(fs::current_path(ignored), fs::read_symlink("/proc/self/exe", ignored));
+  if (!relative) return shell_word(program_invocation_short_name);
+  return shell_word((relative->has_parent_path() ? "" : "./") + relative->string());
+}
+
+std::string path_word(const std::string& path) {
+  const char* home = std::getenv("HOME");
+  if (const auto relative = inside(home == nullptr ? "/" : home, path)) {
+    if (fs::path(path).is_absolute()) return "~/" + shell_word(relative->string());
+  }
+  return shell_word(path);
+}
+
+std::string flags_of(const std::vector<Axis>& axes) {
+  std::string flags;
+  for (const auto& [axis, value] : axes) {
+    if (axis != "input" && axis != "n") flags += fmt::format(" --{} {}", axis, value);
+  }
+  return flags;
+}
+
+std::string bounds_flags(const RangeBounds& bounds) {
+  return fmt::format(" --start={} --stop={} --step={}", bounds.start, bounds.stop, bounds.step);
+}
+
+std::string input_flags(const Problem& problem) {
+  if (problem.bounds) return bounds_flags(*problem.bounds);
+  if (!problem.path.empty()) return " --input " + path_word(problem.path);
+  return fmt::format(" --input {} --n {}{}", problem.input, problem.n,
+                     problem.seed == kDefaultSeed ? "" : fmt::format(" --seed {}", problem.seed));
+}
+
+// With the real thread count: the fault may depend on it, and `all` differs between machines.
+std::string solver_flags(Case c) {
+  c.all_threads = false;
+  return flags_of(solver_axes_of(c));
+}
+
+}  // namespace
+
+std::string command_for(std::string_view verb, const Case& c) {
+  return fmt::format("{} {} --op {}{}{}{}", program_word(), verb, c.problem.op,
+                     flags_of(axes_of(c.problem)), input_flags(c.problem), solver_flags(c));
+}
+
+std::optional<std::string> eval_command_for(const Case& c, const Task& task) {
+  const Problem& problem = task.problem();
+  const ArrayView x = task.x();
+  if (x.size() > kMostValuesTyped) return std::nullopt;
+  std::vector<std::string> values;
+  for (std::size_t i = 0; i < x.size(); ++i) values.push_back(bits_text(x.dtype(), x[i]));
+  const std::string list = values.empty() ? "'[]'" : join(values, ",");
+  return fmt::format("{} eval {}{}{}{}", program_word(), problem.op, flags_of(axes_of(problem)),
+                     problem.bounds ? bounds_flags(*problem.bounds) : " --x=" + list,
+                     solver_flags(c));
+}
+
+std::string shell_word(std::string_view text) {
+  const bool plain = std::all_of(text.begin(), text.end(), [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           contains(std::string_view("_-./+,"), c);
+  });
+  if (plain && !text.empty()) return std::string(text);
+  return "'" + join(split(text, "'"), "'\\''") + "'";
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,37 @@
+// The order of a run: conformance once, then each round in a fresh worker.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "bench/exec/supervisor.h"
+
+namespace ulpgate {
+
+struct Schedule {
+  int rounds = 1;
+  // None to gate without timing.
+  std::optional<Budget> budget{};
+  // The (round, case) pairs that a resumed file has already.
+  std::set<std::pair<int, std::size_t>> finished{};
+};
+
+struct Step {
+  // "edge corpus", "round 2 of 3"
+  std::string stage;
+  std::string subject;
+  // Counted over the whole corpus stage, or over all rounds.
+  std::size_t done;
+  std::size_t total;
+};
+
+struct Observers {
+  // Before each piece of work.
+  std::function<void(const Step&)> on_step;
+  std::function<void(const Row&)> on_row;
+};
+
+void run_schedule(const std::vector<Case>& cases, const Schedule& schedule, Supervisor& supervisor,
+                  const Observers& observers);
+
+}  // namespace ulpgate

@@ -1,0 +1,36 @@
+// Runs requests in a worker process, and outlives whatever a kernel does there.
+#pragma once
+
+#include <sys/types.h>
+
+#include "bench/exec/descriptor.h"
+#include "bench/exec/protocol.h"
+
+namespace ulpgate {
+
+class Supervisor {
+ public:
+  // `timeout` is the seconds that one call of a kernel may take.
+  explicit Supervisor(double timeout) : timeout_(timeout) {}
+  ~Supervisor() { retire_worker(); }
+  Supervisor(const Supervisor&) = delete;
+  Supervisor& operator=(const Supervisor&) = delete;
+
+  // A crash or a hang comes back as an `error` outcome. Throws Interrupted and UsageError.
+  Reply ask(const Request& request);
+
+  Devices describe_devices();
+
+  // The next request gets a fresh process. Returns the wait status of the old one.
+  int retire_worker();
+
+ private:
+  void start_worker();
+  Reply await_reply();
+
+  double timeout_;
+  pid_t worker_ = 0;
+  Descriptor channel_;
+};
+
+}  // namespace ulpgate

@@ -1,0 +1,167 @@
+#include "bench/exec/workbench.h"
+
+#include <limits>
+
+#include "bench/exec/reproduce.h"
+#include "bench/exec/statistics.h"
+#include "bench/input/npy_file.h"
+#include "core/host_memory.h"
+#include "core/text.h"
+#include "core/usage_error.h"
+
+namespace ulpgate {
+namespace {
+
+Array input_of(const Operation& operation, const Request& request) {
+  const Problem& problem = request.subject.problem;
+  if (request.x) return *request.x;
+  if (problem.path.empty()) return operation.generate(problem);
+  const NpyFile file(problem.path);
+  if (file.input_name() != problem.input) {
+    throw UsageError("{} changed during the run", quote(problem.path));
+  }
+  return file.read(problem.types.dtype);
+}
+
+std::optional<std::string> shortage(std::string_view of, std::uint64_t needed,
+                                    std::uint64_t available) {
+  if (needed <= available) return std::nullopt;
+  return fmt::format("too little {}: it needs {} MiB, and {} MiB are available", of,
+                     with_commas((needed >> 20) + 1), with_commas(available >> 20));
+}
+
+Reply reply_to(const Failed& failed) {
+  return {.outcome = Outcome::mismatch(failed), .retire_worker = failed.did_damage};
+}
+
+Timing timing_of(const std::vector<double>& samples, const Task& task, double limit) {
+  const double seconds = median(samples);
+  const auto bytes = static_cast<double>(task.x().bytes().size() + task.output_bytes());
+  return {.time_ns = 1e9 * seconds,
+          .noise = (quantile(samples, 0.75) - quantile(samples, 0.25)) / seconds,
+          .samples = samples.size(),
+          .items_per_s = static_cast<double>(task.problem().n) / seconds,
+          .bytes_per_s = bytes / seconds,
+          .limit_frac = limit / seconds};
+}
+
+}  // namespace
+
+Reply Workbench::work_on(const Request& request) {
+  const Case& c = request.subject;
+  if (request.job == Job::conform) return conform(c);
+  if (auto reason = set_up(request)) return {.outcome = Outcome::skipped(std::move(*reason))};
+  return request.job == Job::time ? time(c, request.budget) : gate_only(request.x.has_value());
+}
+
+Device& Workbench::device(DeviceKind kind) {
+  std::unique_ptr<Device>& opened = devices_[kind];
+  if (!opened) opened = open_(kind);
+  return *opened;
+}
+
+void Workbench::clear() {
+  limits_.clear();
+  gate_.reset();
+  task_.reset();
+  corpus_.reset();
+}
+
+Reply Workbench::conform(const Case& c) {
+  if (!corpus_ || corpus_->kind() != kind_of(c.problem)) {
+    clear();
+    corpus_.emplace(kind_of(c.problem));
+  }
+  Gate gate(device(c.device()), heartbeat_);
+  const std::optional<CorpusFailure> failure = corpus_->try_kernel(gate, *c.kernel, c.mode);
+  if (!failure) return {};
+  Reply reply = reply_to(failure->failed);
+  // `eval` cannot put its buffers at an offset.
+
+  const auto by_values = failure->aligned ? eval_command_for(c, *failure->task) : std::nullopt;
+  reply.outcome->add_detail("reproduce: " + by_values.value_or(command_for("check", c)));
+  return reply;
+}
+
+std::optional<std::string> Workbench::set_up(const Request& request) {
+  const Case& c = request.subject;
+  if (!task_ || task_->problem() != c.problem) clear();
+  if (gate_device_ != c.device()) gate_.reset();
+  gate_device_ = c.device();
+  if (gate_) gate_->select(*c.kernel, c.mode);
+
+  const Operation& operation = operation_named(c.problem.op);
+  const std::uint64_t input = operation.input_bytes(c.problem);
+  const std::uint64_t output = operation.output_bytes(c.problem);
+  const std::uint64_t for_task = task_ ? 0 : input + operation.working_bytes(c.problem);
+  const std::uint64_t for_buffers = gate_ ? 0 : input + output;
+  const std::uint64_t scratch = c.kernel->scratch_bytes(c.problem.n, c.mode.threads);
+  // With room for a peer that allocates inside its call, as std::stable_sort does.
+  const std::uint64_t for_kernel = scratch + (scratch + output) / 2;
+  const bool on_host = c.device() == DeviceKind::cpu;
+  // Another device's buffers have copies on the host, where they are judged.
+  const std::uint64_t for_host = for_task + for_buffers + (on_host ? for_kernel : 0);
+  if (auto reason = shortage("memory", for_host, available_host_bytes())) return reason;
+  if (!on_host) {
+    const std::uint64_t available = device(c.device()).available_bytes();
+    if (auto reason = shortage("device memory", for_buffers + for_kernel, available)) return reason;
+  }
+
+  if (!task_) task_.emplace(operation, Instance{c.problem, input_of(operation, request)});
+  if (!gate_) {
+    gate_.emplace(device(c.device()), heartbeat_).load(*task_);
+    gate_->select(*c.kernel, c.mode);
+  }
+  return std::nullopt;
+}
+
+// Twice, as a timed case is: with each poison, and with a call that is not the first.
+Reply Workbench::gate_only(bool keep_output) {
+  gate_->run_canary();
+  Verdict verdict = gate_->attempt();
+  if (verdict.passed) verdict = gate_->attempt();
+  Reply reply =
+      verdict.passed ? Reply{Outcome::passed(*verdict.passed)} : reply_to(*verdict.failed);
+  if (keep_output) {
+    const ArrayView output = gate_->output();
+    reply.output = {output.dtype(), {output.bytes().begin(), output.bytes().end()}};
+  }
+  return reply;
+}
+
+Reply Workbench::time(const Case& c, Budget budget) {
+  const double limit = limit_seconds(c, budget);
+  gate_->run_canary();
+  gate_->poison();
+  const double first_call = gate_->call();
+  const Verdict before = gate_->verdict();
+  if (!before.passed) return reply_to(*before.failed);
+
+  const std::vector<double> samples =
+      take_samples([&](std::uint64_t repeats) { return gate_->call(repeats); }, first_call, budget,
+                   [&] { gate_->poison(); });
+  gate_->run_canary();
+  const Verdict after = gate_->verdict();
+  if (after.passed) {
+    return {Outcome::timed(*before.passed, *after.passed, timing_of(samples, *task_, limit))};
+  }
+  Reply reply = reply_to(*after.failed);
+  reply.outcome->add_detail(kFoundAfterTiming);
+  return reply;
+}
+
+double Workbench::limit_seconds(const Case& c, Budget budget) {
+  const auto [known, is_new] =
+      limits_.emplace(std::pair(c.device(), c.mode.threads), std::numeric_limits<double>::max());
+  if (!is_new) return known->second;
+  for (const detail::ErasedKernel& loop : device(c.device()).limit_loops()) {
+    const auto calls = [&](std::uint64_t repeats) {
+      return gate_->call_unjudged(loop, c.mode, repeats);
+    };
+    const auto samples = take_samples(calls, calls(1), {budget.seconds / 2, budget.samples}, [] {});
+    known->second = std::min(known->second, median(samples));
+  }
+  return known->second;
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,73 @@
+#include "bench/exec/worker.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+
+#include <cerrno>
+#include <cstdio>
+
+#include "bench/exec/channel.h"
+#include "bench/exec/workbench.h"
+#include "core/usage_error.h"
+
+namespace ulpgate {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+Devices describe_devices() {
+  Devices devices;
+  for (const DeviceKind kind : {DeviceKind::cpu, DeviceKind::gpu}) {
+    try {
+      devices.usable[kind] = open_device(kind)->describe();
+    } catch (const DeviceUnavailable& unavailable) {
+      devices.unusable[kind] = unavailable.what();
+    }
+  }
+  return devices;
+}
+
+class Worker {
+ public:
+  Reply answer(const Request& request) {
+    last_heartbeat_.reset();
+    try {
+      if (request.job == Job::describe) return {.devices = describe_devices()};
+      return workbench_.work_on(request);
+    } catch (const UsageError& error) {
+      return {.usage_error = error.what()};
+    } catch (const std::exception& error) {
+      return {.outcome = Outcome::error(fmt::format("threw: {}", error.what())),
+              .retire_worker = true};
+    }
+  }
+
+ private:
+  void heartbeat() {
+    const Clock::time_point now = Clock::now();
+    if (last_heartbeat_ && now - *last_heartbeat_ < kHeartbeatInterval) return;
+    last_heartbeat_ = now;
+    send_message(kWorkerChannel, {});
+  }
+
+  std::optional<Clock::time_point> last_heartbeat_;
+  Workbench workbench_{open_device, [this] { heartbeat(); }};
+};
+
+}  // namespace
+
+int serve_supervisor() {
+  // Or process lists would show "exe", the name that it was started by.
+  prctl(PR_SET_NAME, program_invocation_short_name);
+  fcntl(kWorkerChannel, F_SETFD, FD_CLOEXEC);
+  Worker worker;
+  while (const std::optional<Message> request = receive_message(kWorkerChannel)) {
+    const Reply reply = worker.answer(decode_request(*request));
+    // A worker ends by being killed, which would lose what a kernel has printed.
+    std::fflush(nullptr);
+    send_message(kWorkerChannel, encode(reply));
+  }
+  return 0;
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,149 @@
+#include "bench/input/npy_file.h"
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "bench/input/content_hash.h"
+#include "core/names.h"
+#include "core/text.h"
+#include "core/usage_error.h"
+#include "validate/numbers/float_format.h"
+#include "validate/numbers/integer_format.h"
+
+namespace ulpgate {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<std::byte> columns_to_rows(const std::vector<std::byte>& columns,
+                                       const NpyHeader& header) {
+  const std::size_t rank = header.shape.size();
+  std::vector<std::uint64_t> stride(rank, 1);
+  for (std::size_t axis = 1; axis < rank; ++axis) {
+    stride[axis] = stride[axis - 1] * header.shape[axis - 1];
+  }
+  std::vector<std::byte> rows(columns.size());
+  std::vector<std::uint64_t> index(rank, 0);
+  std::uint64_t from = 0;
+  for (std::uint64_t to = 0; to < header.n; ++to) {
+    std::memcpy(&rows[to * header.width], &columns[from * header.width], header.width);
+    for (std::size_t axis = rank; axis-- > 0;) {
+      from += stride[axis];
+      if (++index[axis] < header.shape[axis]) break;
+      from -= index[axis] * stride[axis];
+      index[axis] = 0;
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+bool names_a_file(std::string_view argument) {
+  const std::string name = lower_case(argument);
+  return name.ends_with(".npy") || name.ends_with(".npz") || contains(name, '/');
+}
+
+NpyFile::NpyFile(std::string path) : path_(std::move(path)) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path_, error);
+  if (error) refuse(error.message());
+  if (!fs::is_regular_file(status)) refuse("it is not a regular file");
+  std::ifstream in(path_, std::ios::binary);
+  if (!in) refuse(std::strerror(errno));
+  try {
+    header_ = read_npy_header(in);
+  } catch (const UsageError& malformed) {
+    refuse(malformed.what());
+  }
+  data_offset_ = in.tellg();
+
+  const std::uint64_t present = fs::file_size(path_) - static_cast<std::uint64_t>(data_offset_);
+  const std::uint64_t promised = header_.n * header_.width;
+  if (present != promised) {
+    refuse(fmt::format("it {}: its header promises {} of data, and {} follow",
+                       present < promised ? "is truncated" : "holds more than one array's data",
+                       counted(promised, "byte"), with_commas(present)));
+  }
+}
+
+std::string NpyFile::input_name() const {
+  std::string name = fs::path(path_).filename().string();
+  // A case's name is one line.
+  std::replace_if(
+      name.begin(), name.end(), [](unsigned char c) { return std::iscntrl(c) != 0; }, '_');
+  std::ifstream in(path_, std::ios::binary);
+  return name + "@" + content_hash(in);
+}
+
+bool NpyFile::holds_float(Dtype dtype) const {
+  if (!is_float(dtype) || header_.width != size_of(dtype)) return false;
+  // NumPy has no bf16, so it is saved as bare bits.
+  return header_.kind == 'f' ? dtype != Dtype::bf16 : header_.width == 2 && header_.kind != 'i';
+}
+
+std::vector<Dtype> NpyFile::float_types(const std::vector<Dtype>& named) const {
+  std::vector<Dtype> possible{Dtype::f16, Dtype::bf16, Dtype::f32, Dtype::f64};
+  std::erase_if(possible, [&](Dtype dtype) { return !holds_float(dtype); });
+  if (possible.empty()) {
+    refuse(fmt::format("it holds integers ({}); save it as float16, float32 or float64",
+                       header_.descr));
+  }
+  if (named.empty() && header_.kind != 'f') {
+    refuse(
+        fmt::format("it holds bare 2-byte values ({}); say what they are with --dtype bf16 or f16",
+                    header_.descr));
+  }
+  std::vector<Dtype> chosen = possible;
+  std::erase_if(chosen, [&](Dtype dtype) { return !named.empty() && !contains(named, dtype); });
+  if (chosen.empty()) {
+    refuse(fmt::format("its type {} can be read with --dtype {}, not {}", header_.descr,
+                       join(names_of(possible), " or "), join(names_of(named), " or ")));
+  }
+  return chosen;
+}
+
+Array NpyFile::read(Dtype dtype) const {
+  if (holds_float(dtype)) return {dtype, read_in_row_order()};
+  if (is_float(dtype) || (header_.kind != 'i' && header_.kind != 'u')) {
+    refuse(fmt::format("its type {} cannot be read as {}", header_.descr, name_of(dtype)));
+  }
+  return convert_integers(read_in_row_order(), dtype);
+}
+
+std::vector<std::byte> NpyFile::read_in_row_order() const {
+  std::vector<std::byte> bytes(header_.n * header_.width);
+  std::ifstream in(path_, std::ios::binary);
+  in.seekg(data_offset_).read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
+  if (!in) refuse("it was truncated while it was being read");
+  if (header_.big_endian) {
+    for (std::size_t at = 0; at < bytes.size(); at += header_.width) {
+      std::reverse(&bytes[at], &bytes[at] + header_.width);
+    }
+  }
+  if (header_.fortran_order && header_.shape.size() > 1) return columns_to_rows(bytes, header_);
+  return bytes;
+}
+
+Array NpyFile::convert_integers(const std::vector<std::byte>& bytes, Dtype dtype) const {
+  const IntegerLimits limits = limits_of(dtype);
+  const std::size_t bit_count = 8 * header_.width;
+  return Array::generate(dtype, header_.n, [&](std::size_t i) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &bytes[i * header_.width], header_.width);
+    const bool negative = header_.kind == 'i' && bits >> (bit_count - 1) != 0;
+    const __int128_t value = bits - (negative ? __int128_t{1} << bit_count : 0);
+    if (value < limits.lowest || value > limits.highest) {
+      refuse(fmt::format("its element {}, {}, does not fit {}", i, value, name_of(dtype)));
+    }
+    return value;
+  });
+}
+
+void NpyFile::refuse(std::string_view reason) const {
+  throw UsageError("cannot use {}: {}", quote(path_), reason);
+}
+
+}  // namespace ulpgate

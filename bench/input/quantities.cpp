@@ -1,0 +1,75 @@
+#include "bench/input/quantities.h"
+
+#include <bit>
+#include <cmath>
+#include <cstdlib>
+#include <optional>
+#include <string>
+
+#include "core/text.h"
+#include "core/usage_error.h"
+#include "validate/numbers/value_text.h"
+
+namespace ulpgate {
+namespace {
+
+// A long double holds every 64-bit integer.
+std::optional<long double> read_decimal(const std::string& text) {
+  if (text.empty() || text.find_first_not_of("0123456789.eE+-") != std::string::npos) {
+    return std::nullopt;
+  }
+  char* end = nullptr;
+  const long double value = std::strtold(text.c_str(), &end);
+  return end == text.c_str() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+std::optional<long double> read_power(std::string_view text) {
+  const std::vector<std::string> parts = split(text, "^");
+  const auto base = read_decimal(parts.front());
+  if (parts.size() == 1) return base;
+  const auto exponent = read_decimal(parts.back());
+  if (parts.size() > 2 || !base || *base < 0 || !exponent) return std::nullopt;
+  return std::pow(*base, *exponent);
+}
+
+}  // namespace
+
+std::uint64_t parse_count(std::string_view flag, std::string_view text, std::uint64_t lowest,
+                          std::uint64_t highest) {
+  const auto value = read_power(trim(text));
+  if (!value || *value != std::floor(*value)) {
+    throw UsageError("{} takes a whole number, written like 1024, 1e3 or 2^10, not {}", flag,
+                     quote(text));
+  }
+  if (*value < static_cast<long double>(lowest) || *value > static_cast<long double>(highest)) {
+    throw UsageError("{} {} is outside the limits, {} to {}", flag, quote(text),
+                     with_commas(lowest), with_commas(highest));
+  }
+  return static_cast<std::uint64_t>(*value);
+}
+
+double parse_seconds(std::string_view flag, std::string_view text) {
+  constexpr long double kLongest = 1e6;
+  std::string number = lower_case(trim(text));
+  if (number.ends_with('s')) number.pop_back();
+  const auto value = read_decimal(number);
+  if (!value || *value <= 0 || *value > kLongest) {
+    throw UsageError("{} takes seconds above 0 and up to 1e6, written like 0.1 or 0.1s, not {}",
+                     flag, quote(text));
+  }
+  return static_cast<double>(*value);
+}
+
+double parse_real(std::string_view flag, std::string_view text) {
+  const std::string number = lower_case(trim(text));
+  // Elsewhere such a text is a bit pattern, and here it would silently be an integer.
+  const bool bare_hex = number.find('x') != std::string::npos && !contains(number, 'p');
+  const auto bits = parse_float(Dtype::f64, number);
+  if (!bits || bare_hex) {
+    throw UsageError("{} takes a number, written like -10, 0.01 or 0x1p-10, not {}", flag,
+                     quote(text));
+  }
+  return std::bit_cast<double>(*bits);
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "validate/numbers/array.h"
+
+namespace ulpgate {
+
+// Reads a list such as -0.0,1e-45,nan,0x7f800001. Spaces, semicolons and brackets, as a pasted
+// array has them, do as well as commas. Throws a UsageError that names `flag` and the value.
+Array parse_value_list(std::string_view flag, std::string_view text, Dtype dtype);
+
+}  // namespace ulpgate

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/exec/outcome.h"
+#include "core/device.h"
+#include "core/problem.h"
+
+namespace ulpgate {
+
+// One variant's output, or a claimed one, which has no device.
+struct Evaluated {
+  std::string variant;
+  std::optional<DeviceKind> device;
+  Mode mode;
+  std::string_view caveat;
+  Outcome outcome;
+  // None after a crash.
+  std::optional<Array> output;
+};
+
+struct Evaluation {
+  Problem problem;
+  Array x;
+  Array reference;
+  std::vector<Evaluated> results{};
+};
+
+void print_as_text(const Evaluation& evaluation);
+void print_as_json(const Evaluation& evaluation);
+
+}  // namespace ulpgate

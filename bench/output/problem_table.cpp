@@ -1,0 +1,165 @@
+#include "bench/output/problem_table.h"
+
+#include <fmt/core.h>
+
+#include <limits>
+#include <set>
+#include <tuple>
+
+#include "bench/exec/statistics.h"
+#include "bench/output/ranking.h"
+#include "bench/output/terminal.h"
+#include "core/text.h"
+
+namespace ulpgate {
+namespace {
+
+using Results = std::vector<const CaseResult*>;
+using Grid = std::vector<std::vector<Cell>>;
+
+// Three significant digits, with no exponent.
+std::string three_digits(double value) {
+  return fmt::format("{:.{}f}", value, value < 9.995 ? 2 : static_cast<int>(value < 99.95));
+}
+
+std::string time_text(double ns) {
+  for (const char* unit : {"ns", "us", "ms"}) {
+    if (ns < 999.5) return three_digits(ns) + " " + unit;
+    ns /= 1000;
+  }
+  return three_digits(ns) + " s ";
+}
+
+std::string error_text(const Outcome& outcome) {
+  const std::optional<double> ulps = outcome.max_err_ulp();
+  if (!ulps) return "";
+  return fmt::format(" {:>6}", *ulps < 1e5 ? three_digits(*ulps) : fmt::format("{:.0e}", *ulps));
+}
+
+// The counterexample of describe_mismatch without its bits: [3] got 0, not 1
+std::string counterexample_text(const std::string& detail) {
+  const std::vector<std::string> words = split(detail.substr(0, detail.find(';')), " ");
+  if (words.size() != 8 || words[0] != "index") return "";
+  return fmt::format("[{}] {}, not {}", trim(words[1], ":"), words[3], words[6]);
+}
+
+Cell failure_cell(const CaseResult& result) {
+  const Outcome& outcome = result.outcome();
+  const std::string counterexample = counterexample_text(outcome.detail());
+  const std::string text =
+      counterexample.empty() ? name_of(outcome.status()) + ", see below" : counterexample;
+  return {"x " + text, result.fails_the_gate() ? Style::failure : Style::warning};
+}
+
+Cell cell_of(const CaseResult& result, const Ranking& ranking) {
+  const Outcome& outcome = result.outcome();
+  if (outcome.is_failure()) return failure_cell(result);
+  if (outcome.status() == Status::skipped) return {"  skipped", Style::faint};
+
+  Cell cell{result.conforms() ? "  " : "! ", result.conforms() ? Style::plain : Style::warning};
+  if (contains(ranking.winners, &result)) {
+    cell = {ranking.winners.size() == 1 ? "* " : "= ", Style::best};
+  }
+  if (result.timings().empty()) {
+    cell.text += "pass" + error_text(outcome);
+    return cell;
+  }
+  const double ns = median(result.figures(&Timing::time_ns));
+  const double percent = 100 * median(result.figures(&Timing::limit_frac));
+  cell.text +=
+      fmt::format("{:>7} {:>6} {:>4.{}f}%{}", time_text(ns),
+                  ranking.best_ns ? three_digits(ns / *ranking.best_ns) + "x" : "", percent,
+                  percent < 0.995 ? 2 : static_cast<int>(percent < 9.95), error_text(outcome));
+  return cell;
+}
+
+std::string heading_of(const Case& c) {
+  if (c.device() != DeviceKind::cpu) return name_of(c.device());
+  return counted(static_cast<std::uint64_t>(c.mode.threads), "thread");
+}
+
+std::string column_names(const Results& results) {
+  const auto any = [&](auto has) { return std::any_of(results.begin(), results.end(), has); };
+  const bool timed = any([](const CaseResult* r) { return !r->timings().empty(); });
+  const bool rounds =
+      any([](const CaseResult* r) { return r->outcome().max_err_ulp().has_value(); });
+  return std::string(timed ? "     time  ratio limit" : "  gate") + (rounds ? "   ulps" : "");
+}
+
+// Fastest first, by the first mode that has a time.
+std::vector<const Kernel*> kernels_by_time(const Results& results) {
+  std::vector<const Kernel*> kernels;
+  std::map<const Kernel*, double> time_of;
+  for (const CaseResult* result : results) {
+    add_once(kernels, result->subject->kernel);
+    const std::vector<double> times = result->figures(&Timing::time_ns);
+    if (!times.empty()) time_of.emplace(result->subject->kernel, median(times));
+  }
+  for (const Kernel* kernel : kernels) time_of.emplace(kernel, std::numeric_limits<double>::max());
+  std::stable_sort(kernels.begin(), kernels.end(),
+                   [&](const Kernel* a, const Kernel* b) { return time_of[a] < time_of[b]; });
+  return kernels;
+}
+
+// The cases of one device and thread count.
+void add_section(const Results& results, const std::set<Ftz>& modes, const std::string& columns,
+                 Grid& grid) {
+  grid.push_back({{heading_of(*results.front()->subject), Style::heading}});
+  grid.back().resize(1 + modes.size(), {columns, Style::faint});
+  const std::vector<const Kernel*> kernels = kernels_by_time(results);
+  const std::size_t first_row = grid.size();
+  for (const Kernel* kernel : kernels) {
+    grid.push_back({{fmt::format("  {}", kernel->options.name)}});
+  }
+  for (const Ftz ftz : modes) {
+    Results rivals = results;
+    std::erase_if(rivals, [&](const CaseResult* r) { return r->subject->mode.ftz != ftz; });
+    const Ranking ranking = rank(rivals);
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+      Cell& cell = grid[first_row + i].emplace_back();
+      for (const CaseResult* result : rivals) {
+        if (result->subject->kernel == kernels[i]) cell = cell_of(*result, ranking);
+      }
+    }
+  }
+}
+
+// Once for each variant and status, since the other modes mostly say the same.
+std::string details_of(const Results& results) {
+  std::string text;
+  std::set<std::pair<const Kernel*, Status>> told;
+  for (const CaseResult* result : results) {
+    const Case& c = *result->subject;
+    const Outcome& outcome = result->outcome();
+    const bool skipped = outcome.status() == Status::skipped;
+    if (outcome.status() == Status::pass) continue;
+    if (!told.emplace(skipped ? nullptr : c.kernel, outcome.status()).second) continue;
+    const std::string who =
+        fmt::format("{}, {}, FTZ {}", c.variant(), heading_of(c), name_of(c.mode.ftz));
+    text += "  " + styled(who, result->fails_the_gate() ? Style::failure : Style::warning) + ": ";
+    std::string detail = join(split(outcome.detail(), "; input "), "\n      input ");
+    text += join(split(detail, "; reproduce: "), "\n      reproduce: ") + "\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string problem_table(const Results& results) {
+  std::set<Ftz> modes;
+  std::map<std::tuple<DeviceKind, int, bool>, Results> sections;
+  for (const CaseResult* result : results) {
+    const Case& c = *result->subject;
+    modes.insert(c.mode.ftz);
+    sections[{c.device(), c.mode.threads, c.all_threads}].push_back(result);
+  }
+  Grid grid{{Cell{}}};
+  for (const Ftz ftz : modes) grid.back().push_back({"  FTZ " + name_of(ftz), Style::heading});
+  for (const auto& [key, section] : sections) {
+    add_section(section, modes, column_names(results), grid);
+  }
+  return styled(title_of(results.front()->subject->problem), Style::heading) + "\n" +
+         aligned(grid) + details_of(results);
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,23 @@
+// Where rows come from, apart from the device.
+#pragma once
+
+#include <string>
+
+namespace ulpgate {
+
+// With "-dirty" if the tree had changes. The build generates its definition.
+const char* built_commit();
+
+std::string built_version();
+std::string built_compiler();
+// Those of the harness; a device adds its own.
+std::string built_libraries();
+
+// 2026-01-31T12:00:00Z
+std::string timestamp_now();
+std::string new_run_id();
+
+// results/local/<hardware>-<timestamp>.csv, which does not exist yet.
+std::string default_result_path(const std::string& hardware);
+
+}  // namespace ulpgate

@@ -1,0 +1,65 @@
+#include "bench/output/result_format.h"
+
+#include <set>
+#include <sstream>
+
+#include "bench/input/content_hash.h"
+#include "bench/output/json_text.h"
+#include "bench/output/provenance.h"
+#include "core/text.h"
+
+namespace ulpgate {
+
+const std::vector<std::string>& result_columns() {
+  static const std::vector<std::string> columns = split(
+      "schema run_id round case problem op dtype to order direction input n seed "
+      "variant source caveat device threads ftz status conforms mismatches max_err_ulp flushed "
+      "detail time_ns noise samples items_per_s bytes_per_s limit_frac "
+      "hardware isa driver compiler libraries commit label timestamp selection",
+      " ");
+  return columns;
+}
+
+std::string selection_hash(const std::vector<Case>& cases, Budget budget) {
+  std::set<std::string> names;
+  for (const Case& c : cases) names.insert(name_of(c));
+  std::stringstream text;
+  for (const std::string& name : names) text << name << '\n';
+  text << budget.seconds << ' ' << budget.samples;
+  // Not all digits, or a spreadsheet would take it for a number.
+  return "s" + content_hash(text);
+}
+
+std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& run) {
+  const DeviceInfo& device = run.devices.usable.at(c.device());
+  Cells cells = row.outcome.to_cells();
+  for (const auto& axes : {axes_of(c.problem), solver_axes_of(c)}) {
+    cells.insert(axes.begin(), axes.end());
+  }
+  if (cells.contains("threads")) cells["threads"] = std::to_string(c.mode.threads);
+  cells.insert({{"schema", kSchema},
+                {"run_id", run.run_id},
+                {"round", std::to_string(row.round)},
+                {"case", name_of(c)},
+                {"problem", name_of(c.problem)},
+                {"op", c.problem.op},
+                {"seed", std::to_string(c.problem.seed)},
+                {"source", std::string(c.kernel->options.source)},
+                {"caveat", std::string(c.kernel->options.caveat)},
+                {"conforms", row.conforms ? "yes" : "no"},
+                {"hardware", device.hardware},
+                {"isa", device.isa},
+                {"driver", device.driver},
+                {"compiler", built_compiler()},
+                {"libraries", device.libraries + "; " + built_libraries()},
+                {"commit", built_commit()},
+                {"label", run.label},
+                {"timestamp", timestamp_now()},
+                {"selection", run.selection}});
+
+  std::vector<std::string> ordered;
+  for (const std::string& column : result_columns()) ordered.push_back(valid_utf8(cells[column]));
+  return ordered;
+}
+
+}  // namespace ulpgate

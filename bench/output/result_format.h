@@ -1,0 +1,31 @@
+// The columns of a result file, and a row's cells.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bench/exec/outcome.h"
+#include "bench/exec/sampling.h"
+#include "bench/plan/case.h"
+
+namespace ulpgate {
+
+inline constexpr const char* kSchema = "1";
+
+const std::vector<std::string>& result_columns();
+
+// What all rows of one run share.
+struct RunInfo {
+  std::string run_id{};
+  std::string label{};
+  std::string selection{};
+  Devices devices{};
+};
+
+// A hash of the cases and of how long they are timed, by which --resume knows its own file.
+std::string selection_hash(const std::vector<Case>& cases, Budget budget);
+
+// In the order of result_columns().
+std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& run);
+
+}  // namespace ulpgate

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "bench/output/result_format.h"
+
+namespace ulpgate {
+
+// What an unfinished result file holds.
+struct Resumed {
+  std::vector<Row> rows{};
+  // Those of the run that is being finished, if it wrote a row.
+  std::string run_id{};
+  std::string label{};
+  // The length of the file without a row that was cut off.
+  std::uint64_t whole_bytes = 0;
+  // An editor has taken the line ending from the last row.
+  bool needs_line_end = false;
+};
+
+// Throws a UsageError unless the rows are of this commit, seed, selection and hardware.
+Resumed read_resumed(const std::string& path, const std::vector<Case>& cases, const RunInfo& run,
+                     int rounds);
+
+}  // namespace ulpgate

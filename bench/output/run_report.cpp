@@ -1,0 +1,89 @@
+#include "bench/output/run_report.h"
+
+#include <fmt/core.h>
+
+#include "bench/output/problem_table.h"
+#include "bench/output/provenance.h"
+#include "bench/output/terminal.h"
+#include "bench/plan/selection.h"
+#include "core/text.h"
+
+namespace ulpgate {
+namespace {
+
+std::string machine_lines(const Devices& devices) {
+  std::string text;
+  for (const auto& [kind, device] : devices.usable) {
+    text += fmt::format("{}: {} ({})\n", name_of(kind), device.hardware, device.isa);
+  }
+  return text + fmt::format("built with {} from commit {}\n\n", built_compiler(), built_commit());
+}
+
+std::string key_to_marks(bool timed) {
+  std::string key =
+      "x wrong: [index] what came out, not what should    ! right here, wrong on the edge corpus\n";
+  if (!timed) return key;
+  return "* the fastest that conforms    = tied for that: the rounds cannot tell them apart\n" +
+         key +
+         "ratio: time over the fastest's    limit: share of the speed of only moving the bytes\n";
+}
+
+std::string caveat_lines(const std::vector<CaseResult>& results) {
+  std::vector<std::pair<std::string, std::string_view>> caveats;
+  for (const CaseResult& result : results) {
+    const Case& c = *result.subject;
+    if (c.kernel->has_caveat() && (!result.conforms() || result.outcome().is_failure())) {
+      add_once(caveats, {c.variant(), c.kernel->options.caveat});
+    }
+  }
+  if (caveats.empty()) return "";
+  std::vector<std::vector<Cell>> rows;
+  rows.reserve(caveats.size());
+  for (const auto& [variant, caveat] : caveats) rows.push_back({{variant}, {std::string(caveat)}});
+  return styled("Caveats", Style::heading) + "\n" + aligned(rows) + "\n";
+}
+
+std::string verdict_line(const std::vector<CaseResult>& results) {
+  std::uint64_t passed = 0;
+  std::uint64_t foretold = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t skipped = 0;
+  std::vector<std::string> culprits;
+  for (const CaseResult& result : results) {
+    if (result.fails_the_gate()) {
+      ++failed;
+      add_once(culprits, result.subject->problem.op + " " + result.subject->variant());
+    } else if (result.outcome().is_failure()) {
+      ++foretold;
+    } else {
+      ++(result.outcome().status() == Status::pass ? passed : skipped);
+    }
+  }
+  std::string line = fmt::format("{}: {} passed", counted(results.size(), "case"), passed);
+  if (foretold > 0) line += fmt::format(", {} went wrong as their caveats warn", foretold);
+  if (skipped > 0) line += fmt::format(", {} skipped", skipped);
+  if (failed == 0) return line + ", none failed the gate.\n";
+  return styled(fmt::format("{}, {} FAILED THE GATE: {}.", line, failed, join(culprits)),
+                Style::failure) +
+         "\n";
+}
+
+}  // namespace
+
+std::string run_report(const std::vector<Case>& cases, const std::vector<CaseResult>& results,
+                       const Devices& devices) {
+  std::string text = machine_lines(devices);
+  for (const std::vector<std::size_t>& group : group_by_problem(cases)) {
+    std::vector<const CaseResult*> of_problem;
+    of_problem.reserve(group.size());
+    for (const std::size_t i : group) of_problem.push_back(&results[i]);
+    text += problem_table(of_problem) + "\n";
+  }
+  const bool timed = std::any_of(results.begin(), results.end(), [](const CaseResult& result) {
+    return !result.timings().empty();
+  });
+  return text + styled(key_to_marks(timed), Style::faint) + "\n" + caveat_lines(results) +
+         verdict_line(results);
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "bench/output/case_result.h"
+
+namespace ulpgate {
+
+// A table for each problem, the key to their marks, the caveats, and the verdict on the whole.
+std::string run_report(const std::vector<Case>& cases, const std::vector<CaseResult>& results,
+                       const Devices& devices);
+
+}  // namespace ulpgate

@@ -1,0 +1,22 @@
+#include "bench/plan/case.h"
+
+#include <fmt/core.h>
+
+namespace ulpgate {
+
+std::vector<Axis> solver_axes_of(const Case& c) {
+  std::vector<Axis> axes{{"variant", c.variant()}, {"device", name_of(c.device())}};
+  if (c.device() == DeviceKind::cpu) {
+    axes.emplace_back("threads", c.all_threads ? "all" : std::to_string(c.mode.threads));
+  }
+  axes.emplace_back("ftz", name_of(c.mode.ftz));
+  return axes;
+}
+
+std::string name_of(const Case& c) {
+  std::string name = name_of(c.problem);
+  for (const auto& [axis, value] : solver_axes_of(c)) name += fmt::format("/{}:{}", axis, value);
+  return name;
+}
+
+}  // namespace ulpgate

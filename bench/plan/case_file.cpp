@@ -1,0 +1,113 @@
+#include "bench/plan/case_file.h"
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <set>
+
+#include "bench/plan/solvers.h"
+#include "core/text.h"
+#include "core/usage_error.h"
+
+namespace ulpgate {
+namespace {
+
+constexpr std::size_t kLongestLine = 4096;
+
+std::map<std::string, std::string> fields_of(std::string_view name) {
+  const std::vector<std::string> parts = split(name, "/");
+  if (parts.size() == 1) {
+    throw UsageError(
+        "{} is not a case's name as `ulpgate list` prints it; the file must be UTF-8 "
+        "text, and a comment starts with #",
+        quote(name));
+  }
+  std::map<std::string, std::string> fields{{"op", parts.front()}};
+  for (const std::string& part : std::span(parts).subspan(1)) {
+    const std::size_t colon = part.find(':');
+    fields.emplace(lower_case(part.substr(0, colon)), part.substr(colon + 1));
+  }
+  return fields;
+}
+
+// Undoes name_of(RangeBounds).
+void select_bounds(const std::string& input, ProblemSelectors& selectors) {
+  for (const std::string& part : split(lower_case(input), "_")) {
+    const std::string value = part.substr(part.find('=') + 1);
+    if (part.starts_with("start=")) selectors.start = value;
+    if (part.starts_with("stop=")) selectors.stop = value;
+    if (part.starts_with("step=")) selectors.step = value;
+  }
+}
+
+Case case_named(std::string_view name, std::vector<InputFile> files, const Devices& devices) {
+  std::map<std::string, std::string> fields = fields_of(name);
+  const auto named = [&](const std::string& axis) {
+    return fields.contains(axis) ? Names{fields[axis]} : Names{};
+  };
+  ProblemSelectors problem{named("op"), named("dtype"), named("to"), named("order"),
+                           named("direction")};
+  const std::string input = named("input").empty() ? "" : lower_case(fields["input"]);
+  std::erase_if(files, [&](const InputFile& file) { return lower_case(file.name) != input; });
+  if (contains(input, '@')) {
+    if (files.empty()) {
+      throw UsageError("give --input the path of the file {}", quote(fields["input"]));
+    }
+  } else if (contains(input, '=')) {
+    select_bounds(input, problem);
+  } else {
+    problem.input = named("input");
+    problem.n = named("n");
+  }
+
+  Notes ignored;
+  Case found = cases_of(cross_problems(problem, files, ignored),
+                        {named("variant"), named("device"), named("ftz"), named("threads")},
+                        devices, ignored)
+                   .front();
+  if (lower_case(name_of(found)) != lower_case(name)) {
+    throw UsageError("{} is not a case's exact name; the nearest is {}", quote(name),
+                     name_of(found));
+  }
+  return found;
+}
+
+// Without what an editor or a spreadsheet puts around it.
+std::string_view name_in(std::string_view line) {
+  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  return trim(line, " \t\r\",;");
+}
+
+}  // namespace
+
+std::vector<Case> read_case_file(const std::string& path, const std::vector<InputFile>& files,
+                                 const Devices& devices) {
+  std::ifstream in(path);
+  std::vector<Case> cases;
+  std::set<std::string> seen;
+  std::vector<char> line(kLongestLine);
+  std::size_t number = 1;
+  for (; in.getline(line.data(), kLongestLine); ++number) {
+    const auto length = static_cast<std::size_t>(in.gcount()) - (in.eof() ? 0 : 1);
+    const std::string_view name = name_in({line.data(), length});
+    if (name.empty() || name.starts_with('#') || !seen.insert(lower_case(name)).second) continue;
+    try {
+      if (cases.size() == kMaxCases)
+        throw UsageError("the limit is {}", counted(kMaxCases, "case"));
+      cases.push_back(case_named(name, files, devices));
+    } catch (const UsageError& error) {
+      throw UsageError("{}, line {}: {}", quote(path), number, error.what());
+    }
+  }
+  if (!in.is_open() || in.bad()) {
+    throw UsageError("cannot read {}: {}", quote(path), std::strerror(errno));
+  }
+  if (!in.eof()) {
+    throw UsageError("{}, line {}: it is past the limit of {}; write one case a line", quote(path),
+                     number, counted(kLongestLine, "byte"));
+  }
+  if (cases.empty()) throw UsageError("{} names no case", quote(path));
+  return cases;
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,23 @@
+// From selectors to problems. Everything here throws a UsageError.
+#pragma once
+
+#include "bench/input/npy_file.h"
+#include "bench/plan/selectors.h"
+
+namespace ulpgate {
+
+struct InputFile {
+  NpyFile file;
+  std::string name = file.input_name();
+};
+
+// Opens the paths among `input`, and takes them out of it.
+std::vector<InputFile> take_input_files(Names& input);
+
+std::vector<Problem> preset_problems(std::string_view preset);
+
+// The cross product of what is named, with each operation's defaults for the rest.
+std::vector<Problem> cross_problems(const ProblemSelectors& selectors,
+                                    const std::vector<InputFile>& files, Notes& notes);
+
+}  // namespace ulpgate

@@ -1,0 +1,89 @@
+#include "bench/plan/selection.h"
+
+#include <regex.h>
+
+#include <array>
+#include <memory>
+
+#include "bench/plan/case_file.h"
+#include "bench/plan/solvers.h"
+#include "core/text.h"
+#include "core/usage_error.h"
+
+namespace ulpgate {
+namespace {
+
+std::vector<Case> listed_cases(const Selectors& selectors, ProblemSelectors problem,
+                               const Devices& devices) {
+  const std::vector<InputFile> files = take_input_files(problem.input);
+  if (selectors.preset || problem != ProblemSelectors{} || selectors.solver != SolverSelectors{}) {
+    throw UsageError(
+        "--cases runs exactly the names listed, so of the other selectors it takes "
+        "only --benchmark_filter, and --input with .npy files");
+  }
+  return read_case_file(selectors.cases_file.value(), files, devices);
+}
+
+std::vector<Problem> selected_problems(const Selectors& selectors, Notes& notes) {
+  std::vector<Problem> of_preset = preset_problems(selectors.preset.value_or("quick"));
+  if (selectors.problem == ProblemSelectors{}) return of_preset;
+  if (selectors.preset) {
+    notes.emplace_back(
+        "naming a problem axis replaces --preset; to narrow a preset, use "
+        "--benchmark_filter");
+  }
+  ProblemSelectors problem = selectors.problem;
+  const std::vector<InputFile> files = take_input_files(problem.input);
+  return cross_problems(problem, files, notes);
+}
+
+}  // namespace
+
+std::vector<Case> select_cases(const Selectors& selectors, const Devices& devices, Notes& notes) {
+  std::vector<Case> cases =
+      selectors.cases_file
+          ? listed_cases(selectors, selectors.problem, devices)
+          : cases_of(selected_problems(selectors, notes), selectors.solver, devices, notes);
+  for (Case& c : cases) c.problem.seed = selectors.seed;
+  if (selectors.filter) filter_cases(*selectors.filter, cases);
+  return cases;
+}
+
+void filter_cases(const std::string& pattern, std::vector<Case>& cases) {
+  // Google Benchmark's spellings.
+  if (pattern == "all") return;
+  const bool negated = pattern.starts_with('-');
+  regex_t regex{};
+  const int error = regcomp(&regex, pattern.c_str() + (negated ? 1 : 0), REG_EXTENDED | REG_NOSUB);
+  if (error != 0) {
+    std::array<char, 200> reason{};
+    regerror(error, &regex, reason.data(), reason.size());
+    throw UsageError("--benchmark_filter {} is no regular expression: {}", quote(pattern),
+                     reason.data());
+  }
+  const std::unique_ptr<regex_t, void (*)(regex_t*)> owner(&regex, regfree);
+
+  const std::string example = name_of(cases.front());
+  std::erase_if(cases, [&](const Case& c) {
+    return (regexec(&regex, name_of(c).c_str(), 0, nullptr, 0) == 0) == negated;
+  });
+  if (cases.empty()) {
+    throw UsageError(
+        "--benchmark_filter {} matches nothing; `ulpgate list` prints the names, such "
+        "as {}",
+        quote(pattern), example);
+  }
+}
+
+std::vector<std::vector<std::size_t>> group_by_problem(const std::vector<Case>& cases) {
+  std::vector<std::vector<std::size_t>> groups;
+  std::map<std::string, std::size_t> group_of;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const auto [found, is_new] = group_of.emplace(name_of(cases[i].problem), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[found->second].push_back(i);
+  }
+  return groups;
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,55 @@
+// The selectors of the command line, as typed. An empty list means that the flag was not given.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/problem.h"
+
+namespace ulpgate {
+
+using Names = std::vector<std::string>;
+
+// A cross product past this is a slip, not a plan: it would run for days.
+inline constexpr std::size_t kMaxCases = 100'000;
+
+struct ProblemSelectors {
+  Names op{};
+  Names dtype{};
+  Names to{};
+  Names order{};
+  Names direction{};
+  // Families and paths.
+  Names input{};
+  Names n{};
+  std::optional<std::string> start{};
+  std::optional<std::string> stop{};
+  std::optional<std::string> step{};
+
+  bool operator==(const ProblemSelectors&) const = default;
+};
+
+struct SolverSelectors {
+  Names variant{};
+  Names device{};
+  Names ftz{};
+  Names threads{};
+
+  bool operator==(const SolverSelectors&) const = default;
+};
+
+struct Selectors {
+  std::optional<std::string> preset{};
+  ProblemSelectors problem{};
+  SolverSelectors solver{};
+  std::optional<std::string> filter{};
+  std::optional<std::string> cases_file{};
+  std::uint64_t seed = kDefaultSeed;
+};
+
+// What the user should know of a selection that is not wrong, such as a part that was left out.
+using Notes = std::vector<std::string>;
+
+}  // namespace ulpgate

@@ -1,0 +1,154 @@
+#include "bench/plan/solvers.h"
+
+#include <tuple>
+
+#include "bench/input/quantities.h"
+#include "core/text.h"
+#include "core/usage_error.h"
+
+namespace ulpgate {
+namespace {
+
+constexpr std::uint64_t kMaxThreads = 1024;
+
+struct Threads {
+  int count = 1;
+  bool all = false;
+
+  bool operator==(const Threads&) const = default;
+};
+
+template <class T>
+std::vector<T> choose_all(std::string_view flag, const Names& names, const std::vector<T>& all) {
+  std::vector<T> chosen;
+  for (const std::string& name : names) add_once(chosen, choose(flag, name, all));
+  return names.empty() ? all : chosen;
+}
+
+std::vector<Threads> threads_of(const Names& names, int all) {
+  if (names.empty()) {
+    return all == 1 ? std::vector<Threads>{{1}} : std::vector<Threads>{{1}, {all, true}};
+  }
+  std::vector<Threads> threads;
+  for (const std::string& name : names) {
+    if (lower_case(trim(name)) == "all") {
+      add_once(threads, {all, true});
+    } else {
+      const std::uint64_t count = parse_count("--threads (besides all)", name, 1, kMaxThreads);
+      add_once(threads, {static_cast<int>(count)});
+    }
+  }
+  return threads;
+}
+
+std::vector<DeviceKind> devices_of(const Names& names, const Devices& devices, Notes& notes) {
+  std::vector<DeviceKind> kinds =
+      choose_all<DeviceKind>("--device", names, {DeviceKind::cpu, DeviceKind::gpu});
+  for (const auto& [kind, reason] : devices.unusable) {
+    if (std::erase(kinds, kind) == 0) continue;
+    if (!names.empty()) throw UsageError("--device {} cannot be used: {}", name_of(kind), reason);
+    notes.push_back(fmt::format("no {} cases: {}", name_of(kind), reason));
+  }
+  return kinds;
+}
+
+// Ours first and then the peers, whatever order the linker registered them in.
+std::vector<const Kernel*> kernels_on(const std::vector<DeviceKind>& devices) {
+  std::vector<const Kernel*> kernels;
+  for (const Kernel& kernel : all_kernels()) {
+    if (contains(devices, kernel.options.device)) kernels.push_back(&kernel);
+  }
+  const auto place = [](const Kernel* kernel) {
+    const Options& options = kernel->options;
+    return std::tuple(options.device, options.source != "ulpgate", options.name);
+  };
+  std::stable_sort(kernels.begin(), kernels.end(),
+                   [&](const Kernel* a, const Kernel* b) { return place(a) < place(b); });
+  return kernels;
+}
+
+Names variant_names(const std::vector<const Kernel*>& kernels) {
+  Names names;
+  for (const Kernel* kernel : kernels) add_once(names, std::string(kernel->options.name));
+  return names;
+}
+
+// "sort, argsort for f32, f64 in order numeric"
+std::string coverage_of(const std::string& variant, const std::vector<const Kernel*>& kernels) {
+  Names ops;
+  Names dtypes;
+  std::string restriction;
+  for (const Kernel* kernel : kernels) {
+    if (kernel->options.name != variant) continue;
+    add_once(ops, kernel->op);
+    add_once(dtypes, name_of(kernel->types.dtype));
+    if (kernel->options.order) restriction = " in order " + name_of(kernel->options.order);
+  }
+  return fmt::format("{} covers {} of {}{}", variant, join(ops, " and "), join(dtypes),
+                     restriction);
+}
+
+// The kernels that are named and solve one of the problems.
+std::vector<const Kernel*> choose_kernels(const std::vector<const Kernel*>& kernels,
+                                          const Names& names, const std::vector<Problem>& problems,
+                                          Notes& notes) {
+  std::vector<const Kernel*> chosen = kernels;
+  std::erase_if(chosen, [&](const Kernel* kernel) {
+    return std::none_of(problems.begin(), problems.end(),
+                        [&](const Problem& problem) { return kernel->solves(problem); });
+  });
+  const Names fitting = variant_names(chosen);
+  if (fitting.empty()) throw UsageError("the selection matches nothing: no variant covers it");
+  if (names.empty()) return chosen;
+
+  const Names wanted = choose_all("--variant", names, variant_names(kernels));
+  std::erase_if(chosen,
+                [&](const Kernel* kernel) { return !contains(wanted, kernel->options.name); });
+  for (const std::string& variant : wanted) {
+    if (contains(fitting, variant)) continue;
+    if (chosen.empty()) {
+      throw UsageError("the selection matches nothing: {}; for these problems choose from {}",
+                       coverage_of(variant, kernels), join(fitting));
+    }
+    notes.push_back(fmt::format("{}, so it is left out", coverage_of(variant, kernels)));
+  }
+  return chosen;
+}
+
+std::vector<Threads> threads_for(const Kernel& kernel, std::vector<Threads> threads) {
+  if (kernel.options.device != DeviceKind::cpu) return {{}};
+  std::erase_if(threads, [&](Threads t) { return t.count > 1 && !kernel.options.threaded; });
+  return threads;
+}
+
+}  // namespace
+
+std::vector<Case> cases_of(const std::vector<Problem>& problems, const SolverSelectors& selectors,
+                           const Devices& devices, Notes& notes) {
+  const auto modes = choose_all<Ftz>("--ftz", selectors.ftz, {Ftz::off, Ftz::on});
+  const auto threads = threads_of(selectors.threads, devices.usable.at(DeviceKind::cpu).threads);
+  const auto kernels = choose_kernels(kernels_on(devices_of(selectors.device, devices, notes)),
+                                      selectors.variant, problems, notes);
+  std::vector<Case> cases;
+  for (const Problem& problem : problems) {
+    for (const Kernel* kernel : kernels) {
+      if (!kernel->solves(problem)) continue;
+      for (const Threads t : threads_for(*kernel, threads)) {
+        for (const Ftz ftz : modes) cases.push_back({problem, kernel, {ftz, t.count}, t.all});
+      }
+    }
+    if (cases.size() > kMaxCases) {
+      throw UsageError("the selection is past the limit of {}", counted(kMaxCases, "case"));
+    }
+  }
+
+  std::vector<const Kernel*> serial = kernels;
+  std::erase_if(serial,
+                [&](const Kernel* kernel) { return !threads_for(*kernel, threads).empty(); });
+  const std::string reason = "only --threads 1 suits " + join(variant_names(serial));
+  if (cases.empty()) throw UsageError("the selection matches nothing: {}", reason);
+  if (!serial.empty()) notes.push_back("some variants are left out: " + reason);
+  return cases;
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,1 @@
+// An executable needs a source file. All of `ulpgate` comes from the target ulpgate::main.
