@@ -17,6 +17,9 @@ struct Kernel {
   detail::ErasedKernel call;
 
   [[nodiscard]] bool has_caveat() const { return !options.caveat.empty(); }
+  [[nodiscard]] bool is_supported() const {
+    return options.is_supported == nullptr || options.is_supported(types);
+  }
   [[nodiscard]] bool solves(const Problem& problem) const;
   [[nodiscard]] std::size_t scratch_bytes(std::size_t n, int threads) const;
 };

@@ -72,7 +72,8 @@ struct Row {
   std::size_t case_index = 0;
   int round = 1;
   Outcome outcome;
-  bool conforms = false;
+  // Unknown for a kernel that cannot run here.
+  std::optional<bool> conforms{};
 };
 
 }  // namespace ulpgate

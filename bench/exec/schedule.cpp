@@ -20,7 +20,7 @@ auto conformance_key(const Case& c) {
                     c.mode.ftz);
 }
 
-// The failure on the corpus; none for a kernel that conforms.
+// How a kernel failed the corpus or why it skipped it; none for one that conforms.
 using Conformance = std::map<decltype(conformance_key(Case{})), std::optional<Outcome>>;
 
 struct Turn {
@@ -44,8 +44,11 @@ std::vector<Turn> turns_of(const std::vector<Case>& cases, const Schedule& sched
   return turns;
 }
 
-Outcome& with_command(Outcome& outcome, std::string_view verb, const Case& c) {
-  return outcome.add_detail("reproduce: " + command_for(verb, c));
+Outcome& with_command(Outcome& outcome, std::string_view verb, const Case& c,
+                      const Supervisor& supervisor) {
+  const bool hung = outcome.detail().starts_with(kHung);
+  return outcome.add_detail("reproduce: " + command_for(verb, c) +
+                            (hung ? fmt::format(" --timeout {}", supervisor.timeout()) : ""));
 }
 
 Conformance try_corpus(const std::vector<Case>& cases, const std::vector<Turn>& turns,
@@ -62,8 +65,9 @@ Conformance try_corpus(const std::vector<Case>& cases, const std::vector<Turn>& 
     std::erase(words, "");
     observers.on_step({"edge corpus", join(words, " "), conformance.size(), needed.size()});
     std::optional<Outcome> failure = supervisor.ask({Job::conform, *c}).outcome;
-    if (failure && failure->status() == Status::error) with_command(*failure, "check", *c);
-    if (failure) failure->prefix_detail("on the edge corpus, ");
+    if (failure && failure->status() == Status::error)
+      with_command(*failure, "check", *c, supervisor);
+    if (failure && failure->is_failure()) failure->prefix_detail("on the edge corpus, ");
     conformance.emplace(key, std::move(failure));
   }
   return conformance;
@@ -81,7 +85,7 @@ Outcome run_case(const Case& c, const std::optional<Outcome>& on_corpus,
     // What only the many calls of the timing loop bring out, `check` would not.
     const bool needs_timing = timed && (outcome.status() == Status::error ||
                                         outcome.detail().ends_with(kFoundAfterTiming));
-    return with_command(outcome, needs_timing ? "run" : "check", c);
+    return with_command(outcome, needs_timing ? "run" : "check", c, supervisor);
   }
   if (barred) return *on_corpus;
   if (on_corpus && outcome.status() == Status::pass) outcome.add_detail(on_corpus->detail());
@@ -102,8 +106,12 @@ void run_schedule(const std::vector<Case>& cases, const Schedule& schedule, Supe
         schedule.budget ? fmt::format("round {} of {}", round, schedule.rounds) : "inputs";
     observers.on_step({stage, name_of(c.problem), done, turns.size()});
     const std::optional<Outcome>& on_corpus = conformance.at(conformance_key(c));
-    observers.on_row(
-        {case_index, round, run_case(c, on_corpus, schedule.budget, supervisor), !on_corpus});
+    if (on_corpus && on_corpus->status() == Status::skipped) {
+      observers.on_row({case_index, round, *on_corpus, std::nullopt});
+    } else {
+      observers.on_row(
+          {case_index, round, run_case(c, on_corpus, schedule.budget, supervisor), !on_corpus});
+    }
   }
   supervisor.retire_worker();
 }

@@ -116,7 +116,7 @@ Reply Supervisor::await_reply() {
       silence = 0;
     } else if (ready == 0 && kernel_started && (silence += tick) > timeout_ + tick) {
       const std::string reason =
-          fmt::format("hung: a call ran past the --timeout of {} s", timeout_);
+          fmt::format("{}: a call ran past the --timeout of {} s", kHung, timeout_);
       return {.outcome = Outcome::error(reason), .retire_worker = true};
     }
   }

@@ -8,6 +8,9 @@
 
 namespace ulpgate {
 
+// Starts the detail of a kernel that ran past the timeout.
+inline constexpr const char* kHung = "hung";
+
 class Supervisor {
  public:
   // `timeout` is the seconds that one call of a kernel may take.
@@ -20,6 +23,7 @@ class Supervisor {
   Reply ask(const Request& request);
 
   Devices describe_devices();
+  [[nodiscard]] double timeout() const { return timeout_; }
 
   // The next request gets a fresh process. Returns the wait status of the old one.
   int retire_worker();

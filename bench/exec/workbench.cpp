@@ -49,6 +49,9 @@ Timing timing_of(const std::vector<double>& samples, const Task& task, double li
 
 Reply Workbench::work_on(const Request& request) {
   const Case& c = request.subject;
+  if (!c.kernel->is_supported()) {
+    return {.outcome = Outcome::skipped("this machine lacks the instructions that it needs")};
+  }
   if (request.job == Job::conform) return conform(c);
   if (auto reason = set_up(request)) return {.outcome = Outcome::skipped(std::move(*reason))};
   return request.job == Job::time ? time(c, request.budget) : gate_only(request.x.has_value());

@@ -48,7 +48,7 @@ Json repetition_of(const CaseResult& result, std::size_t family, const Row& row)
     entry.update({{"bytes_per_second", timing->bytes_per_s},
                   {"items_per_second", timing->items_per_s},
                   {"limit_frac", timing->limit_frac}});
-    if (!row.conforms) entry["label"] = "does not conform";
+    if (!result.conforms()) entry["label"] = "does not conform";
   } else if (outcome.status() == Status::skipped) {
     entry.update({{"skipped", true}, {"skip_message", outcome.detail()}});
   } else {

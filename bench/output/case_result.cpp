@@ -13,7 +13,8 @@ const Outcome& CaseResult::outcome() const {
 }
 
 bool CaseResult::conforms() const {
-  return std::all_of(rounds.begin(), rounds.end(), [](const Row* row) { return row->conforms; });
+  return std::all_of(rounds.begin(), rounds.end(),
+                     [](const Row* row) { return row->conforms.value_or(true); });
 }
 
 bool CaseResult::fails_the_gate() const {

@@ -27,6 +27,10 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   }
 }
 
+OutputFile::~OutputFile() {
+  if (regular_ && !existed_ && lseek(file_.get(), 0, SEEK_END) == 0) unlink(path_.c_str());
+}
+
 void OutputFile::truncate(std::uint64_t size) {
   if (regular_ && ftruncate(file_.get(), static_cast<off_t>(size)) != 0) fail(errno);
 }

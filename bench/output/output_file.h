@@ -14,6 +14,10 @@ class OutputFile {
   // Creates the file and its folders if need be, and locks it against other runs. What it holds
   // is left alone.
   explicit OutputFile(std::string path);
+  // Removes a file that it created and nothing was written to.
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
 
   [[nodiscard]] const std::string& path() const { return path_; }
   // Whether it was there before, as a regular file.

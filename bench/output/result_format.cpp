@@ -37,6 +37,7 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
     cells.insert(axes.begin(), axes.end());
   }
   if (cells.contains("threads")) cells["threads"] = std::to_string(c.mode.threads);
+  if (row.conforms) cells["conforms"] = *row.conforms ? "yes" : "no";
   cells.insert({{"schema", kSchema},
                 {"run_id", run.run_id},
                 {"round", std::to_string(row.round)},
@@ -46,7 +47,7 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
                 {"seed", std::to_string(c.problem.seed)},
                 {"source", std::string(c.kernel->options.source)},
                 {"caveat", std::string(c.kernel->options.caveat)},
-                {"conforms", row.conforms ? "yes" : "no"},
+
                 {"hardware", device.hardware},
                 {"isa", device.isa},
                 {"driver", device.driver},

@@ -43,7 +43,10 @@ class RowReader {
     if (!seen_.emplace(round, index).second) throw UsageError("it repeats an earlier row");
     Outcome outcome = Outcome::from_cells(cells);
     if (outcome.status() == Status::pass && !outcome.timing()) throw UsageError("its time is gone");
-    const bool conforms = choose_name("conforms", cells["conforms"], {"no", "yes"}) == 1;
+    std::optional<bool> conforms;
+    if (outcome.status() != Status::skipped || !cells["conforms"].empty()) {
+      conforms = choose_name("conforms", cells["conforms"], {"no", "yes"}) == 1;
+    }
     resumed.rows.push_back({index, static_cast<int>(round), std::move(outcome), conforms});
     resumed.run_id = cells["run_id"];
     resumed.label = cells["label"];

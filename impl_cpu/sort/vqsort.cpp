@@ -1,6 +1,8 @@
 // Highway's vectorised quicksort, on transformed keys and on raw floats.
 #include <hwy/contrib/sort/vqsort.h>
 
+#include "core/text.h"
+#include "impl_cpu/isa.h"
 #include "impl_cpu/sort/keyed.h"
 
 namespace ulpgate::cpu {
@@ -41,7 +43,15 @@ constexpr auto vqsort_floats = []<std::floating_point T>(std::span<const T> x, s
 
 const Variant<Sort> sort{{.name = "vqsort", .source = "highway"}, sort_on_keys(vqsort)};
 
-const Variant<Argsort> argsort{{.name = "vqsort", .source = "highway", .scratch_bytes = entries},
+// Without vectors, vqsort aborts on the 128-bit entries of f64.
+bool can_sort_entries(Types types) {
+  return types.dtype != Dtype::f64 || lower_case(highway_target_name()) != "scalar";
+}
+
+const Variant<Argsort> argsort{{.name = "vqsort",
+                                .source = "highway",
+                                .scratch_bytes = entries,
+                                .is_supported = can_sort_entries},
                                argsort_on_keys(vqsort)};
 
 const Variant<Sort> float_sort{

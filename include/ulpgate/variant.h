@@ -40,6 +40,8 @@ struct Options {
   std::optional<Order> order{};
   std::optional<Direction> direction{};
   std::size_t (*scratch_bytes)(const Shape&) = nullptr;
+  // Whether this machine has the instructions that the kernel needs; if not, it is skipped.
+  bool (*is_supported)(Types) = nullptr;
   // One sentence on where the kernel is known to break the contract.
   std::string_view caveat{};
   // The types that the caveat is about; all of them if null.

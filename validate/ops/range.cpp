@@ -108,7 +108,7 @@ class RangeOperation final : public Operation {
     const Axes all = axes();
     for (const std::string& input : all.input.all) add(Dtype::f32, input, 20);
     // Downward, to an end nearer zero than the start: Eigen's LinSpaced then counts back from it.
-    problems.push_back({.op = name(), .bounds = RangeBounds{5, -5, -7e-6}});
+    problems.push_back({.op = name(), .bounds = RangeBounds{5, -5, -1.4e-5}});
     if (preset == Preset::quick) return problems;
 
     for (const std::string& input : all.input.all) {

@@ -1,0 +1,76 @@
+# shellcheck shell=bash
+# What scripts/run, scripts/test and .ci/run share: installing what is missing, and building.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+build_packages=(g++ cmake ninja-build git libbenchmark-dev libcli11-dev libeigen3-dev libfmt-dev
+  libhwy-dev libtbb-dev nlohmann-json3-dev)
+# shellcheck disable=SC2034 # for the scripts that source this one
+test_packages=("${build_packages[@]}" libgtest-dev libmpfr-dev python3-venv)
+
+# Standard output is left to the results.
+say() { printf '%s\n' "$*" >&2; }
+
+# Conda's base environment is active in many shells that were never meant to build anything.
+in_conda() { [[ -n ${CONDA_PREFIX:-} && -x $CONDA_PREFIX/bin/cmake ]]; }
+
+explain_by_hand() {
+  say "
+Install these Debian packages, or your system's equivalents:
+
+    apt-get install $*
+
+or, without root, build in a conda environment:
+
+    conda env create -f $root/environment.yml && conda activate ulpgate
+"
+}
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+# On a system without Debian's packages this does nothing, and configuring finds what is missing.
+install_packages() {
+  wanted_packages=("$@")
+  if in_conda || ! command -v dpkg-query >/dev/null; then return; fi
+  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  for package in "$@"; do is_installed "$package" || missing+=("$package"); done
+  if ((${#missing[@]} == 0)); then return; fi
+
+  say "Installing with apt: ${missing[*]}"
+  [[ $(id -u) == 0 ]] || apt=(sudo "${apt[@]}")
+  # One unreachable source fails the update, though the packages may still be had.
+  "${apt[@]}" update >&2 || true
+  if ! "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2; then
+    say "They could not be installed."
+    explain_by_hand "${missing[@]}"
+    exit 2
+  fi
+}
+
+# build PRESET FOLDER [CMAKE OPTION...]
+build() {
+  local preset=$1 folder=$2 log
+  shift 2
+  if ! log=$(cmake -S "$root" --preset "$preset" "$@" 2>&1); then
+    say "$log"
+    explain_by_hand "${wanted_packages[@]}"
+    exit 2
+  fi
+  # Ninja's own default is more jobs than cores, which only costs memory.
+  cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2 || exit 2
+}
+
+# Sets `python` to an interpreter that has the tools in pyproject.toml.
+set_up_python() {
+  python=python3
+  if in_conda; then return; fi
+  local venv=$root/build/venv
+  python=$venv/bin/python
+  if cmp --silent "$root/pyproject.toml" "$venv/pyproject.toml"; then return; fi
+  say "Installing the Python tools into build/venv"
+  python3 -m venv "$venv"
+  "$python" -m pip install --quiet --disable-pip-version-check --editable "${root}[dev]" >&2
+  cp "$root/pyproject.toml" "$venv/"
+}

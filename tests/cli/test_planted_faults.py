@@ -1,0 +1,170 @@
+"""The gate, proven on the kernels of tests/planted."""
+
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import BIN, BRIEFLY, ONE_MODE, PLANTED, TIME_COLUMNS, read_rows, ulpgate
+
+LATE_LENGTH = 40009
+CAST = f"--op cast --input normal --n {LATE_LENGTH} {ONE_MODE}"
+SORT = f"--order numeric --input specials --n {LATE_LENGTH} {ONE_MODE}"
+RANGE = f"--op range --input decimal --n {LATE_LENGTH} --device cpu --threads 2 --ftz on"
+
+# The variant, its selectors, a sound variant to run beside it, its status, and words of its detail.
+FAULTS = [
+    ("bit_first", CAST, "simd", "mismatch", "index 0: got"),
+    ("bit_middle", CAST, "simd", "mismatch", "; 1 of "),
+    ("bit_last", CAST, "simd", "mismatch", "; 1 of "),
+    ("zero_sign", f"--op sort {SORT}", "radix", "mismatch", "expected -0 (0x80000000)"),
+    ("nan_payload", f"--op sort {SORT}", "radix", "mismatch", "expected nan (0x7f800001)"),
+    ("unstable_tie", f"--op argsort {SORT}", "radix", "mismatch", "; 2 of "),
+    ("unwritten_tail", CAST, "simd", "mismatch", "never written"),
+    ("write_before", CAST, "simd", "mismatch", "wrote before the start of the output"),
+    ("write_after", CAST, "simd", "mismatch", "wrote past the end of the output"),
+    ("copy_guard", CAST, "simd", "mismatch", "wrote past the end of the output"),
+    ("write_after_scratch", CAST, "simd", "mismatch", "wrote past the end of the scratch"),
+    ("write_far_after", CAST, "simd", "error", "crashed"),
+    ("change_input", CAST, "simd", "mismatch", "changed its input"),
+    ("first_call_only", CAST, "simd", "mismatch", "never written"),
+    ("cache_in_scratch", CAST, "simd", "mismatch", "got"),
+    ("stale_arena", RANGE, "fma", "mismatch", "floating-point mode of FTZ on"),
+    ("turns_ftz_off", RANGE, "fma", "mismatch", "floating-point mode of FTZ on"),
+    ("crash", CAST, "simd", "error", "crashed"),
+    ("crash_when_timed", CAST, "simd", "error", "crashed"),
+    ("quit", CAST, "simd", "error", "exited with status 0"),
+    ("throw", CAST, "simd", "error", "threw: planted"),
+    ("hang", f"{CAST} --timeout 1.5", "simd", "error", "--timeout of 1.5 s"),
+]
+
+
+def run_planted(words, status, **options):
+    result = ulpgate(
+        f"run {words} --out out.csv --benchmark_out out.json",
+        program=PLANTED,
+        status=status,
+        **options,
+    )
+    return result, read_rows("out.csv"), json.loads(Path("out.json").read_text())["benchmarks"]
+
+
+def reproduce(row):
+    shell_command = row["detail"].split("; reproduce: ")[1]
+    path = f"{BIN}:{os.environ['PATH']}"
+    return subprocess.run(
+        shell_command, shell=True, capture_output=True, env={**os.environ, "PATH": path}
+    )
+
+
+@pytest.mark.parametrize("late", [False, True], ids=["on_the_corpus", "on_the_input"])
+@pytest.mark.parametrize(
+    ("fault", "selectors", "sound", "status", "words"), FAULTS, ids=[f[0] for f in FAULTS]
+)
+def test_a_fault_leaves_no_time_and_the_run_goes_on(fault, selectors, sound, status, words, late):
+    variant = f"{fault}_late" if late else fault
+    result, rows, benchmarks = run_planted(
+        f"{selectors} --variant {variant},{sound} --rounds 2 --benchmark_min_time 3x", status=1
+    )
+
+    faulty = [row for row in rows if row["variant"] == variant]
+    assert [row["round"] for row in faulty] == ["1", "2"]
+    for row in faulty:
+        assert (row["status"], row["conforms"]) == (status, "yes" if late else "no")
+        assert words in row["detail"]
+        assert [row[column] for column in TIME_COLUMNS] == [""] * len(TIME_COLUMNS)
+    assert [float(row["time_ns"]) > 0 for row in rows if row["variant"] == sound] == [True, True]
+
+    entries = [entry for entry in benchmarks if f"/variant:{variant}/" in entry["name"]]
+    assert len(entries) == 2
+    assert all(entry["error_occurred"] for entry in entries)
+    assert not any("time" in key or "second" in key for entry in entries for key in entry)
+
+    assert re.search(rf"^ +{variant} +x ", result.stdout, re.MULTILINE)
+    assert not re.search(rf"^ +{variant} .*\d [num]?s\b", result.stdout, re.MULTILINE)
+    assert "FAILED THE GATE" in result.stdout
+    assert reproduce(faulty[0]).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("variant", "index"), [("bit_first", 0), ("bit_middle", 20004), ("bit_last", 40008)]
+)
+def test_a_mismatch_reports_its_count_index_input_and_values(variant, index):
+    _, [row], _ = run_planted(f"{CAST} --variant {variant}_late {BRIEFLY}", status=1)
+    value = r"\S+ \(0x[0-9a-f]{8}\)"
+    assert row["mismatches"] == "1"
+    assert re.match(
+        rf"index {index}: got {value}, expected {value}; input x\[{index}\] = {value}; "
+        r"1 of 40,009 elements wrong; reproduce: ",
+        row["detail"],
+    )
+
+
+def test_the_last_timed_call_is_judged():
+    _, [row], _ = run_planted(f"{CAST} --variant first_call_only_late {BRIEFLY}", status=1)
+    assert "found after timing" in row["detail"]
+
+
+def test_a_variant_that_does_not_conform_is_not_timed_where_it_is_right():
+    _, [row], _ = run_planted(f"{CAST} --variant needs_alignment {BRIEFLY}", status=1)
+    assert (row["status"], row["conforms"], row["time_ns"]) == ("mismatch", "no", "")
+    assert row["detail"].startswith("on the edge corpus")
+    assert reproduce(row).returncode == 1
+
+
+def test_a_variant_that_needs_missing_instructions_is_skipped_and_never_called():
+    for _ in range(2):
+        _, [row], _ = run_planted(f"{CAST} --variant unsupported {BRIEFLY} --resume", status=0)
+        assert (row["status"], row["conforms"], row["time_ns"]) == ("skipped", "", "")
+
+
+def test_a_caveat_excuses_the_exit_status_but_earns_no_time():
+    _, rows, _ = run_planted(f"{CAST} --variant excused_bit,excused_crash {BRIEFLY}", status=0)
+    assert {(row["variant"], row["status"], row["time_ns"]) for row in rows} == {
+        ("excused_bit", "mismatch", ""),
+        ("excused_crash", "error", ""),
+    }
+
+
+def test_google_benchmarks_environment_cannot_leak_a_time():
+    leaky = {**os.environ, "BENCHMARK_OUT": "leak.json", "BENCHMARK_REPETITIONS": "4"}
+    variants = "first_call_only_late,simd"
+    _, rows, _ = run_planted(
+        f"{CAST} --variant {variants} --rounds 1 --benchmark_min_time 5x", status=1, env=leaky
+    )
+    assert not Path("leak.json").exists()
+    assert [row["samples"] for row in rows if row["variant"] == "simd"] == ["5"]
+
+
+def test_the_timeout_is_for_one_call_and_not_for_a_case():
+    words = f"{CAST} --variant simd --timeout 1 --rounds 1 --benchmark_min_time 1.5s"
+    _, [row], _ = run_planted(words, status=0)
+    assert row["status"] == "pass"
+
+
+def test_what_a_kernel_prints_stays_out_of_the_results():
+    result, [row], _ = run_planted(
+        f"{CAST} --variant chatter --rounds 1 --benchmark_min_time 1x", 0
+    )
+    assert row["status"] == "pass"
+    assert "a kernel's own output" in result.stderr
+    assert "a kernel's own output" not in result.stdout
+
+
+def test_check_and_eval_use_the_same_gate():
+    ulpgate(f"check {CAST} --variant first_call_only_late", program=PLANTED, status=1)
+    words = "eval cast --x=1.5,2.5 --variant crash,simd,write_after --ftz off --json"
+    results = json.loads(ulpgate(words, program=PLANTED, status=1).stdout)["results"]
+    assert [(r["status"], r["output"]) for r in results if r["device"] == "cpu"] == [
+        ("error", None),
+        ("pass", [1, 2]),
+        ("mismatch", [1, 2]),
+    ]
+
+
+def test_a_process_that_starts_with_ftz_on_gets_true_ftz_off_rows():
+    words = "eval argsort --x=-0.0,1e-45,0.0 --variant float_merge --device cpu --json"
+    results = json.loads(ulpgate(words, program=PLANTED).stdout)["results"]
+    assert {r["ftz"]: r["output"] for r in results} == {"off": [0, 2, 1], "on": [0, 1, 2]}

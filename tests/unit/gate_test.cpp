@@ -1,0 +1,118 @@
+// The parts of the gate that planted kernels cannot reach: the device, and the types.
+#include <oneapi/tbb/parallel_for.h>
+
+#include <atomic>
+
+#include "bench/exec/workbench.h"
+#include "core/float_mode.h"
+#include "core/usage_error.h"
+#include "support.h"
+
+namespace ulpgate {
+namespace {
+
+static_assert(!std::is_default_constructible_v<Passed>);
+static_assert(!std::is_constructible_v<Passed, Findings>);
+static_assert(!std::is_default_constructible_v<Outcome>);
+static_assert(!std::is_constructible_v<Outcome, Status, std::string>);
+static_assert(!std::is_invocable_v<decltype(Outcome::timed), Failed, Failed, Timing>);
+
+// The CPU, but the mode never reaches its threads.
+class DeafDevice final : public Device {
+ public:
+  [[nodiscard]] DeviceInfo describe() const override { return cpu_->describe(); }
+  [[nodiscard]] std::uint64_t available_bytes() const override { return cpu_->available_bytes(); }
+  std::unique_ptr<Memory> allocate(std::size_t bytes) override { return cpu_->allocate(bytes); }
+  Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, Mode mode,
+              std::uint64_t repeats) override {
+    return cpu_->run(kernel, call, {Ftz::off, mode.threads}, repeats);
+  }
+  bool proves(Mode mode) override {
+    bool shown = false;
+    run([&](const detail::Call&) { shown = arithmetic_shows(mode.ftz); }, {}, mode, 1);
+    return shown;
+  }
+  [[nodiscard]] std::vector<detail::ErasedKernel> limit_loops() const override {
+    return cpu_->limit_loops();
+  }
+
+ private:
+  std::unique_ptr<Device> cpu_ = open_device(DeviceKind::cpu);
+};
+
+TEST(Canary, StopsADeviceThatIgnoresTheMode) {
+  Workbench workbench([](DeviceKind) { return std::make_unique<DeafDevice>(); }, [] {});
+  Case c{{.op = "range", .input = "dyadic", .n = 1000},
+         &kernel_named("range", "multiply", {Dtype::f32}),
+         {Ftz::off, 2}};
+  EXPECT_TRUE(workbench.work_on({Job::time, c, {.samples = 3}}).outcome->timing());
+
+  c.mode.ftz = Ftz::on;
+  for (const Job job : {Job::conform, Job::gate, Job::time}) {
+    const Outcome outcome = workbench.work_on({job, c, {.samples = 3}}).outcome.value();
+    EXPECT_EQ(outcome.status(), Status::mismatch);
+    EXPECT_FALSE(outcome.timing());
+    EXPECT_NE(outcome.detail().find("FTZ on"), std::string::npos);
+  }
+}
+
+TEST(Canary, TellsTheModesApart) {
+  for (const Ftz actual : {Ftz::on, Ftz::off}) {
+    set_float_mode(actual);
+    for (const Ftz asked : {Ftz::off, Ftz::on}) {
+      EXPECT_EQ(arithmetic_shows(asked), asked == actual);
+      EXPECT_EQ(float_mode_is(asked), asked == actual);
+    }
+  }
+}
+
+TEST(CpuDevice, TakesEveryChangeOfModeToTbbsThreads) {
+  const auto device = open_device(DeviceKind::cpu);
+  for (const Mode mode : {Mode{Ftz::off, 2}, {Ftz::on, 2}, {Ftz::off, 2}, {Ftz::on, 5}}) {
+    EXPECT_TRUE(device->proves(mode));
+    std::atomic<int> in_mode = 0;
+    const auto kernel = [&](const detail::Call&) {
+      EXPECT_EQ(tbb::this_task_arena::max_concurrency(), mode.threads);
+      tbb::parallel_for(0, 100'000, [&](int) { in_mode += arithmetic_shows(mode.ftz) ? 1 : 0; });
+    };
+    EXPECT_TRUE(device->run(kernel, {}, mode, 1).mode_held);
+    EXPECT_EQ(in_mode, 100'000);
+    EXPECT_TRUE(float_mode_is(Ftz::off));
+  }
+}
+
+TEST(CpuDevice, LimitLoopsReadAndWriteEveryLine) {
+  const auto device = open_device(DeviceKind::cpu);
+  constexpr std::size_t kLength = 40'960;
+  for (const auto& [x_width, out_width] : std::vector<std::pair<std::size_t, std::size_t>>{
+           {0, 4}, {4, 4}, {8, 4}, {4, 1}, {8, 1}, {4, 8}, {2, 8}}) {
+    const auto x = device->allocate(kLength * x_width + 1);
+    const auto out = device->allocate(kLength * out_width);
+    const detail::Call call{
+        .x = x->bytes().first(kLength * x_width), .out = out->bytes(), .context = {.threads = 2}};
+    for (const detail::ErasedKernel& loop : device->limit_loops()) {
+      const auto output_over = [&](std::byte poison) {
+        out->fill(0, call.out.size(), poison);
+        device->run(loop, call, {Ftz::off, 2}, 1);
+        return std::vector(call.out.begin(), call.out.end());
+      };
+      const auto output = output_over(std::byte{0xaa});
+      EXPECT_TRUE(output == output_over(std::byte{0x55}));
+      for (std::size_t at = 0; at < call.x.size(); at += 5003) {
+        x->fill(at, 1, std::byte{1});
+        EXPECT_FALSE(output == output_over(std::byte{0xaa})) << at;
+        x->fill(at, 1, std::byte{0});
+      }
+    }
+  }
+}
+
+TEST(Outcome, CannotBeReadWithATimeThatDidNotPass) {
+  EXPECT_TRUE(Outcome::from_cells({{"status", "pass"}, {"time_ns", "1.5"}}).timing());
+  for (const char* status : {"mismatch", "error", "skipped"}) {
+    EXPECT_THROW(Outcome::from_cells({{"status", status}, {"time_ns", "1.5"}}), UsageError);
+  }
+}
+
+}  // namespace
+}  // namespace ulpgate

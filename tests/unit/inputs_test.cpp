@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <sstream>
+
+#include "bench/input/content_hash.h"
+#include "support.h"
+#include "validate/operation.h"
+
+namespace ulpgate {
+namespace {
+
+constexpr std::size_t kLength = 100'000;
+
+class Inputs : public EachFloat {
+ protected:
+  [[nodiscard]] std::vector<double> values(const std::string& op, const std::string& family,
+                                           std::optional<Dtype> to = {}) const {
+    const Array x =
+        operation_named(op).generate({.types = {dtype_, to}, .input = family, .n = kLength});
+    std::vector<double> wide;
+    for (std::size_t i = 0; i < x.size(); ++i) wide.push_back(format_.to_double(x.view()[i]));
+    return wide;
+  }
+
+  template <class Test>
+  static double share(const std::vector<double>& values, Test test) {
+    return static_cast<double>(std::count_if(values.begin(), values.end(), test)) / kLength;
+  }
+};
+INSTANTIATE_TEST_SUITE_P(Each, Inputs, testing::ValuesIn(kFloatTypes), dtype_label);
+
+TEST_P(Inputs, OfOrderingAreWhatTheirNamesSay) {
+  const auto normal = values("sort", "normal");
+  EXPECT_NEAR(share(normal, [](double x) { return x < 0; }), 0.5, 0.01);
+  EXPECT_NEAR(share(normal, [](double x) { return std::abs(x) < 1; }), 0.6827, 0.01);
+  EXPECT_NEAR(share(normal, [](double x) { return std::abs(x) > 3; }), 0.0027, 0.001);
+
+  const auto few = values("sort", "few");
+  EXPECT_EQ(std::set(few.begin(), few.end()).size(), 16);
+  EXPECT_NEAR(share(values("sort", "cluster"), [](double x) { return x >= 1 && x < 1.2; }), 0.99,
+              0.005);
+
+  auto in_order = normal;
+  std::sort(in_order.begin(), in_order.end());
+  EXPECT_TRUE(values("sort", "sorted") == in_order);
+  std::reverse(in_order.begin(), in_order.end());
+  EXPECT_TRUE(values("sort", "reversed") == in_order);
+
+  const double smallest = format_.to_double(format_.smallest_normal());
+  EXPECT_EQ(share(values("sort", "subnormal"), [&](double x) { return std::abs(x) < smallest; }),
+            1);
+  EXPECT_NEAR(share(values("sort", "specials"), [](double x) { return std::isnan(x); }), 0.075,
+              0.01);
+}
+
+TEST_P(Inputs, OfCastAreInRangeButForTheirNans) {
+  const auto is_nan = [](double x) { return std::isnan(x); };
+  EXPECT_EQ(share(values("cast", "normal", Dtype::u8), [](double x) { return x >= 0 && x < 256; }),
+            1);
+  EXPECT_EQ(share(values("cast", "normal", Dtype::i32), [](double x) { return std::abs(x) < 1e4; }),
+            1);
+  EXPECT_NEAR(share(values("cast", "nan1", Dtype::i32), is_nan), 0.01, 0.002);
+  EXPECT_NEAR(share(values("cast", "nan50", Dtype::i64), is_nan), 0.5, 0.01);
+}
+
+// Result files are compared across machines and releases by the names of their inputs.
+TEST(Families, KeepTheirBitsOnEveryPlatform) {
+  const auto hash_of = [](const std::string& op, std::uint64_t seed) {
+    const Operation& operation = operation_named(op);
+    std::stringstream bytes;
+    for (const std::string& family : operation.axes().input.all) {
+      for (const Dtype dtype : kFloatTypes) {
+        const Array x = operation.generate(
+            {.types = {dtype, Dtype::i32}, .input = family, .n = 1000, .seed = seed});
+        bytes.write(reinterpret_cast<const char*>(x.bytes.data()), std::ssize(x.bytes));
+      }
+    }
+    return content_hash(bytes);
+  };
+  EXPECT_EQ(hash_of("sort", kDefaultSeed), "a6f1ac5fc842");
+  EXPECT_EQ(hash_of("cast", kDefaultSeed), "7c161399130a");
+  EXPECT_NE(hash_of("sort", 2), hash_of("sort", kDefaultSeed));
+}
+
+}  // namespace
+}  // namespace ulpgate

@@ -1,0 +1,146 @@
+// Every registered variant against its reference. A new variant is tested with no edit here.
+#include <hwy/targets.h>
+
+#include <cmath>
+
+#include "core/text.h"
+#include "support.h"
+#include "validate/gate/corpus.h"
+
+namespace ulpgate {
+namespace {
+
+struct Kind {
+  Problem problem;
+  DeviceKind device;
+};
+
+std::vector<Kind> all_kinds() {
+  std::vector<Kind> kinds;
+  for (const Kernel& kernel : all_kernels()) {
+    const std::vector<Order> orders = operation_named(kernel.op).axes().order.all;
+    for (std::size_t i = 0; i < std::max<std::size_t>(orders.size(), 1); ++i) {
+      Kind kind{{.op = kernel.op, .types = kernel.types}, kernel.options.device};
+      if (!orders.empty()) kind.problem.order = orders[i];
+      const auto same = [&](const Kind& k) {
+        return k.problem == kind.problem && k.device == kind.device;
+      };
+      if (std::none_of(kinds.begin(), kinds.end(), same)) kinds.push_back(kind);
+    }
+  }
+  return kinds;
+}
+
+std::string kind_label(const testing::TestParamInfo<Kind>& info) {
+  const Problem& p = info.param.problem;
+  std::vector words{name_of(info.param.device), p.op, name_of(p.types.dtype), name_of(p.types.to),
+                    name_of(p.order)};
+  std::erase(words, "");
+  return join(words, "_");
+}
+
+class Kernels : public testing::TestWithParam<Kind> {
+ protected:
+  void SetUp() override {
+    try {
+      device_ = open_device(GetParam().device);
+    } catch (const DeviceUnavailable& why) {
+      GTEST_SKIP() << "no " << name_of(GetParam().device) << ": " << why.what();
+    }
+  }
+  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+
+  [[nodiscard]] std::vector<const Kernel*> kernels(bool with_caveat) const {
+    std::vector<const Kernel*> chosen;
+    for (const Kernel& kernel : all_kernels()) {
+      if (kernel.options.device == GetParam().device && kernel.solves(kind_) &&
+          kernel.has_caveat() == with_caveat && kernel.is_supported()) {
+        chosen.push_back(&kernel);
+      }
+    }
+    return chosen;
+  }
+
+  // Empty if the kernel conforms.
+  std::string failure_of(const Kernel& kernel, Mode mode) {
+    if (!corpus_) corpus_.emplace(kind_);
+    Gate gate(*device_);
+    const auto failure = corpus_->try_kernel(gate, kernel, mode);
+    return failure ? failure->failed.detail : "";
+  }
+
+  Task random_task(Random& random) const {
+    const Operation& operation = operation_named(kind_.op);
+    const Axes axes = operation.axes();
+    Problem problem = kind_;
+    if (!axes.direction.all.empty()) problem.direction = random.pick(axes.direction.all);
+    problem.input = random.pick(axes.input.all);
+    problem.seed = random.bits();
+    problem.n = random.below(std::uint64_t{4} << random.below(17));
+    if (!axes.reads_array) {
+      const double start = std::ldexp(random.normal(), static_cast<int>(random.below(40)) - 20);
+      const double step = std::ldexp(random.normal(), static_cast<int>(random.below(40)) - 20);
+      problem.bounds = {start, start + step * static_cast<double>(problem.n), step};
+    }
+    operation.settle(problem);
+    return {operation, {problem, operation.generate(problem)}};
+  }
+
+  Problem kind_ = GetParam().problem;
+  std::unique_ptr<Device> device_;
+  std::optional<Corpus> corpus_;
+};
+INSTANTIATE_TEST_SUITE_P(Each, Kernels, testing::ValuesIn(all_kinds()), kind_label);
+
+TEST_P(Kernels, WithoutACaveatConformAndWithOneEarnIt) {
+  for (const Kernel* kernel : kernels(false)) {
+    EXPECT_EQ(failure_of(*kernel, {Ftz::off, 1}), "") << kernel->options.name;
+    EXPECT_EQ(failure_of(*kernel, {Ftz::on, kernel->options.threaded ? 3 : 1}), "")
+        << kernel->options.name;
+  }
+  for (const Kernel* kernel : kernels(true)) {
+    EXPECT_NE(failure_of(*kernel, {Ftz::on, 1}), "") << kernel->options.name;
+  }
+}
+
+TEST_P(Kernels, MatchAtRandomLengthsOnEveryInstructionSet) {
+  std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  Random random(11);
+  Gate gate(*device_);
+  for (std::size_t trial = 0; trial < 32; ++trial) {
+    const std::int64_t target = targets[trial % targets.size()];
+    hwy::SetSupportedTargetsForTest(target);
+    const Task task = random_task(random);
+    gate.load(task, {random.below(8), random.below(8)});
+    for (const Kernel* kernel : kernels(false)) {
+      const int threads = kernel->options.threaded ? 1 + static_cast<int>(random.below(7)) : 1;
+      gate.select(*kernel, {random.below(2) == 0 ? Ftz::off : Ftz::on, threads});
+      const Verdict verdict = gate.attempt();
+      ASSERT_FALSE(verdict.failed)
+          << kernel->options.name << " on " << hwy::TargetName(target) << ", " << threads
+          << " threads, " << name_of(task.problem()) << ": " << verdict.failed->detail;
+    }
+  }
+}
+
+TEST(SimdCast, ConformsOnEveryHighwayTarget) {
+  const auto device = open_device(DeviceKind::cpu);
+  const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  for (const Kernel& kernel : all_kernels()) {
+    if (kernel.options.name != "simd" || kernel.options.device != DeviceKind::cpu) continue;
+    const Corpus corpus({.op = kernel.op, .types = kernel.types});
+    for (const std::int64_t target : targets) {
+      hwy::SetSupportedTargetsForTest(target);
+      Gate gate(*device);
+      EXPECT_EQ(device->describe().isa, hwy::TargetName(target));
+      const auto failure = corpus.try_kernel(gate, kernel, {Ftz::on, 1});
+      EXPECT_FALSE(failure) << hwy::TargetName(target) << ": " << failure->failed.detail;
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Registrations, HaveValidAndDistinctNames) { EXPECT_NO_THROW(check_registrations()); }
+
+}  // namespace
+}  // namespace ulpgate

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <array>
+
+#include "core/names.h"
+#include "core/variant_registry.h"
+#include "validate/edges.h"
+#include "validate/numbers/random.h"
+
+namespace ulpgate {
+
+inline constexpr std::array kFloatTypes{Dtype::f16, Dtype::bf16, Dtype::f32, Dtype::f64};
+
+// A fixture for tests that hold for each float type.
+class EachFloat : public testing::TestWithParam<Dtype> {
+ protected:
+  // Random patterns, with a special value now and then.
+  std::uint64_t any_bits() {
+    return random_.below(8) == 0 ? random_.pick(specials_) : random_.bits() & format_.all_bits();
+  }
+
+  Dtype dtype_ = GetParam();
+  FloatFormat format_ = format_of(dtype_);
+  std::vector<std::uint64_t> specials_ = special_values(format_);
+  Random random_{7};
+};
+
+inline std::string dtype_label(const testing::TestParamInfo<Dtype>& info) {
+  return name_of(info.param);
+}
+
+inline const Kernel& kernel_named(std::string_view op, std::string_view name, Types types) {
+  for (const Kernel& kernel : all_kernels()) {
+    if (kernel.op == op && kernel.options.name == name && kernel.types == types &&
+        kernel.options.device == DeviceKind::cpu) {
+      return kernel;
+    }
+  }
+  throw std::out_of_range("no such kernel");
+}
+
+}  // namespace ulpgate

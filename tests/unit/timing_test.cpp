@@ -1,0 +1,106 @@
+// The timing loop and the ranking, on made-up clocks.
+#include <gtest/gtest.h>
+
+#include <deque>
+
+#include "bench/exec/sampling.h"
+#include "bench/exec/statistics.h"
+#include "bench/output/ranking.h"
+
+namespace ulpgate {
+namespace {
+
+// The batches that were run, with 0 for `before_last`.
+std::vector<std::uint64_t> batches_for(double call_seconds, Budget budget, std::size_t& samples) {
+  std::vector<std::uint64_t> batches;
+  const auto calls = [&](std::uint64_t repeats) {
+    return call_seconds * static_cast<double>(batches.emplace_back(repeats));
+  };
+  const auto taken = take_samples(calls, call_seconds, budget, [&] { batches.push_back(0); });
+  for (const double sample : taken) EXPECT_DOUBLE_EQ(sample, call_seconds);
+  samples = taken.size();
+  return batches;
+}
+
+TEST(Sampling, BatchesShortCallsAndEndsOnALoneCall) {
+  std::size_t samples = 0;
+  const auto batches = batches_for(1e-7, {.seconds = 0.01}, samples);
+  EXPECT_EQ(std::vector(batches.end() - 3, batches.end()), (std::vector<std::uint64_t>{512, 0, 1}));
+  EXPECT_EQ(samples, 196);
+}
+
+TEST(Sampling, TakesThreeSamplesOfASlowCall) {
+  std::size_t samples = 0;
+  EXPECT_EQ(batches_for(2, {.seconds = 0.1}, samples), (std::vector<std::uint64_t>{1, 1, 0, 1}));
+}
+
+TEST(Sampling, TakesAsManySamplesAsAskedFor) {
+  std::size_t samples = 0;
+  batches_for(1e-3, {.samples = 7}, samples);
+  EXPECT_EQ(samples, 7);
+}
+
+TEST(Statistics, InterpolatesQuantiles) {
+  EXPECT_EQ(median({3, 1, 2}), 2);
+  EXPECT_EQ(median({4, 1, 2, 3}), 2.5);
+  EXPECT_EQ(quantile({5, 1, 2, 4, 3}, 0.75), 4);
+  EXPECT_EQ(median({7}), 7);
+}
+
+class Rivals {
+ public:
+  const CaseResult* add(const std::vector<const char*>& times, bool conforms = true) {
+    CaseResult& result = results_.emplace_back();
+    for (const char* time : times) {
+      const Outcome outcome =
+          time == nullptr
+              ? Outcome::error("crashed")
+              : Outcome::from_cells({{"status", "pass"}, {"time_ns", time}, {"noise", "0.02"}});
+      result.rounds.push_back(&rows_.emplace_back(Row{0, 1, outcome, conforms}));
+    }
+    return all.emplace_back(&result);
+  }
+
+  std::vector<const CaseResult*> all;
+
+ private:
+  std::deque<Row> rows_;
+  std::deque<CaseResult> results_;
+};
+
+TEST(Ranking, TiesWhatOverlapsWithTheFastest) {
+  Rivals rivals;
+  rivals.add({"105", "106", "107"});
+  const auto* best = rivals.add({"100", "101", "104"});
+  const auto* tied = rivals.add({"103", "108", "109"});
+  const Ranking ranking = rank(rivals.all);
+  EXPECT_EQ(ranking.best_ns, 101);
+  EXPECT_EQ(ranking.winners, (std::vector{best, tied}));
+}
+
+TEST(Ranking, SeesPastOneBadRoundAmongMany) {
+  Rivals rivals;
+  const auto* best = rivals.add({"100", "101", "102", "103", "104", "105", "300"});
+  rivals.add({"150", "151", "152", "153", "154", "155", "156"});
+  EXPECT_EQ(rank(rivals.all).winners, std::vector{best});
+}
+
+TEST(Ranking, GoesByTheNoiseWithinASingleRound) {
+  Rivals rivals;
+  const auto* best = rivals.add({"100"});
+  const auto* tied = rivals.add({"103"});
+  rivals.add({"110"});
+  EXPECT_EQ(rank(rivals.all).winners, (std::vector{best, tied}));
+}
+
+TEST(Ranking, NeverCrownsWhatDoesNotConformOrOnceFailed) {
+  Rivals rivals;
+  rivals.add({"1", "1", "1"}, false);
+  rivals.add({"2", nullptr, "2"});
+  EXPECT_FALSE(rank(rivals.all).best_ns);
+  const auto* honest = rivals.add({"50", "51", "52"});
+  EXPECT_EQ(rank(rivals.all).winners, std::vector{honest});
+}
+
+}  // namespace
+}  // namespace ulpgate
