@@ -18,6 +18,7 @@ find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
 
 include(cmake/CompileOptions.cmake)
 include(cmake/Layers.cmake)

@@ -5,22 +5,25 @@
 namespace ulpgate {
 namespace {
 
-std::map<DeviceKind, std::function<std::unique_ptr<Device>()>>& openers() {
-  static std::map<DeviceKind, std::function<std::unique_ptr<Device>()>> by_kind;
+std::map<DeviceKind, Backend>& backends() {
+  static std::map<DeviceKind, Backend> by_kind;
   return by_kind;
+}
+
+Backend backend_of(DeviceKind kind) {
+  const auto found = backends().find(kind);
+  if (found == backends().end()) throw DeviceUnavailable("this build was made without CUDA");
+  return found->second;
 }
 
 }  // namespace
 
-DeviceRegistration::DeviceRegistration(DeviceKind kind,
-                                       std::function<std::unique_ptr<Device>()> open) {
-  openers()[kind] = std::move(open);
+BackendRegistration::BackendRegistration(DeviceKind kind, Backend backend) {
+  backends()[kind] = backend;
 }
 
-std::unique_ptr<Device> open_device(DeviceKind kind) {
-  const auto found = openers().find(kind);
-  if (found == openers().end()) throw DeviceUnavailable("this build has no kernels for one");
-  return found->second();
-}
+int count_devices(DeviceKind kind) { return backend_of(kind).count(); }
+
+std::unique_ptr<Device> open_device(DeviceId id) { return backend_of(id.kind).open(id.index); }
 
 }  // namespace ulpgate

@@ -1,10 +1,12 @@
 // What the harness needs of the hardware that runs a kernel.
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -33,10 +35,27 @@ struct Mode {
   int threads = 1;
 };
 
+struct Pace {
+  std::uint64_t repeats = 1;
+  // A sample for the record, and not a call for the gate, of which a GPU times only the first well.
+  bool is_sample = false;
+};
+
 struct Elapsed {
   double seconds = 0;
   // False if some of the work was seen to run in another floating-point mode.
   bool mode_held = true;
+  // Whether the clock had dropped; unknown where it is not watched.
+  std::optional<bool> throttled{};
+  // What the reader of this time should know about how it was taken.
+  std::string_view remark{};
+};
+
+struct DeviceId {
+  DeviceKind kind = DeviceKind::cpu;
+  int index = 0;
+
+  auto operator<=>(const DeviceId&) const = default;
 };
 
 struct DeviceInfo {
@@ -44,6 +63,7 @@ struct DeviceInfo {
   std::string isa{};
   std::string driver{};
   std::string libraries{};
+  std::string power_limit_w{};
   // What `--threads all` means.
   int threads = 1;
 };
@@ -57,9 +77,11 @@ class Device {
   // Throws std::bad_alloc.
   virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
 
-  // Calls the kernel `repeats` times in `mode`, and times only that.
+  // Calls the kernel in `mode`, waits for its work, and times only that.
   virtual Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, Mode mode,
-                      std::uint64_t repeats) = 0;
+                      Pace pace) = 0;
+  // Whether each sample is one call on empty caches, and not a batch on warm ones.
+  [[nodiscard]] virtual bool samples_are_cold() const = 0;
 
   // The canary: whether arithmetic on subnormals behaves as `mode` says wherever kernels run.
   virtual bool proves(Mode mode) = 0;
@@ -74,12 +96,18 @@ class DeviceUnavailable : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// A back end registers its device with a static object of this type.
-struct DeviceRegistration {
-  DeviceRegistration(DeviceKind kind, std::function<std::unique_ptr<Device>()> open);
+// Both functions may throw DeviceUnavailable.
+struct Backend {
+  int (*count)();
+  std::unique_ptr<Device> (*open)(int index);
 };
 
-// Throws DeviceUnavailable.
-std::unique_ptr<Device> open_device(DeviceKind kind);
+// A back end registers itself with a static object of this type.
+struct BackendRegistration {
+  BackendRegistration(DeviceKind kind, Backend backend);
+};
+
+int count_devices(DeviceKind kind);
+std::unique_ptr<Device> open_device(DeviceId id);
 
 }  // namespace ulpgate

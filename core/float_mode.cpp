@@ -4,14 +4,14 @@
 #include <cstdint>
 #include <limits>
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
 
 namespace ulpgate {
 namespace {
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 
 constexpr unsigned kDefaultControl = 0x1f80;
 constexpr unsigned kFlushBits = 0x8040;  // FTZ and DAZ

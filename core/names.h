@@ -10,8 +10,6 @@
 
 namespace ulpgate {
 
-enum class Ftz : std::uint8_t { off, on };
-
 std::string name_of(Dtype dtype);
 std::string name_of(Order order);
 std::string name_of(Direction direction);

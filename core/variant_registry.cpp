@@ -20,7 +20,8 @@ bool overlap(const std::optional<T>& a, const std::optional<T>& b) {
 
 bool collide(const Kernel& a, const Kernel& b) {
   return a.options.name == b.options.name && a.op == b.op && a.types == b.types &&
-         a.options.device == b.options.device && overlap(a.options.order, b.options.order) &&
+         a.options.device == b.options.device && overlap(a.options.ftz, b.options.ftz) &&
+         overlap(a.options.order, b.options.order) &&
          overlap(a.options.direction, b.options.direction);
 }
 

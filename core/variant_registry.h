@@ -20,6 +20,7 @@ struct Kernel {
   [[nodiscard]] bool is_supported() const {
     return options.is_supported == nullptr || options.is_supported(types);
   }
+  [[nodiscard]] bool runs_in(Ftz ftz) const { return options.ftz.value_or(ftz) == ftz; }
   [[nodiscard]] bool solves(const Problem& problem) const;
   [[nodiscard]] std::size_t scratch_bytes(std::size_t n, int threads) const;
 };

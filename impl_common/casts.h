@@ -11,7 +11,7 @@ namespace ulpgate {
 // The first value above To's range: a power of two, so exact where To's maximum is not.
 template <class To, class Float>
 inline constexpr Float kPastMax = Float{2} *
-                                  static_cast<Float>(std::numeric_limits<To>::max() / 2 + 1);
+                                  static_cast<Float>((std::numeric_limits<To>::max() >> 1) + 1);
 
 template <class To, class Float>
 inline constexpr auto kLowest = static_cast<Float>(std::numeric_limits<To>::min());

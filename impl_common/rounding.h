@@ -1,8 +1,6 @@
 // Conversions between the storage types and the types that arithmetic is done in. None branches.
 #pragma once
 
-#include <cmath>
-
 #include "impl_common/float_bits.h"
 
 namespace ulpgate {
@@ -14,7 +12,7 @@ inline constexpr std::uint32_t kHalfRebias = (127U - 15U) << 23;
 constexpr float widen(f16 x) {
   const std::uint32_t magnitude = x.bits & 0x7fffU;
   const std::uint32_t normal = (magnitude << 13) + kHalfRebias;
-  const std::uint32_t not_finite = mask_if<std::uint32_t>(magnitude >= kInfinityBits<f16>);
+  const auto not_finite = mask_if<std::uint32_t>(magnitude >= kInfinityBits<f16>);
   const auto subnormal = std::bit_cast<std::uint32_t>(
       static_cast<float>(static_cast<std::int32_t>(magnitude)) * 0x1p-24F);
   const std::uint32_t wide =
@@ -52,9 +50,10 @@ constexpr f16 round_to_f16(float x) {
 
 // Truncates, and records inexactness in the last bit, so that rounding the result to a narrower
 // type is the same as rounding `x` once. With FTZ on, values below f32's normals are lost.
-inline float round_to_odd(double x) {
+constexpr float round_to_odd(double x) {
+  const auto magnitude = [](double value) { return std::bit_cast<std::uint64_t>(value) << 1; };
   const auto nearest = static_cast<float>(x);
-  const auto went_up = static_cast<std::uint32_t>(std::abs(double{nearest}) > std::abs(x));
+  const auto went_up = static_cast<std::uint32_t>(magnitude(nearest) > magnitude(x));
   const auto inexact = static_cast<std::uint32_t>(double{nearest} != x);
   return std::bit_cast<float>((std::bit_cast<std::uint32_t>(nearest) - went_up) | inexact);
 }

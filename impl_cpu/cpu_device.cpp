@@ -40,17 +40,19 @@ class CpuDevice final : public Device {
   }
 
   Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, Mode mode,
-              std::uint64_t repeats) override {
+              Pace pace) override {
     ChunkModeWatch watch(mode.ftz);
     std::chrono::duration<double> elapsed{};
     in_mode(mode, [&] {
       const Clock::time_point start = Clock::now();
-      for (std::uint64_t i = 0; i < repeats; ++i) kernel(call);
+      for (std::uint64_t i = 0; i < pace.repeats; ++i) kernel(call);
       elapsed = Clock::now() - start;
       watch.check_this_thread();
     });
     return {elapsed.count(), watch.held()};
   }
+
+  [[nodiscard]] bool samples_are_cold() const override { return false; }
 
   bool proves(Mode mode) override {
     const Clock::time_point deadline = Clock::now() + std::chrono::seconds(20);
@@ -103,8 +105,9 @@ class CpuDevice final : public Device {
   Mode arena_mode_;
 };
 
-const DeviceRegistration registration{DeviceKind::cpu,
-                                      [] { return std::make_unique<CpuDevice>(); }};
+std::unique_ptr<Device> open_cpu(int /*index*/) { return std::make_unique<CpuDevice>(); }
+
+const BackendRegistration registration{DeviceKind::cpu, {[] { return 1; }, open_cpu}};
 
 }  // namespace
 }  // namespace ulpgate::cpu

@@ -7,9 +7,11 @@
 #include <hwy/highway.h>
 
 namespace ulpgate::cpu::HWY_NAMESPACE {
+namespace {
 
 std::int64_t this_target() { return HWY_TARGET; }
 
+}  // namespace
 }  // namespace ulpgate::cpu::HWY_NAMESPACE
 
 #if HWY_ONCE

@@ -13,7 +13,7 @@ enum class Isa : std::uint8_t { baseline, avx2, avx512 };
 Isa best_isa();
 std::string highway_target_name();
 
-#if defined(__x86_64__)
+#ifdef __x86_64__
 
 template <class Loop, class... Args>
 [[gnu::target("avx2,fma,f16c,bmi,bmi2"), gnu::flatten]] void run_on_avx2(Loop loop, Args... args) {
@@ -32,7 +32,7 @@ run_on_avx512(Loop loop, Args... args) {
 // copied, so that the compiler can see that the loop's stores do not change them.
 template <class Loop, class... Args>
 void run_on_best_isa(Loop loop, Args... args) {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   const Isa isa = best_isa();
   if (isa == Isa::avx512) return run_on_avx512(loop, args...);
   if (isa == Isa::avx2) return run_on_avx2(loop, args...);

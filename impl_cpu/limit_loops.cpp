@@ -15,6 +15,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace ulpgate::cpu::HWY_NAMESPACE {
+namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // Each step reads kReads vectors and writes kWrites. `out` must be aligned to a vector.
@@ -62,6 +63,7 @@ void move_bytes(std::span<const std::byte> x, std::span<std::byte> out, bool str
   return stream ? move_in_proportion<true>(x, out) : move_in_proportion<false>(x, out);
 }
 
+}  // namespace
 }  // namespace ulpgate::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

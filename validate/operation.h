@@ -44,6 +44,8 @@ class Operation {
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual Axes axes() const = 0;
   [[nodiscard]] virtual std::vector<Problem> preset(Preset preset) const = 0;
+  // What a GPU runs besides: the sizes that it needs to reach its speed.
+  [[nodiscard]] virtual std::vector<Problem> gpu_preset(Preset preset) const = 0;
 
   // Fills in what follows from the axes. Throws a UsageError for what the contract refuses.
   virtual void settle(Problem& /*problem*/) const {}

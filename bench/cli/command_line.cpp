@@ -25,6 +25,7 @@ class Flags {
  public:
   Flags(CLI::App& command, std::string group) : command_(&command), group_(std::move(group)) {}
 
+  // NOLINTNEXTLINE(modernize-use-nodiscard): the option is returned for those who constrain it.
   CLI::Option* value(const std::string& flag, const std::string& type, const std::string& help,
                      const Take& take) const {
     return command_->add_option_function<std::string>(flag, take, help)
@@ -75,6 +76,7 @@ void add_shared_selectors(CLI::App& command, Selectors& selectors) {
   const Flags solver(command, "Who solves them");
   solver.list("--variant", "Such as radix, merge, branchless", selectors.solver.variant);
   solver.list("--device", "cpu, gpu", selectors.solver.device);
+  solver.list("--gpu", "Which cards: numbers, or all (default 0)", selectors.solver.gpu);
   solver.list("--ftz", "off, on", selectors.solver.ftz);
   solver.list("--threads", "Counts, or all", selectors.solver.threads);
   solver.text("--benchmark_filter", "REGEX", "Only the cases whose names match", selectors.filter);

@@ -97,7 +97,8 @@ int eval_command(const Arguments& arguments) {
   Evaluation evaluation{instance.problem, instance.x, task.judge().reference()};
   std::vector<Ftz> modes;
   for (const Case& c :
-       cases_for(instance.problem, arguments.selectors, supervisor.describe_devices())) {
+       cases_for(instance.problem, arguments.selectors,
+                 supervisor.describe_devices(may_use_gpus(arguments.selectors.solver)))) {
     Reply reply = supervisor.ask({.job = Job::gate, .subject = c, .x = instance.x});
     evaluation.results.push_back({c.variant(), c.device(), c.mode, c.kernel->options.caveat,
                                   reply.outcome.value(), std::move(reply.output)});

@@ -12,6 +12,7 @@
 #include "bench/output/run_report.h"
 #include "bench/output/terminal.h"
 #include "bench/plan/selection.h"
+#include "bench/plan/solvers.h"
 #include "core/text.h"
 #include "core/usage_error.h"
 
@@ -26,7 +27,7 @@ struct Plan {
 };
 
 Plan plan_of(const Arguments& arguments, Supervisor& supervisor) {
-  Devices devices = supervisor.describe_devices();
+  Devices devices = supervisor.describe_devices(may_use_gpus(arguments.selectors.solver));
   Notes notes;
   std::vector<Case> cases = select_cases(arguments.selectors, devices, notes);
   for (const std::string& note : notes) print_note(note);
@@ -74,9 +75,9 @@ IfExists policy_of(const Arguments& arguments) {
 
 // The most particular hardware of the run, which is its GPU if it uses one.
 std::string hardware_of(const Plan& plan) {
-  DeviceKind kind = DeviceKind::cpu;
-  for (const Case& c : plan.cases) kind = std::max(kind, c.device());
-  return plan.devices.usable.at(kind).hardware;
+  DeviceId device;
+  for (const Case& c : plan.cases) device = std::max(device, c.device());
+  return plan.devices.usable.at(device).hardware;
 }
 
 }  // namespace
@@ -135,7 +136,10 @@ int list_command(const Arguments& arguments) {
   Supervisor supervisor(arguments.timeout);
   const Plan plan = plan_of(arguments, supervisor);
   std::string names;
-  for (const Case& c : plan.cases) names += name_of(c) + "\n";
+  std::set<std::string> listed;
+  for (const Case& c : plan.cases) {
+    if (listed.insert(name_of(c)).second) names += name_of(c) + "\n";
+  }
   print(names);
   return kAllIsWell;
 }

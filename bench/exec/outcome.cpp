@@ -81,6 +81,7 @@ Cells Outcome::to_cells() const {
     cells["items_per_s"] = fmt::format("{:.0f}", timing_->items_per_s);
     cells["bytes_per_s"] = fmt::format("{:.0f}", timing_->bytes_per_s);
     cells["limit_frac"] = fmt::format("{:.4g}", timing_->limit_frac);
+    if (timing_->throttled) cells["throttled"] = std::to_string(*timing_->throttled);
   }
   return cells;
 }
@@ -104,7 +105,8 @@ Outcome Outcome::from_cells(const Cells& cells) {
                      number_in<std::uint64_t>(cells, "samples").value_or(0),
                      real("items_per_s"),
                      real("bytes_per_s"),
-                     real("limit_frac")};
+                     real("limit_frac"),
+                     number_in<std::uint64_t>(cells, "throttled")};
   return outcome;
 }
 

@@ -14,6 +14,9 @@ std::string name_of(Status status);
 // Cells of the result file, by column.
 using Cells = std::map<std::string, std::string>;
 
+// Starts the part of a detail that is about the corpus and not about the case's own input.
+inline constexpr const char* kOnTheCorpus = "on the edge corpus, ";
+
 struct Timing {
   double time_ns = 0;
   double noise = 0;
@@ -21,6 +24,7 @@ struct Timing {
   double items_per_s = 0;
   double bytes_per_s = 0;
   double limit_frac = 0;
+  std::optional<std::uint64_t> throttled{};
 };
 
 // What became of one case. Every output is written from these, and one can hold a timing only if

@@ -23,20 +23,22 @@ std::optional<T> unpack(const json& value) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RangeBounds, start, stop, step)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mode, ftz, threads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Budget, seconds, samples)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, hardware, isa, driver, libraries, threads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, hardware, isa, driver, libraries, power_limit_w,
+                                   threads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceId, kind, index)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Devices, usable, unusable)
 
-void to_json(json& to, const Array& array) {
+static void to_json(json& to, const Array& array) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(array.bytes.data());
   to = json::array({array.dtype, json::binary(Message(bytes, bytes + array.bytes.size()))});
 }
 
-void from_json(const json& from, Array& array) {
+static void from_json(const json& from, Array& array) {
   const auto bytes = std::as_bytes(std::span<const std::uint8_t>(from[1].get_binary()));
   array = {from[0].get<Dtype>(), {bytes.begin(), bytes.end()}};
 }
 
-void to_json(json& to, const Problem& p) {
+static void to_json(json& to, const Problem& p) {
   to = {{"op", p.op},
         {"dtype", p.types.dtype},
         {"to", pack(p.types.to)},
@@ -49,7 +51,7 @@ void to_json(json& to, const Problem& p) {
         {"bounds", pack(p.bounds)}};
 }
 
-void from_json(const json& from, Problem& p) {
+static void from_json(const json& from, Problem& p) {
   p = {from["op"].get<std::string>(),      {from["dtype"].get<Dtype>(), unpack<Dtype>(from["to"])},
        unpack<Order>(from["order"]),       unpack<Direction>(from["direction"]),
        from["input"].get<std::string>(),   from["n"].get<std::uint64_t>(),
@@ -58,21 +60,22 @@ void from_json(const json& from, Problem& p) {
 }
 
 // Both ends are one executable, so a kernel goes by its position in the registry.
-void to_json(json& to, const Case& c) {
+static void to_json(json& to, const Case& c) {
   const auto& kernels = all_kernels();
   const auto kernel = std::find_if(kernels.begin(), kernels.end(),
                                    [&](const Kernel& candidate) { return &candidate == c.kernel; });
   to = {{"problem", c.problem},
         {"kernel", kernel - kernels.begin()},
         {"mode", c.mode},
-        {"all_threads", c.all_threads}};
+        {"all_threads", c.all_threads},
+        {"gpu", c.gpu}};
 }
 
-void from_json(const json& from, Case& c) {
+static void from_json(const json& from, Case& c) {
   const auto position = from["kernel"].get<std::size_t>();
   c = {from["problem"].get<Problem>(),
        position < all_kernels().size() ? &all_kernels()[position] : nullptr,
-       from["mode"].get<Mode>(), from["all_threads"].get<bool>()};
+       from["mode"].get<Mode>(), from["all_threads"].get<bool>(), from["gpu"].get<int>()};
 }
 
 Message encode(const Request& request) {

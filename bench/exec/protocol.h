@@ -11,14 +11,15 @@
 namespace ulpgate {
 
 enum class Job : std::uint8_t {
-  describe,  // the devices
-  conform,   // try the case's kernel on the edge corpus
-  gate,      // try it on the case's input
-  time,      // the same, and time it if it passes
+  describe_cpu,
+  describe_all,
+  conform,  // try the case's kernel on the edge corpus
+  gate,     // try it on the case's input
+  time,     // the same, and time it if it passes
 };
 
 struct Request {
-  Job job = Job::describe;
+  Job job = Job::describe_cpu;
   Case subject{};
   Budget budget{};
   // Values to use in place of the problem's input. The reply then holds the output.

@@ -62,7 +62,7 @@ std::string input_flags(const Problem& problem) {
 // With the real thread count: the fault may depend on it, and `all` differs between machines.
 std::string solver_flags(Case c) {
   c.all_threads = false;
-  return flags_of(solver_axes_of(c));
+  return flags_of(solver_axes_of(c)) + (c.gpu == 0 ? "" : fmt::format(" --gpu {}", c.gpu));
 }
 
 }  // namespace
@@ -77,6 +77,7 @@ std::optional<std::string> eval_command_for(const Case& c, const Task& task) {
   const ArrayView x = task.x();
   if (x.size() > kMostValuesTyped) return std::nullopt;
   std::vector<std::string> values;
+  values.reserve(x.size());
   for (std::size_t i = 0; i < x.size(); ++i) values.push_back(bits_text(x.dtype(), x[i]));
   const std::string list = values.empty() ? "'[]'" : join(values, ",");
   return fmt::format("{} eval {}{}{}{}", program_word(), problem.op, flags_of(axes_of(problem)),

@@ -5,6 +5,8 @@
 #include <functional>
 #include <vector>
 
+#include "core/device.h"
+
 namespace ulpgate {
 
 // How long to time one case in one round.
@@ -14,12 +16,23 @@ struct Budget {
   std::uint64_t samples = 0;
 };
 
-// Returns the seconds that so many calls in a row took.
-using TimedCalls = std::function<double(std::uint64_t repeats)>;
+struct Sampler {
+  std::function<Elapsed(Pace)> call;
+  // Cold samples are single calls; warm ones are batches.
+  bool cold = false;
+  // Runs outside the timer before the last sample, which is always a single call.
+  std::function<void()> before_last = [] {};
+};
 
-// The seconds of one call, in each sample. `first_call` is how long a call has just taken. The last
-// sample is a single call, and `before_last` runs before it, outside the timer.
-std::vector<double> take_samples(const TimedCalls& calls, double first_call, Budget budget,
-                                 const std::function<void()>& before_last);
+struct Samples {
+  // Of one call, in each sample that counts.
+  std::vector<double> seconds{};
+  // How many were taken with the clock dropped, where that is watched.
+  std::optional<std::uint64_t> throttled{};
+  std::vector<std::string> remarks{};
+};
+
+// `first_call` is the seconds that a call has just taken.
+Samples take_samples(const Sampler& sampler, double first_call, Budget budget);
 
 }  // namespace ulpgate

@@ -36,6 +36,10 @@ std::vector<Turn> turns_of(const std::vector<Case>& cases, const Schedule& sched
     random.shuffle(problems);
     for (std::vector<std::size_t>& of_problem : problems) {
       random.shuffle(of_problem);
+      // Each device in turn, or the input would be copied to it again for every case.
+      std::stable_sort(of_problem.begin(), of_problem.end(), [&](std::size_t a, std::size_t b) {
+        return cases[a].device() < cases[b].device();
+      });
       for (const std::size_t i : of_problem) {
         if (!schedule.finished.contains({round, i})) turns.push_back({round, i});
       }
@@ -67,7 +71,7 @@ Conformance try_corpus(const std::vector<Case>& cases, const std::vector<Turn>& 
     std::optional<Outcome> failure = supervisor.ask({Job::conform, *c}).outcome;
     if (failure && failure->status() == Status::error)
       with_command(*failure, "check", *c, supervisor);
-    if (failure && failure->is_failure()) failure->prefix_detail("on the edge corpus, ");
+    if (failure && failure->is_failure()) failure->prefix_detail(kOnTheCorpus);
     conformance.emplace(key, std::move(failure));
   }
   return conformance;

@@ -23,7 +23,7 @@ namespace {
 // that the gate has not passed.
 std::vector<char*> worker_environment() {
   std::vector<char*> variables;
-  for (char** variable = environ; *variable != nullptr; ++variable) {
+  for (char* const* variable = environ; *variable != nullptr; ++variable) {
     if (!std::string_view(*variable).starts_with("BENCHMARK_")) variables.push_back(*variable);
   }
   variables.push_back(nullptr);
@@ -69,9 +69,14 @@ Reply Supervisor::ask(const Request& request) {
   return reply;
 }
 
-Devices Supervisor::describe_devices() {
-  Reply reply = ask({});
+Devices Supervisor::describe_devices(bool with_gpus) {
+  Reply reply = ask({Job::describe_cpu});
   if (reply.outcome) throw UsageError("cannot start a worker: {}", reply.outcome->detail());
+  if (!with_gpus) return std::move(reply.devices);
+  Reply with_them = ask({Job::describe_all});
+  if (!with_them.outcome) return std::move(with_them.devices);
+  // A broken driver must not take the CPU's cases with it.
+  reply.devices.unusable[{DeviceKind::gpu}] = "looking for one " + with_them.outcome->detail();
   return std::move(reply.devices);
 }
 
@@ -114,7 +119,10 @@ Reply Supervisor::await_reply() {
       if (!message->empty()) return decode_reply(*message);
       kernel_started = true;
       silence = 0;
-    } else if (ready == 0 && kernel_started && (silence += tick) > timeout_ + tick) {
+    } else if (ready == 0 && kernel_started) {
+      silence += tick;
+    }
+    if (silence > timeout_ + tick) {
       const std::string reason =
           fmt::format("{}: a call ran past the --timeout of {} s", kHung, timeout_);
       return {.outcome = Outcome::error(reason), .retire_worker = true};

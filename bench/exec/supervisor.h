@@ -22,7 +22,7 @@ class Supervisor {
   // A crash or a hang comes back as an `error` outcome. Throws Interrupted and UsageError.
   Reply ask(const Request& request);
 
-  Devices describe_devices();
+  Devices describe_devices(bool with_gpus);
   [[nodiscard]] double timeout() const { return timeout_; }
 
   // The next request gets a fresh process. Returns the wait status of the old one.

@@ -34,15 +34,16 @@ Reply reply_to(const Failed& failed) {
   return {.outcome = Outcome::mismatch(failed), .retire_worker = failed.did_damage};
 }
 
-Timing timing_of(const std::vector<double>& samples, const Task& task, double limit) {
-  const double seconds = median(samples);
+Timing timing_of(const Samples& samples, const Task& task, double limit) {
+  const double seconds = median(samples.seconds);
   const auto bytes = static_cast<double>(task.x().bytes().size() + task.output_bytes());
   return {.time_ns = 1e9 * seconds,
-          .noise = (quantile(samples, 0.75) - quantile(samples, 0.25)) / seconds,
-          .samples = samples.size(),
+          .noise = (quantile(samples.seconds, 0.75) - quantile(samples.seconds, 0.25)) / seconds,
+          .samples = samples.seconds.size(),
           .items_per_s = static_cast<double>(task.problem().n) / seconds,
           .bytes_per_s = bytes / seconds,
-          .limit_frac = limit / seconds};
+          .limit_frac = limit / seconds,
+          .throttled = samples.throttled};
 }
 
 }  // namespace
@@ -57,9 +58,9 @@ Reply Workbench::work_on(const Request& request) {
   return request.job == Job::time ? time(c, request.budget) : gate_only(request.x.has_value());
 }
 
-Device& Workbench::device(DeviceKind kind) {
-  std::unique_ptr<Device>& opened = devices_[kind];
-  if (!opened) opened = open_(kind);
+Device& Workbench::device(DeviceId id) {
+  std::unique_ptr<Device>& opened = devices_[id];
+  if (!opened) opened = open_(id);
   return *opened;
 }
 
@@ -98,17 +99,15 @@ std::optional<std::string> Workbench::set_up(const Request& request) {
   const std::uint64_t output = operation.output_bytes(c.problem);
   const std::uint64_t for_task = task_ ? 0 : input + operation.working_bytes(c.problem);
   const std::uint64_t for_buffers = gate_ ? 0 : input + output;
+  // Asked first, since a GPU kernel sizes its scratch for the card that was last used.
+  const std::uint64_t on_device = device(c.device()).available_bytes();
   const std::uint64_t scratch = c.kernel->scratch_bytes(c.problem.n, c.mode.threads);
   // With room for a peer that allocates inside its call, as std::stable_sort does.
   const std::uint64_t for_kernel = scratch + (scratch + output) / 2;
-  const bool on_host = c.device() == DeviceKind::cpu;
-  // Another device's buffers have copies on the host, where they are judged.
-  const std::uint64_t for_host = for_task + for_buffers + (on_host ? for_kernel : 0);
+  // A GPU's buffers have copies on the host, where they are judged.
+  const std::uint64_t for_host = for_task + for_buffers + (c.on_cpu() ? for_kernel : 0);
   if (auto reason = shortage("memory", for_host, available_host_bytes())) return reason;
-  if (!on_host) {
-    const std::uint64_t available = device(c.device()).available_bytes();
-    if (auto reason = shortage("device memory", for_buffers + for_kernel, available)) return reason;
-  }
+  if (auto reason = shortage("device memory", for_buffers + for_kernel, on_device)) return reason;
 
   if (!task_) task_.emplace(operation, Instance{c.problem, input_of(operation, request)});
   if (!gate_) {
@@ -136,17 +135,20 @@ Reply Workbench::time(const Case& c, Budget budget) {
   const double limit = limit_seconds(c, budget);
   gate_->run_canary();
   gate_->poison();
-  const double first_call = gate_->call();
+  const double first_call = gate_->call({}).seconds;
   const Verdict before = gate_->verdict();
   if (!before.passed) return reply_to(*before.failed);
 
-  const std::vector<double> samples =
-      take_samples([&](std::uint64_t repeats) { return gate_->call(repeats); }, first_call, budget,
-                   [&] { gate_->poison(); });
+  const Sampler sampler{[&](Pace pace) { return gate_->call(pace); },
+                        device(c.device()).samples_are_cold(), [&] { gate_->poison(); }};
+  const Samples samples = take_samples(sampler, first_call, budget);
   gate_->run_canary();
   const Verdict after = gate_->verdict();
   if (after.passed) {
-    return {Outcome::timed(*before.passed, *after.passed, timing_of(samples, *task_, limit))};
+    Outcome outcome =
+        Outcome::timed(*before.passed, *after.passed, timing_of(samples, *task_, limit));
+    for (const std::string& remark : samples.remarks) outcome.add_detail(remark);
+    return {outcome};
   }
   Reply reply = reply_to(*after.failed);
   reply.outcome->add_detail(kFoundAfterTiming);
@@ -158,11 +160,11 @@ double Workbench::limit_seconds(const Case& c, Budget budget) {
       limits_.emplace(std::pair(c.device(), c.mode.threads), std::numeric_limits<double>::max());
   if (!is_new) return known->second;
   for (const detail::ErasedKernel& loop : device(c.device()).limit_loops()) {
-    const auto calls = [&](std::uint64_t repeats) {
-      return gate_->call_unjudged(loop, c.mode, repeats);
-    };
-    const auto samples = take_samples(calls, calls(1), {budget.seconds / 2, budget.samples}, [] {});
-    known->second = std::min(known->second, median(samples));
+    const Sampler sampler{[&](Pace pace) { return gate_->call_unjudged(loop, c.mode, pace); },
+                          device(c.device()).samples_are_cold()};
+    const Samples samples =
+        take_samples(sampler, sampler.call({}).seconds, {budget.seconds / 2, budget.samples});
+    known->second = std::min(known->second, median(samples.seconds));
   }
   return known->second;
 }

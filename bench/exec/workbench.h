@@ -12,7 +12,7 @@ namespace ulpgate {
 
 class Workbench {
  public:
-  using OpenDevice = std::function<std::unique_ptr<Device>(DeviceKind)>;
+  using OpenDevice = std::function<std::unique_ptr<Device>(DeviceId)>;
 
   Workbench(OpenDevice open, std::function<void()> heartbeat)
       : open_(std::move(open)), heartbeat_(std::move(heartbeat)) {}
@@ -20,7 +20,7 @@ class Workbench {
   Reply work_on(const Request& request);
 
  private:
-  Device& device(DeviceKind kind);
+  Device& device(DeviceId id);
   void clear();
 
   Reply conform(const Case& c);
@@ -32,14 +32,14 @@ class Workbench {
 
   OpenDevice open_;
   std::function<void()> heartbeat_;
-  std::map<DeviceKind, std::unique_ptr<Device>> devices_;
+  std::map<DeviceId, std::unique_ptr<Device>> devices_;
   std::optional<Corpus> corpus_;
   std::optional<Task> task_;
   // Holds `task_` on one device.
   std::optional<Gate> gate_;
-  DeviceKind gate_device_ = DeviceKind::cpu;
+  DeviceId gate_device_;
   // The limit of `task_`, by device and thread count.
-  std::map<std::pair<DeviceKind, int>, double> limits_;
+  std::map<std::pair<DeviceId, int>, double> limits_;
 };
 
 }  // namespace ulpgate

@@ -15,16 +15,16 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-Devices describe_devices() {
-  Devices devices;
-  for (const DeviceKind kind : {DeviceKind::cpu, DeviceKind::gpu}) {
+void describe(DeviceKind kind, Devices& devices) {
+  // Counting can fail too, and that reason then stands for the first device.
+  for (int index = 0, count = 1; index < count; ++index) {
     try {
-      devices.usable[kind] = open_device(kind)->describe();
+      count = count_devices(kind);
+      devices.usable[{kind, index}] = open_device({kind, index})->describe();
     } catch (const DeviceUnavailable& unavailable) {
-      devices.unusable[kind] = unavailable.what();
+      devices.unusable[{kind, index}] = unavailable.what();
     }
   }
-  return devices;
 }
 
 class Worker {
@@ -32,8 +32,11 @@ class Worker {
   Reply answer(const Request& request) {
     last_heartbeat_.reset();
     try {
-      if (request.job == Job::describe) return {.devices = describe_devices()};
-      return workbench_.work_on(request);
+      if (request.subject.kernel != nullptr) return workbench_.work_on(request);
+      Reply reply;
+      describe(DeviceKind::cpu, reply.devices);
+      if (request.job == Job::describe_all) describe(DeviceKind::gpu, reply.devices);
+      return reply;
     } catch (const UsageError& error) {
       return {.usage_error = error.what()};
     } catch (const std::exception& error) {

@@ -24,8 +24,13 @@ double deviation(const std::vector<double>& values) {
   return std::sqrt(squares / static_cast<double>(values.size() - 1));
 }
 
+// Readers of this format merge what has one name, so cards after the first must be told apart.
+std::string benchmark_name(const Case& c) {
+  return name_of(c) + (c.gpu == 0 ? "" : "/gpu:" + std::to_string(c.gpu));
+}
+
 Json entry_of(const CaseResult& result, std::size_t family, std::string_view run_type) {
-  const std::string name = name_of(*result.subject);
+  const std::string name = benchmark_name(*result.subject);
   return {{"name", name},     {"family_index", family}, {"per_family_instance_index", 0},
           {"run_name", name}, {"run_type", run_type},   {"repetitions", result.rounds.size()},
           {"threads", 1}};
@@ -63,7 +68,7 @@ void add_aggregates(const CaseResult& result, std::size_t family, Json& entries)
   for (const auto& [name, value] :
        {std::pair{"mean", mean(times)}, {"median", median(times)}, {"stddev", deviation(times)}}) {
     Json entry = entry_of(result, family, "aggregate");
-    entry.update({{"name", name_of(*result.subject) + "_" + name},
+    entry.update({{"name", benchmark_name(*result.subject) + "_" + name},
                   {"aggregate_name", name},
                   {"aggregate_unit", "time"}});
     add_time(entry, times.size(), value);
@@ -74,7 +79,7 @@ void add_aggregates(const CaseResult& result, std::size_t family, Json& entries)
 }  // namespace
 
 std::string benchmark_json(const std::vector<CaseResult>& results, const RunInfo& run) {
-  const DeviceInfo& cpu = run.devices.usable.at(DeviceKind::cpu);
+  const DeviceInfo& cpu = run.devices.usable.at(DeviceId{});
   const Json context{{"date", timestamp_now()},  {"executable", program_invocation_short_name},
                      {"num_cpus", cpu.threads},  {"json_schema_version", 1},
                      {"hardware", cpu.hardware}, {"compiler", built_compiler()},

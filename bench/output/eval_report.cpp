@@ -30,7 +30,7 @@ std::string values_text(ArrayView values) {
 }
 
 std::string where_text(const Evaluated& result) {
-  const std::string device = name_of(result.device);
+  const std::string device = result.device ? name_of(*result.device) : "";
   return result.mode.threads == 1 ? device : fmt::format("{} x{}", device, result.mode.threads);
 }
 
@@ -68,15 +68,20 @@ std::string json_of(std::optional<Number> number) {
 
 std::string json_of(const Evaluated& result) {
   const Outcome& outcome = result.outcome;
-  const bool on_cpu = result.device == DeviceKind::cpu;
+  std::optional<DeviceKind> kind;
+  if (result.device) kind = result.device->kind;
+  const auto only_on = [&](DeviceKind device, int value) {
+    return kind == device ? std::to_string(value) : "null";
+  };
   return fmt::format(
-      R"({{"variant": "{}", "device": "{}", "threads": {}, "ftz": "{}", "caveat": {}, )"
+      R"({{"variant": "{}", "device": "{}", "threads": {}, "gpu": {}, "ftz": "{}", "caveat": {}, )"
       R"("status": "{}", "mismatches": {}, "max_err_ulp": {}, "flushed": {}, "detail": {}, )"
       R"("output": {}}})",
-      result.variant, name_of(result.device), on_cpu ? std::to_string(result.mode.threads) : "null",
-      name_of(result.mode.ftz), json_string(result.caveat), name_of(outcome.status()),
-      json_of(outcome.mismatches()), json_of(outcome.max_err_ulp()), json_of(outcome.flushed()),
-      json_string(outcome.detail()), result.output ? json_of(result.output->view()) : "null");
+      result.variant, name_of(kind), only_on(DeviceKind::cpu, result.mode.threads),
+      only_on(DeviceKind::gpu, result.device.value_or(DeviceId{}).index), name_of(result.mode.ftz),
+      json_string(result.caveat), name_of(outcome.status()), json_of(outcome.mismatches()),
+      json_of(outcome.max_err_ulp()), json_of(outcome.flushed()), json_string(outcome.detail()),
+      result.output ? json_of(result.output->view()) : "null");
 }
 
 }  // namespace

@@ -5,15 +5,14 @@
 #include <vector>
 
 #include "bench/exec/outcome.h"
-#include "core/device.h"
-#include "core/problem.h"
+#include "bench/plan/case.h"
 
 namespace ulpgate {
 
 // One variant's output, or a claimed one, which has no device.
 struct Evaluated {
   std::string variant;
-  std::optional<DeviceKind> device;
+  std::optional<DeviceId> device;
   Mode mode;
   std::string_view caveat;
   Outcome outcome;

@@ -74,7 +74,7 @@ Cell cell_of(const CaseResult& result, const Ranking& ranking) {
 }
 
 std::string heading_of(const Case& c) {
-  if (c.device() != DeviceKind::cpu) return name_of(c.device());
+  if (!c.on_cpu()) return name_of(c.device());
   return counted(static_cast<std::uint64_t>(c.mode.threads), "thread");
 }
 
@@ -87,18 +87,20 @@ std::string column_names(const Results& results) {
 }
 
 // Fastest first, by the first mode that has a time.
-std::vector<const Kernel*> kernels_by_time(const Results& results) {
-  std::vector<const Kernel*> kernels;
-  std::map<const Kernel*, double> time_of;
+std::vector<std::string> variants_by_time(const Results& results) {
+  std::vector<std::string> variants;
+  std::map<std::string, double> time_of;
   for (const CaseResult* result : results) {
-    add_once(kernels, result->subject->kernel);
+    add_once(variants, result->subject->variant());
     const std::vector<double> times = result->figures(&Timing::time_ns);
-    if (!times.empty()) time_of.emplace(result->subject->kernel, median(times));
+    if (!times.empty()) time_of.emplace(result->subject->variant(), median(times));
   }
-  for (const Kernel* kernel : kernels) time_of.emplace(kernel, std::numeric_limits<double>::max());
-  std::stable_sort(kernels.begin(), kernels.end(),
-                   [&](const Kernel* a, const Kernel* b) { return time_of[a] < time_of[b]; });
-  return kernels;
+  for (const std::string& variant : variants)
+    time_of.emplace(variant, std::numeric_limits<double>::max());
+  std::stable_sort(
+      variants.begin(), variants.end(),
+      [&](const std::string& a, const std::string& b) { return time_of[a] < time_of[b]; });
+  return variants;
 }
 
 // The cases of one device and thread count.
@@ -106,38 +108,41 @@ void add_section(const Results& results, const std::set<Ftz>& modes, const std::
                  Grid& grid) {
   grid.push_back({{heading_of(*results.front()->subject), Style::heading}});
   grid.back().resize(1 + modes.size(), {columns, Style::faint});
-  const std::vector<const Kernel*> kernels = kernels_by_time(results);
+  const std::vector<std::string> variants = variants_by_time(results);
   const std::size_t first_row = grid.size();
-  for (const Kernel* kernel : kernels) {
-    grid.push_back({{fmt::format("  {}", kernel->options.name)}});
-  }
+  for (const std::string& variant : variants) grid.push_back({{"  " + variant}});
   for (const Ftz ftz : modes) {
     Results rivals = results;
     std::erase_if(rivals, [&](const CaseResult* r) { return r->subject->mode.ftz != ftz; });
     const Ranking ranking = rank(rivals);
-    for (std::size_t i = 0; i < kernels.size(); ++i) {
+    for (std::size_t i = 0; i < variants.size(); ++i) {
       Cell& cell = grid[first_row + i].emplace_back();
       for (const CaseResult* result : rivals) {
-        if (result->subject->kernel == kernels[i]) cell = cell_of(*result, ranking);
+        if (result->subject->variant() == variants[i]) cell = cell_of(*result, ranking);
       }
     }
   }
 }
 
-// Once for each variant and status, since the other modes mostly say the same.
+// Once for each variant, device and status, since the other modes mostly say the same.
 std::string details_of(const Results& results) {
   std::string text;
-  std::set<std::pair<const Kernel*, Status>> told;
+  std::set<std::tuple<std::string, DeviceId, Status>> told;
   for (const CaseResult* result : results) {
     const Case& c = *result->subject;
     const Outcome& outcome = result->outcome();
     const bool skipped = outcome.status() == Status::skipped;
-    if (outcome.status() == Status::pass) continue;
-    if (!told.emplace(skipped ? nullptr : c.kernel, outcome.status()).second) continue;
+    // A pass has something to say only of how it was timed; its `!` stands for the corpus.
+    const std::string said = outcome.status() != Status::pass
+                                 ? outcome.detail()
+                                 : outcome.detail().substr(0, outcome.detail().find(kOnTheCorpus));
+    if (said.empty() ||
+        !told.emplace(skipped ? "" : c.variant(), c.device(), outcome.status()).second)
+      continue;
     const std::string who =
         fmt::format("{}, {}, FTZ {}", c.variant(), heading_of(c), name_of(c.mode.ftz));
     text += "  " + styled(who, result->fails_the_gate() ? Style::failure : Style::warning) + ": ";
-    std::string detail = join(split(outcome.detail(), "; input "), "\n      input ");
+    const std::string detail = join(split(trim(said, "; "), "; input "), "\n      input ");
     text += join(split(detail, "; reproduce: "), "\n      reproduce: ") + "\n";
   }
   return text;
@@ -147,7 +152,7 @@ std::string details_of(const Results& results) {
 
 std::string problem_table(const Results& results) {
   std::set<Ftz> modes;
-  std::map<std::tuple<DeviceKind, int, bool>, Results> sections;
+  std::map<std::tuple<DeviceId, int, bool>, Results> sections;
   for (const CaseResult* result : results) {
     const Case& c = *result->subject;
     modes.insert(c.mode.ftz);

@@ -15,14 +15,15 @@ const std::vector<std::string>& result_columns() {
       "schema run_id round case problem op dtype to order direction input n seed "
       "variant source caveat device threads ftz status conforms mismatches max_err_ulp flushed "
       "detail time_ns noise samples items_per_s bytes_per_s limit_frac "
-      "hardware isa driver compiler libraries commit label timestamp selection",
+      "hardware isa driver compiler libraries commit label timestamp "
+      "gpu power_limit_w throttled selection",
       " ");
   return columns;
 }
 
 std::string selection_hash(const std::vector<Case>& cases, Budget budget) {
   std::set<std::string> names;
-  for (const Case& c : cases) names.insert(name_of(c));
+  for (const Case& c : cases) names.insert(name_of(c) + " on " + name_of(c.device()));
   std::stringstream text;
   for (const std::string& name : names) text << name << '\n';
   text << budget.seconds << ' ' << budget.samples;
@@ -37,6 +38,7 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
     cells.insert(axes.begin(), axes.end());
   }
   if (cells.contains("threads")) cells["threads"] = std::to_string(c.mode.threads);
+  if (!c.on_cpu()) cells["gpu"] = std::to_string(c.gpu);
   if (row.conforms) cells["conforms"] = *row.conforms ? "yes" : "no";
   cells.insert({{"schema", kSchema},
                 {"run_id", run.run_id},
@@ -51,6 +53,7 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
                 {"hardware", device.hardware},
                 {"isa", device.isa},
                 {"driver", device.driver},
+                {"power_limit_w", device.power_limit_w},
                 {"compiler", built_compiler()},
                 {"libraries", device.libraries + "; " + built_libraries()},
                 {"commit", built_commit()},

@@ -25,7 +25,10 @@ class RowReader {
  public:
   RowReader(const std::vector<Case>& cases, const RunInfo& run, int rounds)
       : cases_(cases), run_(run), rounds_(static_cast<std::uint64_t>(rounds)) {
-    for (std::size_t i = 0; i < cases.size(); ++i) index_of_[valid_utf8(name_of(cases[i]))] = i;
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      const Case& c = cases[i];
+      index_of_[{valid_utf8(name_of(c)), c.on_cpu() ? "" : std::to_string(c.gpu)}] = i;
+    }
   }
 
   void read(const CsvRecord& record, Resumed& resumed) {
@@ -58,7 +61,7 @@ class RowReader {
     require_same(cells, "commit", built_commit());
     require_same(cells, "seed", std::to_string(cases_.front().problem.seed));
     if (!run_.label.empty()) require_same(cells, "label", run_.label);
-    const auto found = index_of_.find(cells["case"]);
+    const auto found = index_of_.find({cells["case"], cells["gpu"]});
     if (cells["selection"] != run_.selection || found == index_of_.end()) {
       throw UsageError(
           "it is from another selection; give the first run's selectors and "
@@ -75,7 +78,8 @@ class RowReader {
   const std::vector<Case>& cases_;
   const RunInfo& run_;
   std::uint64_t rounds_;
-  std::map<std::string, std::size_t> index_of_;
+  // By the cells `case` and `gpu`.
+  std::map<std::pair<std::string, std::string>, std::size_t> index_of_;
   std::set<std::pair<std::uint64_t, std::size_t>> seen_;
 };
 

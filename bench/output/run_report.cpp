@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "bench/output/problem_table.h"
 #include "bench/output/provenance.h"
 #include "bench/output/terminal.h"
@@ -11,10 +13,13 @@
 namespace ulpgate {
 namespace {
 
-std::string machine_lines(const Devices& devices) {
+std::string machine_lines(const std::vector<Case>& cases, const Devices& devices) {
+  std::set<DeviceId> used;
+  for (const Case& c : cases) used.insert(c.device());
   std::string text;
-  for (const auto& [kind, device] : devices.usable) {
-    text += fmt::format("{}: {} ({})\n", name_of(kind), device.hardware, device.isa);
+  for (const DeviceId id : used) {
+    const DeviceInfo& device = devices.usable.at(id);
+    text += fmt::format("{}: {} ({})\n", name_of(id), device.hardware, device.isa);
   }
   return text + fmt::format("built with {} from commit {}\n\n", built_compiler(), built_commit());
 }
@@ -33,7 +38,7 @@ std::string caveat_lines(const std::vector<CaseResult>& results) {
   for (const CaseResult& result : results) {
     const Case& c = *result.subject;
     if (c.kernel->has_caveat() && (!result.conforms() || result.outcome().is_failure())) {
-      add_once(caveats, {c.variant(), c.kernel->options.caveat});
+      add_once(caveats, {c.variant() + (c.on_cpu() ? "" : " (gpu)"), c.kernel->options.caveat});
     }
   }
   if (caveats.empty()) return "";
@@ -72,7 +77,7 @@ std::string verdict_line(const std::vector<CaseResult>& results) {
 
 std::string run_report(const std::vector<Case>& cases, const std::vector<CaseResult>& results,
                        const Devices& devices) {
-  std::string text = machine_lines(devices);
+  std::string text = machine_lines(cases, devices);
   for (const std::vector<std::size_t>& group : group_by_problem(cases)) {
     std::vector<const CaseResult*> of_problem;
     of_problem.reserve(group.size());

@@ -5,12 +5,16 @@
 namespace ulpgate {
 
 std::vector<Axis> solver_axes_of(const Case& c) {
-  std::vector<Axis> axes{{"variant", c.variant()}, {"device", name_of(c.device())}};
-  if (c.device() == DeviceKind::cpu) {
+  std::vector<Axis> axes{{"variant", c.variant()}, {"device", name_of(c.device().kind)}};
+  if (c.on_cpu()) {
     axes.emplace_back("threads", c.all_threads ? "all" : std::to_string(c.mode.threads));
   }
   axes.emplace_back("ftz", name_of(c.mode.ftz));
   return axes;
+}
+
+std::string name_of(DeviceId device) {
+  return device.kind == DeviceKind::cpu ? "cpu" : fmt::format("gpu {}", device.index);
 }
 
 std::string name_of(const Case& c) {

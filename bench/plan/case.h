@@ -16,8 +16,11 @@ struct Case {
   Mode mode{};
   // Asked for as `all`, a name that joins machines with different numbers of cores.
   bool all_threads = false;
+  // Which GPU. It is no part of the name, which joins the same case on different cards.
+  int gpu = 0;
 
-  [[nodiscard]] DeviceKind device() const { return kernel->options.device; }
+  [[nodiscard]] DeviceId device() const { return {kernel->options.device, gpu}; }
+  [[nodiscard]] bool on_cpu() const { return kernel->options.device == DeviceKind::cpu; }
   [[nodiscard]] std::string variant() const { return std::string(kernel->options.name); }
 };
 
@@ -25,10 +28,14 @@ struct Case {
 std::vector<Axis> solver_axes_of(const Case& c);
 std::string name_of(const Case& c);
 
-// The devices that can be used, and for each of the others, why not.
+// cpu, gpu 0
+std::string name_of(DeviceId device);
+
+// The devices that can be used, and for each of the others, why not. Where there is no GPU at all,
+// the reason is that of GPU 0.
 struct Devices {
-  std::map<DeviceKind, DeviceInfo> usable{};
-  std::map<DeviceKind, std::string> unusable{};
+  std::map<DeviceId, DeviceInfo> usable{};
+  std::map<DeviceId, std::string> unusable{};
 };
 
 }  // namespace ulpgate

@@ -40,7 +40,9 @@ void select_bounds(const std::string& input, ProblemSelectors& selectors) {
   }
 }
 
-Case case_named(std::string_view name, std::vector<InputFile> files, const Devices& devices) {
+// One for each selected GPU, if it is a GPU's case.
+std::vector<Case> cases_named(std::string_view name, std::vector<InputFile> files,
+                              const Names& gpus, const Devices& devices) {
   std::map<std::string, std::string> fields = fields_of(name);
   const auto named = [&](const std::string& axis) {
     return fields.contains(axis) ? Names{fields[axis]} : Names{};
@@ -61,13 +63,13 @@ Case case_named(std::string_view name, std::vector<InputFile> files, const Devic
   }
 
   Notes ignored;
-  Case found = cases_of(cross_problems(problem, files, ignored),
-                        {named("variant"), named("device"), named("ftz"), named("threads")},
-                        devices, ignored)
-                   .front();
-  if (lower_case(name_of(found)) != lower_case(name)) {
+  const SolverSelectors solver{named("variant"), named("device"), named("ftz"), named("threads"),
+                               lower_case(fields["device"]) == "gpu" ? gpus : Names{}};
+  std::vector<Case> found =
+      cases_of(cross_problems(problem, files, ignored), solver, devices, ignored);
+  if (lower_case(name_of(found.front())) != lower_case(name)) {
     throw UsageError("{} is not a case's exact name; the nearest is {}", quote(name),
-                     name_of(found));
+                     name_of(found.front()));
   }
   return found;
 }
@@ -81,7 +83,7 @@ std::string_view name_in(std::string_view line) {
 }  // namespace
 
 std::vector<Case> read_case_file(const std::string& path, const std::vector<InputFile>& files,
-                                 const Devices& devices) {
+                                 const Names& gpus, const Devices& devices) {
   std::ifstream in(path);
   std::vector<Case> cases;
   std::set<std::string> seen;
@@ -92,9 +94,9 @@ std::vector<Case> read_case_file(const std::string& path, const std::vector<Inpu
     const std::string_view name = name_in({line.data(), length});
     if (name.empty() || name.starts_with('#') || !seen.insert(lower_case(name)).second) continue;
     try {
-      if (cases.size() == kMaxCases)
+      if (cases.size() >= kMaxCases)
         throw UsageError("the limit is {}", counted(kMaxCases, "case"));
-      cases.push_back(case_named(name, files, devices));
+      for (const Case& c : cases_named(name, files, gpus, devices)) cases.push_back(c);
     } catch (const UsageError& error) {
       throw UsageError("{}, line {}: {}", quote(path), number, error.what());
     }

@@ -208,13 +208,16 @@ std::vector<InputFile> take_input_files(Names& input) {
   return files;
 }
 
-std::vector<Problem> preset_problems(std::string_view preset) {
+PresetProblems preset_problems(std::string_view preset) {
   const auto chosen = static_cast<Preset>(choose_name("--preset", preset, {"quick", "full"}));
-  std::vector<Problem> problems;
+  PresetProblems problems;
   for (const Operation* operation : all_operations()) {
-    for (Problem& problem : operation->preset(chosen)) {
-      operation->settle(problem);
-      problems.push_back(std::move(problem));
+    for (const Problem& problem : operation->preset(chosen)) {
+      operation->settle(problems.all.emplace_back(problem));
+    }
+    for (const Problem& problem : operation->gpu_preset(chosen)) {
+      operation->settle(problems.all.emplace_back(problem));
+      problems.for_gpus_only.push_back(problems.all.back());
     }
   }
   return problems;

@@ -14,7 +14,13 @@ struct InputFile {
 // Opens the paths among `input`, and takes them out of it.
 std::vector<InputFile> take_input_files(Names& input);
 
-std::vector<Problem> preset_problems(std::string_view preset);
+struct PresetProblems {
+  std::vector<Problem> all{};
+  // Those of them that are too large to be worth a CPU's time.
+  std::vector<Problem> for_gpus_only{};
+};
+
+PresetProblems preset_problems(std::string_view preset);
 
 // The cross product of what is named, with each operation's defaults for the rest.
 std::vector<Problem> cross_problems(const ProblemSelectors& selectors,

@@ -13,20 +13,27 @@
 namespace ulpgate {
 namespace {
 
-std::vector<Case> listed_cases(const Selectors& selectors, ProblemSelectors problem,
-                               const Devices& devices) {
+std::vector<Case> listed_cases(const Selectors& selectors, const Devices& devices) {
+  ProblemSelectors problem = selectors.problem;
   const std::vector<InputFile> files = take_input_files(problem.input);
-  if (selectors.preset || problem != ProblemSelectors{} || selectors.solver != SolverSelectors{}) {
+  const SolverSelectors only_gpus{.gpu = selectors.solver.gpu};
+  if (selectors.preset || problem != ProblemSelectors{} || selectors.solver != only_gpus) {
     throw UsageError(
         "--cases runs exactly the names listed, so of the other selectors it takes "
-        "only --benchmark_filter, and --input with .npy files");
+        "only --gpu, --benchmark_filter, and --input with .npy files");
   }
-  return read_case_file(selectors.cases_file.value(), files, devices);
+  return read_case_file(selectors.cases_file.value(), files, only_gpus.gpu, devices);
 }
 
-std::vector<Problem> selected_problems(const Selectors& selectors, Notes& notes) {
-  std::vector<Problem> of_preset = preset_problems(selectors.preset.value_or("quick"));
-  if (selectors.problem == ProblemSelectors{}) return of_preset;
+std::vector<Case> chosen_cases(const Selectors& selectors, const Devices& devices, Notes& notes) {
+  const PresetProblems preset = preset_problems(selectors.preset.value_or("quick"));
+  if (selectors.problem == ProblemSelectors{}) {
+    std::vector<Case> cases = cases_of(preset.all, selectors.solver, devices, notes);
+    std::erase_if(cases, [&](const Case& c) {
+      return c.on_cpu() && contains(preset.for_gpus_only, c.problem);
+    });
+    return cases;
+  }
   if (selectors.preset) {
     notes.emplace_back(
         "naming a problem axis replaces --preset; to narrow a preset, use "
@@ -34,16 +41,14 @@ std::vector<Problem> selected_problems(const Selectors& selectors, Notes& notes)
   }
   ProblemSelectors problem = selectors.problem;
   const std::vector<InputFile> files = take_input_files(problem.input);
-  return cross_problems(problem, files, notes);
+  return cases_of(cross_problems(problem, files, notes), selectors.solver, devices, notes);
 }
 
 }  // namespace
 
 std::vector<Case> select_cases(const Selectors& selectors, const Devices& devices, Notes& notes) {
-  std::vector<Case> cases =
-      selectors.cases_file
-          ? listed_cases(selectors, selectors.problem, devices)
-          : cases_of(selected_problems(selectors, notes), selectors.solver, devices, notes);
+  std::vector<Case> cases = selectors.cases_file ? listed_cases(selectors, devices)
+                                                 : chosen_cases(selectors, devices, notes);
   for (Case& c : cases) c.problem.seed = selectors.seed;
   if (selectors.filter) filter_cases(*selectors.filter, cases);
   return cases;

@@ -36,6 +36,7 @@ struct SolverSelectors {
   Names device{};
   Names ftz{};
   Names threads{};
+  Names gpu{};
 
   bool operator==(const SolverSelectors&) const = default;
 };

@@ -1,5 +1,6 @@
 #include "bench/plan/solvers.h"
 
+#include <set>
 #include <tuple>
 
 #include "bench/input/quantities.h"
@@ -41,26 +42,63 @@ std::vector<Threads> threads_of(const Names& names, int all) {
   return threads;
 }
 
-std::vector<DeviceKind> devices_of(const Names& names, const Devices& devices, Notes& notes) {
-  std::vector<DeviceKind> kinds =
-      choose_all<DeviceKind>("--device", names, {DeviceKind::cpu, DeviceKind::gpu});
-  for (const auto& [kind, reason] : devices.unusable) {
-    if (std::erase(kinds, kind) == 0) continue;
-    if (!names.empty()) throw UsageError("--device {} cannot be used: {}", name_of(kind), reason);
-    notes.push_back(fmt::format("no {} cases: {}", name_of(kind), reason));
+std::vector<DeviceId> gpus_of(const Names& names, const Devices& devices) {
+  std::set<DeviceId> present;
+  for (const auto& [id, info] : devices.usable) present.insert(id);
+  for (const auto& [id, reason] : devices.unusable) present.insert(id);
+  present.erase(DeviceId{});
+  Names choices;
+  for (const DeviceId id : present) choices.push_back(std::to_string(id.index));
+  choices.emplace_back("all");
+
+  std::vector<DeviceId> gpus;
+  for (const std::string& name : names.empty() ? Names{"0"} : names) {
+    const std::string& chosen = choices[choose_name("--gpu", name, choices)];
+    for (const DeviceId id : present) {
+      if (chosen == "all" || chosen == std::to_string(id.index)) add_once(gpus, id);
+    }
   }
-  return kinds;
+  return gpus;
+}
+
+std::vector<DeviceId> devices_of(const SolverSelectors& selectors, const Devices& devices,
+                                 Notes& notes) {
+  const auto kinds =
+      choose_all<DeviceKind>("--device", selectors.device, {DeviceKind::cpu, DeviceKind::gpu});
+  std::vector<DeviceId> chosen;
+  if (contains(kinds, DeviceKind::cpu)) chosen.emplace_back();
+  if (!contains(kinds, DeviceKind::gpu)) {
+    if (!selectors.gpu.empty()) throw UsageError("--gpu does not apply to --device cpu");
+    return chosen;
+  }
+  for (const DeviceId id : gpus_of(selectors.gpu, devices)) {
+    const auto unusable = devices.unusable.find(id);
+    if (unusable == devices.unusable.end()) {
+      chosen.push_back(id);
+    } else if (selectors.device.empty() && selectors.gpu.empty()) {
+      notes.push_back("no gpu cases: " + unusable->second);
+    } else {
+      throw UsageError("{} cannot be used: {}",
+                       selectors.gpu.empty() ? "--device gpu" : name_of(id), unusable->second);
+    }
+  }
+  return chosen;
 }
 
 // Ours first and then the peers, whatever order the linker registered them in.
-std::vector<const Kernel*> kernels_on(const std::vector<DeviceKind>& devices) {
+std::vector<const Kernel*> kernels_on(const std::vector<DeviceId>& devices,
+                                      const std::vector<Ftz>& modes) {
   std::vector<const Kernel*> kernels;
   for (const Kernel& kernel : all_kernels()) {
-    if (contains(devices, kernel.options.device)) kernels.push_back(&kernel);
+    const auto is_its = [&](DeviceId id) { return id.kind == kernel.options.device; };
+    if (std::any_of(devices.begin(), devices.end(), is_its) &&
+        contains(modes, kernel.options.ftz.value_or(modes.front()))) {
+      kernels.push_back(&kernel);
+    }
   }
   const auto place = [](const Kernel* kernel) {
     const Options& options = kernel->options;
-    return std::tuple(options.device, options.source != "ulpgate", options.name);
+    return std::tuple(options.device, options.source != "ulpgate", options.name, options.ftz);
   };
   std::stable_sort(kernels.begin(), kernels.end(),
                    [&](const Kernel* a, const Kernel* b) { return place(a) < place(b); });
@@ -123,18 +161,29 @@ std::vector<Threads> threads_for(const Kernel& kernel, std::vector<Threads> thre
 
 }  // namespace
 
+bool may_use_gpus(const SolverSelectors& selectors) {
+  return selectors.device.empty() ||
+         std::any_of(selectors.device.begin(), selectors.device.end(),
+                     [](const std::string& name) { return lower_case(name) != "cpu"; });
+}
+
 std::vector<Case> cases_of(const std::vector<Problem>& problems, const SolverSelectors& selectors,
                            const Devices& devices, Notes& notes) {
   const auto modes = choose_all<Ftz>("--ftz", selectors.ftz, {Ftz::off, Ftz::on});
-  const auto threads = threads_of(selectors.threads, devices.usable.at(DeviceKind::cpu).threads);
-  const auto kernels = choose_kernels(kernels_on(devices_of(selectors.device, devices, notes)),
-                                      selectors.variant, problems, notes);
+  const auto threads = threads_of(selectors.threads, devices.usable.at(DeviceId{}).threads);
+  const std::vector<DeviceId> ids = devices_of(selectors, devices, notes);
+  const auto kernels = choose_kernels(kernels_on(ids, modes), selectors.variant, problems, notes);
   std::vector<Case> cases;
   for (const Problem& problem : problems) {
-    for (const Kernel* kernel : kernels) {
-      if (!kernel->solves(problem)) continue;
-      for (const Threads t : threads_for(*kernel, threads)) {
-        for (const Ftz ftz : modes) cases.push_back({problem, kernel, {ftz, t.count}, t.all});
+    for (const DeviceId id : ids) {
+      for (const Kernel* kernel : kernels) {
+        if (kernel->options.device != id.kind || !kernel->solves(problem)) continue;
+        for (const Threads t : threads_for(*kernel, threads)) {
+          for (const Ftz ftz : modes) {
+            if (kernel->runs_in(ftz))
+              cases.push_back({problem, kernel, {ftz, t.count}, t.all, id.index});
+          }
+        }
       }
     }
     if (cases.size() > kMaxCases) {

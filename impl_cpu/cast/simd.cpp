@@ -11,6 +11,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace ulpgate::cpu::HWY_NAMESPACE {
+namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // The SCALAR target has no vectors to offer, and in Highway 1.0 converts wrongly at the limits.
@@ -131,6 +132,7 @@ void cast_any(Dtype from, Dtype to, const detail::Call& call) {
   cast_from<double>(to, call);
 }
 
+}  // namespace
 }  // namespace ulpgate::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -8,7 +8,7 @@ namespace {
 
 template <class T, class Use>
 void with_best_loops(const Use& use) {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   if (best_isa() != Isa::baseline) return use(EigenLoops<Isa::avx2, T>{});
 #endif
   use(EigenLoops<Isa::baseline, T>{});

@@ -19,6 +19,7 @@
 namespace ulpgate {
 
 enum class DeviceKind : std::uint8_t { cpu, gpu };
+enum class Ftz : std::uint8_t { off, on };
 
 // What the size of a kernel's scratch memory may depend on.
 struct Shape {
@@ -34,6 +35,8 @@ struct Options {
   // The library whose algorithm the kernel calls.
   std::string_view source = "ulpgate";
   DeviceKind device = DeviceKind::cpu;
+  // Set this if the mode is fixed when the kernel is compiled, as it is for a GPU.
+  std::optional<Ftz> ftz{};
   // Whether the kernel uses more than one thread when it is given more.
   bool threaded = false;
   // Set these if the kernel covers only one.
@@ -53,6 +56,15 @@ namespace detail {
 using ErasedKernel = std::function<void(const Call&)>;
 
 void add_variant(std::string_view op, Types types, const Options& options, ErasedKernel kernel);
+
+template <class To>
+constexpr std::optional<Dtype> target_of() {
+  if constexpr (std::is_void_v<To>) {
+    return std::nullopt;
+  } else {
+    return dtype_of<To>();
+  }
+}
 
 template <class Kernel, class Arguments>
 inline constexpr bool kAccepts = false;
@@ -95,8 +107,7 @@ class Variant {
   template <class T, class To, class Kernel>
   static void add_one([[maybe_unused]] const Options& options, [[maybe_unused]] Kernel kernel) {
     if constexpr (detail::kCovers<Op, T, To, Kernel>) {
-      Types types{.dtype = dtype_of<T>()};
-      if constexpr (!std::is_void_v<To>) types.to = dtype_of<To>();
+      const Types types{dtype_of<T>(), detail::target_of<To>()};
       detail::add_variant(Op::name, types, options, [kernel](const detail::Call& call) {
         std::apply(kernel, Op::template arguments<T, To>(call));
       });

@@ -56,6 +56,7 @@ def test_the_json_has_every_output():
                 "variant": "simd",
                 "device": "cpu",
                 "threads": 1,
+                "gpu": None,
                 "ftz": "on",
                 "caveat": "",
                 "status": "pass",

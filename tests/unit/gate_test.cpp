@@ -24,12 +24,13 @@ class DeafDevice final : public Device {
   [[nodiscard]] std::uint64_t available_bytes() const override { return cpu_->available_bytes(); }
   std::unique_ptr<Memory> allocate(std::size_t bytes) override { return cpu_->allocate(bytes); }
   Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, Mode mode,
-              std::uint64_t repeats) override {
-    return cpu_->run(kernel, call, {Ftz::off, mode.threads}, repeats);
+              Pace pace) override {
+    return cpu_->run(kernel, call, {Ftz::off, mode.threads}, pace);
   }
+  [[nodiscard]] bool samples_are_cold() const override { return false; }
   bool proves(Mode mode) override {
     bool shown = false;
-    run([&](const detail::Call&) { shown = arithmetic_shows(mode.ftz); }, {}, mode, 1);
+    run([&](const detail::Call&) { shown = arithmetic_shows(mode.ftz); }, {}, mode, {});
     return shown;
   }
   [[nodiscard]] std::vector<detail::ErasedKernel> limit_loops() const override {
@@ -37,11 +38,11 @@ class DeafDevice final : public Device {
   }
 
  private:
-  std::unique_ptr<Device> cpu_ = open_device(DeviceKind::cpu);
+  std::unique_ptr<Device> cpu_ = open_device({});
 };
 
 TEST(Canary, StopsADeviceThatIgnoresTheMode) {
-  Workbench workbench([](DeviceKind) { return std::make_unique<DeafDevice>(); }, [] {});
+  Workbench workbench([](DeviceId) { return std::make_unique<DeafDevice>(); }, [] {});
   Case c{{.op = "range", .input = "dyadic", .n = 1000},
          &kernel_named("range", "multiply", {Dtype::f32}),
          {Ftz::off, 2}};
@@ -67,7 +68,7 @@ TEST(Canary, TellsTheModesApart) {
 }
 
 TEST(CpuDevice, TakesEveryChangeOfModeToTbbsThreads) {
-  const auto device = open_device(DeviceKind::cpu);
+  const auto device = open_device({});
   for (const Mode mode : {Mode{Ftz::off, 2}, {Ftz::on, 2}, {Ftz::off, 2}, {Ftz::on, 5}}) {
     EXPECT_TRUE(device->proves(mode));
     std::atomic<int> in_mode = 0;
@@ -75,14 +76,14 @@ TEST(CpuDevice, TakesEveryChangeOfModeToTbbsThreads) {
       EXPECT_EQ(tbb::this_task_arena::max_concurrency(), mode.threads);
       tbb::parallel_for(0, 100'000, [&](int) { in_mode += arithmetic_shows(mode.ftz) ? 1 : 0; });
     };
-    EXPECT_TRUE(device->run(kernel, {}, mode, 1).mode_held);
+    EXPECT_TRUE(device->run(kernel, {}, mode, {}).mode_held);
     EXPECT_EQ(in_mode, 100'000);
     EXPECT_TRUE(float_mode_is(Ftz::off));
   }
 }
 
 TEST(CpuDevice, LimitLoopsReadAndWriteEveryLine) {
-  const auto device = open_device(DeviceKind::cpu);
+  const auto device = open_device({});
   constexpr std::size_t kLength = 40'960;
   for (const auto& [x_width, out_width] : std::vector<std::pair<std::size_t, std::size_t>>{
            {0, 4}, {4, 4}, {8, 4}, {4, 1}, {8, 1}, {4, 8}, {2, 8}}) {
@@ -93,7 +94,7 @@ TEST(CpuDevice, LimitLoopsReadAndWriteEveryLine) {
     for (const detail::ErasedKernel& loop : device->limit_loops()) {
       const auto output_over = [&](std::byte poison) {
         out->fill(0, call.out.size(), poison);
-        device->run(loop, call, {Ftz::off, 2}, 1);
+        device->run(loop, call, {Ftz::off, 2}, {});
         return std::vector(call.out.begin(), call.out.end());
       };
       const auto output = output_over(std::byte{0xaa});

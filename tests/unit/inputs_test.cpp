@@ -19,6 +19,7 @@ class Inputs : public EachFloat {
     const Array x =
         operation_named(op).generate({.types = {dtype_, to}, .input = family, .n = kLength});
     std::vector<double> wide;
+    wide.reserve(x.size());
     for (std::size_t i = 0; i < x.size(); ++i) wide.push_back(format_.to_double(x.view()[i]));
     return wide;
   }
@@ -72,14 +73,14 @@ TEST(Families, KeepTheirBitsOnEveryPlatform) {
     for (const std::string& family : operation.axes().input.all) {
       for (const Dtype dtype : kFloatTypes) {
         const Array x = operation.generate(
-            {.types = {dtype, Dtype::i32}, .input = family, .n = 1000, .seed = seed});
+            {.types = {dtype, Dtype::i32}, .input = family, .n = 70'000, .seed = seed});
         bytes.write(reinterpret_cast<const char*>(x.bytes.data()), std::ssize(x.bytes));
       }
     }
     return content_hash(bytes);
   };
-  EXPECT_EQ(hash_of("sort", kDefaultSeed), "a6f1ac5fc842");
-  EXPECT_EQ(hash_of("cast", kDefaultSeed), "7c161399130a");
+  EXPECT_EQ(hash_of("sort", kDefaultSeed), "e0e17c62599a");
+  EXPECT_EQ(hash_of("cast", kDefaultSeed), "5482b51b89f0");
   EXPECT_NE(hash_of("sort", 2), hash_of("sort", kDefaultSeed));
 }
 

@@ -43,7 +43,7 @@ class Kernels : public testing::TestWithParam<Kind> {
  protected:
   void SetUp() override {
     try {
-      device_ = open_device(GetParam().device);
+      device_ = open_device({GetParam().device});
     } catch (const DeviceUnavailable& why) {
       GTEST_SKIP() << "no " << name_of(GetParam().device) << ": " << why.what();
     }
@@ -94,11 +94,13 @@ INSTANTIATE_TEST_SUITE_P(Each, Kernels, testing::ValuesIn(all_kinds()), kind_lab
 
 TEST_P(Kernels, WithoutACaveatConformAndWithOneEarnIt) {
   for (const Kernel* kernel : kernels(false)) {
-    EXPECT_EQ(failure_of(*kernel, {Ftz::off, 1}), "") << kernel->options.name;
-    EXPECT_EQ(failure_of(*kernel, {Ftz::on, kernel->options.threaded ? 3 : 1}), "")
-        << kernel->options.name;
+    for (const Mode mode : {Mode{Ftz::off, 1}, Mode{Ftz::on, kernel->options.threaded ? 3 : 1}}) {
+      if (!kernel->runs_in(mode.ftz)) continue;
+      EXPECT_EQ(failure_of(*kernel, mode), "") << kernel->options.name;
+    }
   }
   for (const Kernel* kernel : kernels(true)) {
+    if (!kernel->runs_in(Ftz::on)) continue;
     EXPECT_NE(failure_of(*kernel, {Ftz::on, 1}), "") << kernel->options.name;
   }
 }
@@ -114,7 +116,8 @@ TEST_P(Kernels, MatchAtRandomLengthsOnEveryInstructionSet) {
     gate.load(task, {random.below(8), random.below(8)});
     for (const Kernel* kernel : kernels(false)) {
       const int threads = kernel->options.threaded ? 1 + static_cast<int>(random.below(7)) : 1;
-      gate.select(*kernel, {random.below(2) == 0 ? Ftz::off : Ftz::on, threads});
+      const Ftz ftz = kernel->options.ftz.value_or(random.below(2) == 0 ? Ftz::off : Ftz::on);
+      gate.select(*kernel, {ftz, threads});
       const Verdict verdict = gate.attempt();
       ASSERT_FALSE(verdict.failed)
           << kernel->options.name << " on " << hwy::TargetName(target) << ", " << threads
@@ -124,7 +127,7 @@ TEST_P(Kernels, MatchAtRandomLengthsOnEveryInstructionSet) {
 }
 
 TEST(SimdCast, ConformsOnEveryHighwayTarget) {
-  const auto device = open_device(DeviceKind::cpu);
+  const auto device = open_device({});
   const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
   for (const Kernel& kernel : all_kernels()) {
     if (kernel.options.name != "simd" || kernel.options.device != DeviceKind::cpu) continue;

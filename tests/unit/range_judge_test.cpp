@@ -53,7 +53,7 @@ class RangeJudge : public EachFloat {
       const int spread = i % 2 == 0 ? 4 : format_.max_exponent() - 10;
       const auto any = [&] {
         const auto scale =
-            static_cast<int>(random_.below(2 * static_cast<unsigned>(spread))) - spread;
+            static_cast<int>(random_.below(2 * static_cast<std::uint64_t>(spread))) - spread;
         return std::ldexp(random_.normal(), scale);
       };
       all.push_back({any(), any()});
@@ -124,6 +124,19 @@ TEST_P(RangeJudge, MeasuresErrorInUlpsOfTheStartWhereTheRangeCrossesZero) {
   EXPECT_EQ(judged(p, {bits(-2), bits(-1), bits(-0.0), bits(1)}, Ftz::off).max_err_ulp, 0);
   EXPECT_EQ(judged(p, {bits(-2), bits(-1), bits(3 * ulp_of_two)}, Ftz::off).max_err_ulp, 3);
   EXPECT_EQ(judged({0, 8}, {bits(0), bits(8) + 5}, Ftz::off).max_err_ulp, 5);
+}
+
+TEST_P(RangeJudge, AddsUpWhatItsThreadsFind) {
+  const Progression p{1, 0x1p-20};
+  const auto judge = make_range_judge(dtype_, p, 1'200'000);
+  const Array output = Array::tabulate(dtype_, 1'200'000, [&](std::size_t i) {
+    const std::uint64_t right = format_.from_double(p.start + static_cast<double>(i) * p.step);
+    return i > 0 && i % 300'000 == 0 ? right + (i == 600'000 ? 50 : 20) : right;
+  });
+  const Findings findings = judge->judge(output.view(), Ftz::off);
+  EXPECT_EQ(findings.mismatches, 3);
+  EXPECT_EQ(findings.first.value().index, 300'000);
+  EXPECT_NEAR(findings.max_err_ulp.value(), 50, 0.5);
 }
 
 TEST_P(RangeJudge, RefusesNanAndAnInfinityThatIsNotDue) {

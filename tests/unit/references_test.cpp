@@ -56,6 +56,22 @@ TEST_P(References, OrderAsMpfrDoes) {
   }
 }
 
+TEST_P(References, SortALongInputOnSeveralThreads) {
+  const Array array =
+      Array::draw(dtype_, 1'200'000, 1, [](Random& random) { return random.bits(); });
+  const ArrayView x = array.view();
+  const Array order = stable_order(x, {Order::total});
+  std::vector<bool> seen(x.size());
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const std::uint64_t at = order.view()[i];
+    ASSERT_FALSE(seen[at]);
+    seen[at] = true;
+    if (i % 97 != 1) continue;
+    const std::uint64_t before = order.view()[i - 1];
+    ASSERT_TRUE(x[before] == x[at] ? before < at : precedes(x[before], x[at], Order::total));
+  }
+}
+
 TEST_P(References, LetTiesMoveButNotChange) {
   const std::uint64_t zero = 0;
   const std::uint64_t minus_zero = format_.sign_bit();

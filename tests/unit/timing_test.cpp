@@ -13,12 +13,13 @@ namespace {
 // The batches that were run, with 0 for `before_last`.
 std::vector<std::uint64_t> batches_for(double call_seconds, Budget budget, std::size_t& samples) {
   std::vector<std::uint64_t> batches;
-  const auto calls = [&](std::uint64_t repeats) {
-    return call_seconds * static_cast<double>(batches.emplace_back(repeats));
+  const auto call = [&](Pace pace) {
+    return Elapsed{call_seconds * static_cast<double>(batches.emplace_back(pace.repeats))};
   };
-  const auto taken = take_samples(calls, call_seconds, budget, [&] { batches.push_back(0); });
-  for (const double sample : taken) EXPECT_DOUBLE_EQ(sample, call_seconds);
-  samples = taken.size();
+  const Samples taken =
+      take_samples({call, false, [&] { batches.push_back(0); }}, call_seconds, budget);
+  for (const double sample : taken.seconds) EXPECT_DOUBLE_EQ(sample, call_seconds);
+  samples = taken.seconds.size();
   return batches;
 }
 

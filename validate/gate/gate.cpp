@@ -18,67 +18,70 @@ void Gate::load(const Task& task, Skew skew) {
   x_.resize(task.x().bytes().size(), skew.x * size_of(task.x().dtype()));
   x_.write(task.x().bytes());
   out_.resize(task.output_bytes(), skew.out * size_of(task.output_type()));
-  guards_set_ = false;
 }
 
 void Gate::select(const Kernel& kernel, Mode mode) {
   kernel_ = &kernel;
   mode_ = mode;
-  mode_held_ = true;
-  guards_set_ = false;
+  damage_.reset();
+  has_unjudged_calls_ = false;
   scratch_.release();
 }
 
 void Gate::poison() {
-  // Damage that is there stays to be found; otherwise the guards change along with the poison, or
-  // a stray write of the guard's own byte would pass.
-  const bool renew_guards = !guards_set_ || (!x_.damage() && !out_.damage() && !scratch_.damage());
+  // Renewing the guards must not wipe out what earlier calls did to them.
+  if (has_unjudged_calls_) {
+    for (const GuardedBuffer* buffer : {&out_, &scratch_, &x_}) note(buffer->damage());
+  }
+  has_unjudged_calls_ = false;
   scratch_.resize(kernel_->scratch_bytes(task_->problem().n, mode_.threads));
   poison_ = ~poison_;
-  out_.fill(poison_);
-  scratch_.fill(poison_);
-  if (!renew_guards) return;
   // Different in each buffer, or copying one's guard over another's would pass.
+  out_.fill(poison_);
+  scratch_.fill(poison_ ^ std::byte{0x44});
   x_.set_guards(poison_ ^ std::byte{0x11});
-  out_.set_guards(poison_ ^ std::byte{0x22});
-  scratch_.set_guards(poison_ ^ std::byte{0x44});
-  guards_set_ = true;
 }
 
-double Gate::call(std::uint64_t repeats) {
+Elapsed Gate::call(Pace pace) {
   detail::Call call = call_on_buffers(mode_);
   call.context.scratch = scratch_.bytes();
+  has_unjudged_calls_ = true;
   heartbeat_();
-  const Elapsed elapsed = device_->run(kernel_->call, call, mode_, repeats);
+  const Elapsed elapsed = device_->run(kernel_->call, call, mode_, pace);
   heartbeat_();
-  mode_held_ = mode_held_ && elapsed.mode_held;
-  return elapsed.seconds;
+  note_mode(elapsed.mode_held);
+  return elapsed;
 }
 
-double Gate::call_unjudged(const detail::ErasedKernel& loop, Mode mode, std::uint64_t repeats) {
-  return device_->run(loop, call_on_buffers(mode), mode, repeats).seconds;
+Elapsed Gate::call_unjudged(const detail::ErasedKernel& loop, Mode mode, Pace pace) {
+  return device_->run(loop, call_on_buffers(mode), mode, pace);
 }
 
-void Gate::run_canary() { mode_held_ = device_->proves(mode_) && mode_held_; }
+void Gate::run_canary() { note_mode(device_->proves(mode_)); }
 
 Verdict Gate::attempt() {
   poison();
-  call();
+  call({});
   return verdict();
 }
 
 Verdict Gate::verdict() {
-  const std::optional<std::string> damaged = damage();
-  const ArrayView out = output();
-  Findings findings = task_->judge().judge(out, mode_.ftz);
-  if (!damaged && findings.mismatches == 0) return {.passed = Passed(std::move(findings))};
+  has_unjudged_calls_ = false;
+  const GuardedBuffer::Inspection written = out_.inspect();
+  note(written.damage);
+  note(scratch_.damage());
+  inspect_input();
 
-  std::string detail = damaged.value_or("");
+  const ArrayView out(task_->output_type(), written.contents);
+  Findings findings = task_->judge().judge(out, mode_.ftz);
+  if (!damage_ && findings.mismatches == 0) return {.passed = Passed(std::move(findings))};
+
+  std::string detail = damage_.value_or("");
   if (findings.first) {
-    detail += (damaged ? "; " : "") + describe_mismatch(findings, out);
-    if (holds_poison(findings.first->index)) detail += "; that element was never written";
+    detail += (damage_ ? "; " : "") + describe_mismatch(findings, out);
+    if (holds_poison(out, findings.first->index)) detail += "; that element was never written";
   }
-  return {.failed = Failed{std::move(findings), std::move(detail), damaged.has_value()}};
+  return {.failed = Failed{std::move(findings), std::move(detail), damage_.has_value()}};
 }
 
 detail::Call Gate::call_on_buffers(Mode mode) const {
@@ -89,26 +92,30 @@ detail::Call Gate::call_on_buffers(Mode mode) const {
   return call;
 }
 
-std::optional<std::string> Gate::damage() const {
-  if (!mode_held_) {
-    return fmt::format("some of the work did not run in the floating-point mode of FTZ {}",
-                       name_of(mode_.ftz));
-  }
-  for (const GuardedBuffer* buffer : {&out_, &scratch_, &x_}) {
-    if (auto damage = buffer->damage()) return damage;
-  }
-  const ArrayView before = task_->x();
-  const ArrayView after(before.dtype(), x_.read());
-  if (same_bytes(before.bytes(), after.bytes())) return std::nullopt;
-  std::size_t i = 0;
-  while (before[i] == after[i]) ++i;
-  return fmt::format("changed its input: {} became {}", element_text(before, i),
-                     element_text(after, i));
+void Gate::note(const std::optional<std::string>& damage) {
+  if (!damage_) damage_ = damage;
 }
 
-bool Gate::holds_poison(std::size_t index) const {
-  const std::size_t width = size_of(task_->output_type());
-  const auto element = out_.read().subspan(index * width, width);
+void Gate::note_mode(bool held) {
+  if (held) return;
+  note("some of the work did not run in the floating-point mode of FTZ " + name_of(mode_.ftz));
+}
+
+void Gate::inspect_input() {
+  const GuardedBuffer::Inspection inspection = x_.inspect();
+  note(inspection.damage);
+  const ArrayView before = task_->x();
+  const ArrayView after(before.dtype(), inspection.contents);
+  if (same_bytes(before.bytes(), after.bytes())) return;
+  std::size_t i = 0;
+  while (before[i] == after[i]) ++i;
+  note(fmt::format("changed its input: {} became {}", element_text(before, i),
+                   element_text(after, i)));
+}
+
+bool Gate::holds_poison(ArrayView output, std::size_t index) const {
+  const std::size_t width = size_of(output.dtype());
+  const auto element = output.bytes().subspan(index * width, width);
   return std::all_of(element.begin(), element.end(), [&](std::byte b) { return b == poison_; });
 }
 

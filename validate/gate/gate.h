@@ -32,8 +32,7 @@ class Gate {
   // Overwrites the output and the scratch. Successive calls use different bytes, so that an
   // unwritten element cannot be right by chance twice running.
   void poison();
-  // Returns the seconds that `repeats` calls took.
-  double call(std::uint64_t repeats = 1);
+  Elapsed call(Pace pace);
   // Judges the output, and all that happened since `select`.
   Verdict verdict();
   // poison, call and verdict.
@@ -42,15 +41,17 @@ class Gate {
   // Runs the FTZ canary. The next verdict fails if it dies.
   void run_canary();
 
-  // Runs a loop that is no kernel on the same buffers, and returns its seconds.
-  double call_unjudged(const detail::ErasedKernel& loop, Mode mode, std::uint64_t repeats);
+  // Runs a loop that is no kernel on the same buffers.
+  Elapsed call_unjudged(const detail::ErasedKernel& loop, Mode mode, Pace pace);
 
-  [[nodiscard]] ArrayView output() const { return {task_->output_type(), out_.read()}; }
+  [[nodiscard]] ArrayView output() const { return {task_->output_type(), out_.inspect().contents}; }
 
  private:
   [[nodiscard]] detail::Call call_on_buffers(Mode mode) const;
-  [[nodiscard]] std::optional<std::string> damage() const;
-  [[nodiscard]] bool holds_poison(std::size_t index) const;
+  void note(const std::optional<std::string>& damage);
+  void note_mode(bool held);
+  void inspect_input();
+  [[nodiscard]] bool holds_poison(ArrayView output, std::size_t index) const;
 
   Device* device_;
   std::function<void()> heartbeat_;
@@ -61,8 +62,9 @@ class Gate {
   const Kernel* kernel_ = nullptr;
   Mode mode_;
   std::byte poison_{0x5a};
-  bool guards_set_ = false;
-  bool mode_held_ = true;
+  bool has_unjudged_calls_ = false;
+  // The first thing that the selected kernel did wrong outside its output.
+  std::optional<std::string> damage_;
 };
 
 }  // namespace ulpgate

@@ -15,6 +15,12 @@ bool holds_only(std::span<const std::byte> zone, std::byte value) {
   return zone.front() == value && same_bytes(zone.first(zone.size() - 1), zone.subspan(1));
 }
 
+std::size_t first_other_than(std::byte value, std::span<const std::byte> zone) {
+  std::size_t at = 0;
+  while (zone[at] == value) ++at;
+  return at;
+}
+
 }  // namespace
 
 void GuardedBuffer::resize(std::size_t size, std::size_t skew) {
@@ -35,19 +41,33 @@ void GuardedBuffer::set_guards(std::byte value) {
   memory_->fill(begin_ + size_, kGuardBytes, value);
 }
 
+void GuardedBuffer::fill(std::byte value) {
+  guard_ = value;
+  memory_->fill(begin_ - kGuardBytes, size_ + 2 * kGuardBytes, value);
+}
+
+GuardedBuffer::Inspection GuardedBuffer::inspect() const {
+  const auto all = memory_->read(begin_ - kGuardBytes, size_ + 2 * kGuardBytes);
+  const auto before = damage_before(all.first(kGuardBytes));
+  return {all.subspan(kGuardBytes, size_), before ? before : damage_after(all.last(kGuardBytes))};
+}
+
 std::optional<std::string> GuardedBuffer::damage() const {
-  const auto changed = [this](std::byte value) { return value != guard_; };
-  const auto before = memory_->read(begin_ - kGuardBytes, kGuardBytes);
-  if (!holds_only(before, guard_)) {
-    return fmt::format("wrote before the start of the {}, at byte -{}", name_,
-                       before.end() - std::find_if(before.begin(), before.end(), changed));
-  }
-  const auto after = memory_->read(begin_ + size_, kGuardBytes);
-  if (!holds_only(after, guard_)) {
-    return fmt::format("wrote past the end of the {}, at byte +{}", name_,
-                       std::find_if(after.begin(), after.end(), changed) - after.begin());
-  }
-  return std::nullopt;
+  if (size_ <= 4 * kGuardBytes) return inspect().damage;
+  const auto before = damage_before(memory_->read(begin_ - kGuardBytes, kGuardBytes));
+  return before ? before : damage_after(memory_->read(begin_ + size_, kGuardBytes));
+}
+
+std::optional<std::string> GuardedBuffer::damage_before(std::span<const std::byte> zone) const {
+  if (holds_only(zone, guard_)) return std::nullopt;
+  return fmt::format("wrote before the start of the {}, at byte -{}", name_,
+                     zone.size() - first_other_than(guard_, zone));
+}
+
+std::optional<std::string> GuardedBuffer::damage_after(std::span<const std::byte> zone) const {
+  if (holds_only(zone, guard_)) return std::nullopt;
+  return fmt::format("wrote past the end of the {}, at byte +{}", name_,
+                     first_other_than(guard_, zone));
 }
 
 }  // namespace ulpgate

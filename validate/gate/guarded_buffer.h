@@ -8,9 +8,17 @@
 
 namespace ulpgate {
 
-// Device memory with a guard zone on each side.
+// Device memory with a guard zone on each side. Each transfer costs a GPU some microseconds, and
+// the corpus has thousands of inputs, so the zones travel with the contents where they can.
 class GuardedBuffer {
  public:
+  struct Inspection {
+    // Readable until the buffer is next used.
+    std::span<const std::byte> contents;
+    // Where a guard zone has been written.
+    std::optional<std::string> damage;
+  };
+
   // `name` is what messages call it.
   GuardedBuffer(Device& device, std::string name) : device_(&device), name_(std::move(name)) {}
 
@@ -21,15 +29,18 @@ class GuardedBuffer {
   [[nodiscard]] std::span<std::byte> bytes() const {
     return memory_->bytes().subspan(begin_, size_);
   }
-  [[nodiscard]] std::span<const std::byte> read() const { return memory_->read(begin_, size_); }
   void write(std::span<const std::byte> from) { memory_->write(begin_, from); }
-  void fill(std::byte value) { memory_->fill(begin_, size_, value); }
-
   void set_guards(std::byte value);
-  // Says where the guard zones have been written since they were set.
+  // The guard zones too.
+  void fill(std::byte value);
+
+  [[nodiscard]] Inspection inspect() const;
   [[nodiscard]] std::optional<std::string> damage() const;
 
  private:
+  [[nodiscard]] std::optional<std::string> damage_before(std::span<const std::byte> zone) const;
+  [[nodiscard]] std::optional<std::string> damage_after(std::span<const std::byte> zone) const;
+
   Device* device_;
   std::string name_;
   std::unique_ptr<Memory> memory_;

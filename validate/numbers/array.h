@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "ulpgate/types.h"
+#include "validate/numbers/blocks.h"
+#include "validate/numbers/random.h"
 
 namespace ulpgate {
 
@@ -46,16 +48,34 @@ struct Array {
   Dtype dtype = Dtype::f32;
   std::vector<std::byte> bytes{};
 
+  static Array zeros(Dtype dtype, std::size_t n) {
+    return {dtype, std::vector<std::byte>(n * size_of(dtype))};
+  }
+
   // Element i is element(i), called in order.
   template <class Element>
   static Array generate(Dtype dtype, std::size_t n, Element element) {
-    Array array{dtype, std::vector<std::byte>(n * size_of(dtype))};
-    switch (size_of(dtype)) {
-      case 1: array.fill<std::uint8_t>(n, element); break;
-      case 2: array.fill<std::uint16_t>(n, element); break;
-      case 4: array.fill<std::uint32_t>(n, element); break;
-      default: array.fill<std::uint64_t>(n, element); break;
-    }
+    Array array = zeros(dtype, n);
+    array.fill(0, n, element);
+    return array;
+  }
+
+  // The same, but called in any order and from several threads.
+  template <class Element>
+  static Array tabulate(Dtype dtype, std::size_t n, Element element) {
+    Array array = zeros(dtype, n);
+    for_each_block(n, [&](std::size_t begin, std::size_t end) { array.fill(begin, end, element); });
+    return array;
+  }
+
+  // Each element is draw(random), and does not depend on the number of threads.
+  template <class Draw>
+  static Array draw(Dtype dtype, std::size_t n, std::uint64_t seed, Draw draw) {
+    Array array = zeros(dtype, n);
+    for_each_block(n, [&](std::size_t begin, std::size_t end) {
+      Random random(scramble(seed) + begin);
+      array.fill(begin, end, [&](std::size_t) { return draw(random); });
+    });
     return array;
   }
 
@@ -69,9 +89,19 @@ struct Array {
   bool operator==(const Array&) const = default;
 
  private:
+  template <class Element>
+  void fill(std::size_t begin, std::size_t end, const Element& element) {
+    switch (size_of(dtype)) {
+      case 1: return fill_as<std::uint8_t>(begin, end, element);
+      case 2: return fill_as<std::uint16_t>(begin, end, element);
+      case 4: return fill_as<std::uint32_t>(begin, end, element);
+      default: return fill_as<std::uint64_t>(begin, end, element);
+    }
+  }
+
   template <class Bits, class Element>
-  void fill(std::size_t n, Element& element) {
-    for (std::size_t i = 0; i < n; ++i) {
+  void fill_as(std::size_t begin, std::size_t end, const Element& element) {
+    for (std::size_t i = begin; i < end; ++i) {
       const auto bits = static_cast<Bits>(element(i));
       std::memcpy(bytes.data() + i * sizeof(Bits), &bits, sizeof(Bits));
     }

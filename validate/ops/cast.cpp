@@ -30,7 +30,7 @@ class CastJudge final : public Judge {
  public:
   CastJudge(ArrayView x, Dtype to)
       : x_(x),
-        expected_(Array::generate(
+        expected_(Array::tabulate(
             to, x.size(),
             [x, format = format_of(x.dtype()), limits = limits_of(to)](std::size_t i) {
               return reference_cast(format, x[i], limits);
@@ -85,6 +85,15 @@ std::vector<std::uint64_t> boundaries_of_cast(FloatFormat format) {
   return values;
 }
 
+constexpr Types kUsual{Dtype::f32, Dtype::i32};
+
+Problem preset_entry(Types types, const std::string& input, int log2_n) {
+  return {.op = std::string(Cast::name),
+          .types = types,
+          .input = input,
+          .n = std::uint64_t{1} << log2_n};
+}
+
 class CastOperation final : public Operation {
  public:
   [[nodiscard]] std::string name() const override { return std::string(Cast::name); }
@@ -96,24 +105,32 @@ class CastOperation final : public Operation {
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems;
-    const auto add = [&](Types types, const std::string& input, int log2_n) {
-      add_once(problems,
-               {.op = name(), .types = types, .input = input, .n = std::uint64_t{1} << log2_n});
-    };
-    const Types usual{Dtype::f32, Dtype::i32};
-    for (const char* input : {"normal", "nan50", "bits"}) add(usual, input, 20);
+    for (const char* input : {"normal", "nan50", "bits"})
+      problems.push_back(preset_entry(kUsual, input, 20));
     if (preset == Preset::quick) return problems;
 
     const Axes all = axes();
-    add(usual, "nan1", 20);
+    problems.push_back(preset_entry(kUsual, "nan1", 20));
     for (const Dtype dtype : all.dtype.all) {
       for (const Dtype to : all.to.all) {
-        for (const char* input : {"normal", "nan50"}) add({dtype, to}, input, 20);
+        for (const char* input : {"normal", "nan50"})
+          add_once(problems, preset_entry({dtype, to}, input, 20));
       }
     }
-    for (const int log2_n : {10, 14, 16, 22, 24}) add(usual, "normal", log2_n);
-    add(usual, "nan50", 24);
+    for (const int log2_n : {10, 14, 16, 22, 24})
+      problems.push_back(preset_entry(kUsual, "normal", log2_n));
+    problems.push_back(preset_entry(kUsual, "nan50", 24));
     return problems;
+  }
+
+  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
+    if (preset == Preset::quick) return {preset_entry(kUsual, "nan50", 28)};
+    return {preset_entry(kUsual, "normal", 26),
+            preset_entry(kUsual, "normal", 28),
+            preset_entry(kUsual, "nan50", 28),
+            preset_entry({Dtype::f16, Dtype::i32}, "nan50", 28),
+            preset_entry({Dtype::bf16, Dtype::u8}, "nan50", 28),
+            preset_entry({Dtype::f64, Dtype::i64}, "nan50", 28)};
   }
 
   [[nodiscard]] Dtype output_type(const Problem& problem) const override {
@@ -126,15 +143,15 @@ class CastOperation final : public Operation {
 
   [[nodiscard]] Array generate(const Problem& problem) const override {
     const Dtype dtype = problem.types.dtype;
-    Random random(problem.seed);
     if (problem.input == "bits") {
-      return Array::generate(dtype, problem.n, [&](std::size_t) { return random.bits(); });
+      return Array::draw(dtype, problem.n, problem.seed,
+                         [](Random& random) { return random.bits(); });
     }
     const FloatFormat format = format_of(dtype);
     const Dtype to = output_type(problem);
     const std::uint64_t nan_percent =
         problem.input == "normal" ? 0 : std::stoul(problem.input.substr(3));
-    return Array::generate(dtype, problem.n, [&](std::size_t) {
+    return Array::draw(dtype, problem.n, problem.seed, [&](Random& random) {
       return random.below(100) < nan_percent ? format.quiet_nan()
                                              : value_in_range(format, to, random);
     });

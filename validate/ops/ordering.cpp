@@ -86,6 +86,19 @@ class SortOperation final : public OrderingOperation {
     return problems;
   }
 
+  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
+    std::vector<Problem> problems{problem(Dtype::f32, Order::total, "normal", 28),
+                                  problem(Dtype::bf16, Order::total, "normal", 28)};
+    if (preset == Preset::quick) return problems;
+    problems.insert(problems.end(), {problem(Dtype::f32, Order::total, "normal", 26),
+                                     problem(Dtype::f32, Order::numeric, "normal", 28),
+                                     problem(Dtype::f64, Order::total, "normal", 28),
+                                     problem(Dtype::f16, Order::total, "normal", 28),
+                                     problem(Dtype::f16, Order::total, "bits", 28),
+                                     problem(Dtype::f16, Order::total, "few", 28)});
+    return problems;
+  }
+
   [[nodiscard]] Dtype output_type(const Problem& problem) const override {
     return problem.types.dtype;
   }
@@ -108,6 +121,12 @@ class ArgsortOperation final : public OrderingOperation {
       problems.push_back(problem(Dtype::f32, Order::total, "normal", log2_n));
     }
     return problems;
+  }
+
+  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
+    if (preset == Preset::quick) return {};
+    return {problem(Dtype::f32, Order::numeric, "normal", 24),
+            problem(Dtype::f32, Order::numeric, "normal", 28)};
   }
 
   void settle(Problem& problem) const override {

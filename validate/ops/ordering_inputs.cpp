@@ -14,33 +14,32 @@ std::vector<std::string> ordering_families() {
 Array generate_ordering_input(const std::string& family, Dtype dtype, std::size_t n,
                               std::uint64_t seed) {
   const FloatFormat format = format_of(dtype);
-  Random random(seed);
-  const auto normal = [&] { return format.from_double(random.normal()); };
-  const auto fill = [&](auto element) {
-    return Array::generate(dtype, n, [&](std::size_t) { return element(); });
-  };
+  const auto normal = [&](Random& random) { return format.from_double(random.normal()); };
+  const auto fill = [&](auto draw) { return Array::draw(dtype, n, seed, draw); };
 
-  if (family == "bits") return fill([&] { return random.bits(); });
+  if (family == "bits") return fill([](Random& random) { return random.bits(); });
   if (family == "few") {
     std::vector<std::uint64_t> values;
-    while (values.size() < 16) add_once(values, normal());
-    return fill([&] { return random.pick(values); });
+    for (Random random(seed); values.size() < 16;) add_once(values, normal(random));
+    return fill([&](Random& random) { return random.pick(values); });
   }
   if (family == "cluster") {
     const std::uint64_t one = format.from_double(1);
     const std::uint64_t band = std::uint64_t{1} << (format.fraction_bits * 2 / 3);
-    return fill([&] {
+    return fill([&](Random& random) {
       return random.below(100) == 0 ? format.from_double(1000 * random.normal())
                                     : one + random.below(band);
     });
   }
   if (family == "subnormal") {
-    return fill(
-        [&] { return random.bits() & (format.sign_bit() | (format.smallest_normal() - 1)); });
+    const std::uint64_t sign_and_fraction = format.sign_bit() | (format.smallest_normal() - 1);
+    return fill([&](Random& random) { return random.bits() & sign_and_fraction; });
   }
   if (family == "specials") {
     const std::vector<std::uint64_t> specials = special_values(format);
-    return fill([&] { return random.below(4) == 0 ? random.pick(specials) : normal(); });
+    return fill([&](Random& random) {
+      return random.below(4) == 0 ? random.pick(specials) : normal(random);
+    });
   }
   if (family == "normal") return fill(normal);
   const Direction direction = family == "sorted" ? Direction::asc : Direction::desc;

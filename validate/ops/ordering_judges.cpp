@@ -1,6 +1,7 @@
 #include "validate/ops/ordering_judges.h"
 
 #include <algorithm>
+#include <future>
 #include <limits>
 #include <utility>
 
@@ -20,16 +21,29 @@ std::int64_t rank_of(FloatFormat format, std::uint64_t bits, Ordering ordering) 
   return ordering.direction == Direction::asc ? rank : -1 - rank;
 }
 
+using Ranked = std::pair<std::int64_t, std::uint64_t>;
+
+// Splits at the median, which takes no second array as merging would.
+void sort_on_threads(std::span<Ranked> items, std::size_t threads) {  // NOLINT(misc-no-recursion)
+  if (threads == 1) return std::sort(items.begin(), items.end());
+  const std::span<Ranked> lower = items.first(items.size() / 2);
+  std::nth_element(items.begin(), items.begin() + std::ssize(lower), items.end());
+  std::future<void> helper = std::async(sort_on_threads, lower, threads / 2);
+  sort_on_threads(items.subspan(lower.size()), threads - threads / 2);
+  helper.get();
+}
+
 // Sorts `payload(i)` by the rank of x[i], and ties by the payload.
 template <class Payload>
 Array sort_by_rank(ArrayView x, Ordering ordering, Dtype payload_type, Payload payload) {
   const FloatFormat format = format_of(x.dtype());
-  std::vector<std::pair<std::int64_t, std::uint64_t>> ranked(x.size());
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    ranked[i] = {rank_of(format, x[i], ordering), payload(i)};
-  }
-  std::sort(ranked.begin(), ranked.end());
-  return Array::generate(payload_type, x.size(), [&](std::size_t i) { return ranked[i].second; });
+  std::vector<Ranked> ranked(x.size());
+  for_each_block(x.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i)
+      ranked[i] = {rank_of(format, x[i], ordering), payload(i)};
+  });
+  sort_on_threads(ranked, helpful_threads(x.size()));
+  return Array::tabulate(payload_type, x.size(), [&](std::size_t i) { return ranked[i].second; });
 }
 
 struct Stretch {
@@ -40,6 +54,7 @@ struct Stretch {
 class SortJudge final : public Judge {
  public:
   SortJudge(ArrayView x, Ordering ordering) : x_(x), sorted_(sorted_values(x, ordering)) {
+    if (ordering.order == Order::total) return;
     const FloatFormat format = format_of(x.dtype());
     const ArrayView sorted = sorted_.view();
     for (std::size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {

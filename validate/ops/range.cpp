@@ -91,6 +91,13 @@ std::vector<Edge> edges_of_range(Dtype dtype) {
   return edges;
 }
 
+Problem preset_entry(Dtype dtype, const std::string& input, int log2_n) {
+  return {.op = std::string(Range::name),
+          .types = {dtype},
+          .input = input,
+          .n = std::uint64_t{1} << log2_n};
+}
+
 class RangeOperation final : public Operation {
  public:
   [[nodiscard]] std::string name() const override { return std::string(Range::name); }
@@ -100,22 +107,26 @@ class RangeOperation final : public Operation {
   }
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
-    std::vector<Problem> problems;
-    const auto add = [&](Dtype dtype, const std::string& input, int log2_n) {
-      add_once(problems,
-               {.op = name(), .types = {dtype}, .input = input, .n = std::uint64_t{1} << log2_n});
-    };
-    const Axes all = axes();
-    for (const std::string& input : all.input.all) add(Dtype::f32, input, 20);
-    // Downward, to an end nearer zero than the start: Eigen's LinSpaced then counts back from it.
-    problems.push_back({.op = name(), .bounds = RangeBounds{5, -5, -1.4e-5}});
+    std::vector<Problem> problems{preset_entry(Dtype::f32, "dyadic", 20),
+                                  preset_entry(Dtype::f32, "decimal", 20),
+                                  // Eigen's LinSpaced passes the other two, and fails this one.
+                                  {.op = name(), .bounds = RangeBounds{5, -5, -1.4e-5}}};
     if (preset == Preset::quick) return problems;
 
+    const Axes all = axes();
     for (const std::string& input : all.input.all) {
-      for (const Dtype dtype : all.dtype.all) add(dtype, input, 20);
-      for (const int log2_n : {10, 14, 16, 22, 24}) add(Dtype::f32, input, log2_n);
+      for (const Dtype dtype : all.dtype.all) add_once(problems, preset_entry(dtype, input, 20));
+      for (const int log2_n : {10, 14, 16, 22, 24}) {
+        problems.push_back(preset_entry(Dtype::f32, input, log2_n));
+      }
     }
     return problems;
+  }
+
+  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
+    if (preset == Preset::quick) return {preset_entry(Dtype::f32, "dyadic", 28)};
+    return {preset_entry(Dtype::f32, "dyadic", 26), preset_entry(Dtype::f32, "dyadic", 28),
+            preset_entry(Dtype::bf16, "dyadic", 28), preset_entry(Dtype::f64, "dyadic", 28)};
   }
 
   void settle(Problem& problem) const override {

@@ -68,36 +68,27 @@ class RangeJudge final : public Judge {
   }
 
   [[nodiscard]] Findings judge(ArrayView output, Ftz ftz) const override {
-    Findings findings;
-    std::uint64_t flushed = 0;
+    std::vector<Tally> tallies(n_ / kBlockLength + 1);
+    for_each_block(n_, [&](std::size_t begin, std::size_t end) {
+      tallies[begin / kBlockLength] = tally_of(output, begin, end, ftz);
+    });
+    Findings findings{.flushed = 0};
     WorstError worst;
-    for (std::size_t i = 0; i < n_; ++i) {
-      const std::uint64_t bits = output[i];
-      const Neighbourhood<Wide> around = neighbourhood_of(bits);
-      const auto allowed_by = [&](const EstimatedBound<Wide>& bound) {
-        return allows(bound, i, bits, around);
-      };
-      const bool right = allowed_by(strict_);
-      if (format_.is_finite(bits)) {
-        consider(worst, i, around.value);
-      } else if (!right) {
-        worst.unbounded = true;
+    for (const Tally& tally : tallies) {
+      if (tally.mismatches > 0 && !findings.first) {
+        findings.first = counterexample(tally.first_mismatch, output[tally.first_mismatch], ftz);
       }
-      if (right) continue;
-      if (ftz == Ftz::on && std::any_of(flushing_.begin(), flushing_.end(), allowed_by)) {
-        ++flushed;
-      } else {
-        findings.add_mismatch(i, [&] { return counterexample(i, bits, ftz); });
-      }
+      findings.mismatches += tally.mismatches;
+      *findings.flushed += tally.flushed;
+      if (tally.worst.size > worst.size) worst = tally.worst;
     }
-    findings.flushed = flushed;
     findings.max_err_ulp = in_ulps(worst, output);
     return findings;
   }
 
   [[nodiscard]] Array reference() const override {
     const RangeBound& exact = strict_.exact();
-    return Array::generate(exact.dtype, n_, [&](std::size_t i) { return exact.nearest(i); });
+    return Array::tabulate(exact.dtype, n_, [&](std::size_t i) { return exact.nearest(i); });
   }
 
  private:
@@ -105,8 +96,39 @@ class RangeJudge final : public Judge {
     // In units of the element's binade, which are proportional to its ulps.
     Wide size = -1;
     std::size_t index = 0;
-    bool unbounded = false;
   };
+
+  struct Tally {
+    std::uint64_t mismatches = 0;
+    std::size_t first_mismatch = 0;
+    std::uint64_t flushed = 0;
+    WorstError worst;
+  };
+
+  [[nodiscard]] Tally tally_of(ArrayView output, std::size_t begin, std::size_t end,
+                               Ftz ftz) const {
+    Tally tally;
+    for (std::size_t i = begin; i < end; ++i) {
+      const std::uint64_t bits = output[i];
+      const Neighbourhood<Wide> around = neighbourhood_of(bits);
+      const auto allowed_by = [&](const EstimatedBound<Wide>& bound) {
+        return allows(bound, i, bits, around);
+      };
+      const bool right = allowed_by(strict_);
+      if (format_.is_finite(bits)) {
+        consider(tally.worst, i, around.value);
+      } else if (!right) {
+        tally.worst = {std::numeric_limits<Wide>::infinity(), i};
+      }
+      if (right) continue;
+      if (ftz == Ftz::on && std::any_of(flushing_.begin(), flushing_.end(), allowed_by)) {
+        ++tally.flushed;
+      } else if (tally.mismatches++ == 0) {
+        tally.first_mismatch = i;
+      }
+    }
+    return tally;
+  }
 
   static Wide widen(std::uint64_t count) {
     return static_cast<Wide>(static_cast<std::int64_t>(count));
@@ -121,7 +143,7 @@ class RangeJudge final : public Judge {
       }
       return table;
     }();
-    return powers[static_cast<std::size_t>(exponent - kF64.tiny_exponent() + 1)];
+    return *(powers.begin() + (exponent - kF64.tiny_exponent() + 1));
   }
 
   [[nodiscard]] Neighbourhood<Wide> neighbourhood_of(std::uint64_t bits) const {
@@ -165,8 +187,9 @@ class RangeJudge final : public Judge {
   }
 
   [[nodiscard]] double in_ulps(const WorstError& worst, ArrayView output) const {
-    if (worst.unbounded) return std::numeric_limits<double>::infinity();
-    return worst.size < 0 ? 0 : strict_.exact().error_in_ulps(worst.index, output[worst.index]);
+    if (worst.size < 0) return 0;
+    if (!format_.is_finite(output[worst.index])) return std::numeric_limits<double>::infinity();
+    return strict_.exact().error_in_ulps(worst.index, output[worst.index]);
   }
 
   [[nodiscard]] Counterexample counterexample(std::size_t i, std::uint64_t actual, Ftz ftz) const {
