@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(ulpgate VERSION 0.1.0 LANGUAGES CXX)
 
 option(ULPGATE_BUILD_TESTS "Build the tests" OFF)
+option(ULPGATE_CUDA "Build the GPU kernels, which needs nvcc" OFF)
 option(ULPGATE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -20,6 +21,13 @@ find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 
+if(ULPGATE_CUDA)
+  include(cmake/Cuda.cmake)
+elseif(ULPGATE_BUILD_TESTS)
+  # The tests run the GPU code on the host, which takes only the toolkit's headers.
+  find_package(CUDAToolkit 12.4 QUIET)
+endif()
+
 include(cmake/CompileOptions.cmake)
 include(cmake/Layers.cmake)
 
@@ -30,6 +38,9 @@ target_compile_features(ulpgate_headers INTERFACE cxx_std_20)
 add_subdirectory(core)
 add_subdirectory(impl_common)
 add_subdirectory(impl_cpu)
+if(CUDAToolkit_FOUND)
+  add_subdirectory(impl_gpu)
+endif()
 add_subdirectory(validate)
 add_subdirectory(bench)
 
@@ -39,6 +50,9 @@ add_library(ulpgate_everything INTERFACE)
 target_link_libraries(ulpgate_everything INTERFACE
   ulpgate_headers
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,ulpgate_impl_cpu,ulpgate_operations>")
+if(ULPGATE_CUDA)
+  target_link_libraries(ulpgate_everything INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,ulpgate_impl_gpu>")
+endif()
 
 # Link this to get the whole command line, with your variants beside the built-in ones.
 add_library(ulpgate_main INTERFACE)
@@ -48,6 +62,10 @@ target_link_libraries(ulpgate_main INTERFACE
 
 add_executable(ulpgate cmake/no_variants.cpp)
 target_link_libraries(ulpgate PRIVATE ulpgate::main)
+
+if(ULPGATE_CUDA)
+  include(cmake/Bundle.cmake)
+endif()
 
 if(ULPGATE_BUILD_TESTS)
   enable_testing()

@@ -73,8 +73,7 @@ class Device {
   virtual ~Device() = default;
 
   [[nodiscard]] virtual DeviceInfo describe() const = 0;
-  [[nodiscard]] virtual std::uint64_t available_bytes() const = 0;
-  // Throws std::bad_alloc.
+  [[nodiscard]] virtual std::uint64_t available_bytes() = 0;
   virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
 
   // Calls the kernel in `mode`, waits for its work, and times only that.

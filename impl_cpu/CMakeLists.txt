@@ -6,11 +6,15 @@ target_link_libraries(ulpgate_cpu_headers INTERFACE
 # So that a change elsewhere does not move a kernel's loop across a cache line, and its time with it.
 add_compile_options(-falign-functions=64 -falign-loops=32)
 
-ulpgate_find_sources(sources *.cpp */*.cpp)
+ulpgate_find_sources(sources *.cpp)
+add_library(ulpgate_cpu_device OBJECT ${sources})
+target_link_libraries(ulpgate_cpu_device PRIVATE ulpgate_cpu_headers)
+target_compile_definitions(ulpgate_cpu_device PRIVATE ULPGATE_EIGEN_VERSION="${Eigen3_VERSION}")
+
+ulpgate_find_sources(sources */*.cpp)
 list(FILTER sources EXCLUDE REGEX "eigen/loops.cpp$")
 add_library(ulpgate_impl_cpu STATIC ${sources})
-target_link_libraries(ulpgate_impl_cpu PRIVATE ulpgate_cpu_headers hwy::hwy_contrib)
-target_compile_definitions(ulpgate_impl_cpu PRIVATE ULPGATE_EIGEN_VERSION="${Eigen3_VERSION}")
+target_link_libraries(ulpgate_impl_cpu PRIVATE ulpgate_cpu_device ulpgate_cpu_headers hwy::hwy_contrib)
 
 # These are linked after all other code, baseline first. Of an inline function that several objects
 # hold, the linker keeps the first copy, so baseline code never calls one compiled for AVX2.

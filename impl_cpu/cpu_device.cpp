@@ -33,7 +33,7 @@ class FloatModeScope {
 class CpuDevice final : public Device {
  public:
   [[nodiscard]] DeviceInfo describe() const override { return describe_cpu(); }
-  [[nodiscard]] std::uint64_t available_bytes() const override { return available_host_bytes(); }
+  [[nodiscard]] std::uint64_t available_bytes() override { return available_host_bytes(); }
 
   std::unique_ptr<Memory> allocate(std::size_t bytes) override {
     return std::make_unique<MappedMemory>(bytes);

@@ -44,7 +44,7 @@ void move_vectors(std::span<const std::byte> x, std::span<std::byte> out) {
     }
   }
   if constexpr (kStream) hwy::FlushStream();
-  std::memset(to, 0, out.size() % step_bytes);
+  if (out.size() % step_bytes != 0) std::memset(to, 0, out.size() % step_bytes);
 }
 
 template <bool kStream>
@@ -114,8 +114,10 @@ detail::ErasedKernel on_all_threads(Mover move) {
 }  // namespace
 
 std::vector<detail::ErasedKernel> limit_loops() {
+  // A short input is moved faster than another thread can be asked.
+  const auto on_one_thread = [](const detail::Call& call) { move_cached(call.x, call.out); };
   return {on_all_threads(move_cached), on_all_threads(move_streamed),
-          on_all_threads(move_by_library)};
+          on_all_threads(move_by_library), on_one_thread};
 }
 
 }  // namespace ulpgate::cpu

@@ -6,16 +6,28 @@ include(GoogleTest)
 # Nothing here is timed, and -O3 would only lengthen the build.
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
+set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+
+# These test whatever variants the program that they are linked into has.
+add_library(ulpgate_kernel_tests OBJECT kernels/kernels_test.cpp)
+target_link_libraries(ulpgate_kernel_tests PUBLIC ulpgate_validate hwy::hwy GTest::gtest)
+
 ulpgate_find_sources(sources unit/*.cpp)
 add_executable(ulpgate_unit_tests ${sources})
 target_include_directories(ulpgate_unit_tests SYSTEM PRIVATE "${MPFR_INCLUDE_DIR}")
 target_compile_definitions(ulpgate_unit_tests PRIVATE
   ULPGATE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_link_libraries(ulpgate_unit_tests PRIVATE
-  ulpgate_bench ulpgate_everything ulpgate_cpu_headers GTest::gtest_main "${MPFR_LIBRARY}")
-gtest_discover_tests(ulpgate_unit_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  ulpgate_kernel_tests ulpgate_bench ulpgate_everything ulpgate_cpu_headers GTest::gtest_main "${MPFR_LIBRARY}")
+gtest_discover_tests(ulpgate_unit_tests ${discovery})
 
 # The whole command line, with kernels that the gate must catch. The tests in cli/ run it.
 ulpgate_find_sources(sources planted/*.cpp)
 add_executable(ulpgate_planted ${sources})
 target_link_libraries(ulpgate_planted PRIVATE ulpgate::main ulpgate_cpu_headers)
+
+if(CUDAToolkit_FOUND)
+  add_subdirectory(gpu)
+else()
+  message(STATUS "No CUDA Toolkit: the GPU code is not tested")
+endif()

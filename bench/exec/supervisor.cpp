@@ -63,7 +63,9 @@ Reply Supervisor::ask(const Request& request) {
   if (worker_ == 0) start_worker();
   // If the worker is gone, waiting for its reply finds out why.
   send_message(channel_.get(), encode(request));
+  worker_is_idle_ = false;
   Reply reply = await_reply();
+  worker_is_idle_ = !reply.retire_worker;
   if (reply.retire_worker) retire_worker();
   if (!reply.usage_error.empty()) throw UsageError("{}", reply.usage_error);
   return reply;
@@ -83,6 +85,12 @@ Devices Supervisor::describe_devices(bool with_gpus) {
 int Supervisor::retire_worker() {
   int status = 0;
   if (worker_ == 0) return status;
+  // A worker that can is let go by itself, so that a sanitizer that watches it gets to report.
+  if (worker_is_idle_ && shutdown(channel_.get(), SHUT_WR) == 0) {
+    constexpr int kPatienceMs = 10'000;
+    pollfd gone{channel_.get(), POLLIN, 0};
+    poll(&gone, 1, kPatienceMs);
+  }
   kill(worker_, SIGKILL);
   waitpid(std::exchange(worker_, 0), &status, 0);
   channel_ = Descriptor();

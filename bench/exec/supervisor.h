@@ -34,6 +34,7 @@ class Supervisor {
 
   double timeout_;
   pid_t worker_ = 0;
+  bool worker_is_idle_ = false;
   Descriptor channel_;
 };
 

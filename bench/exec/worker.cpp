@@ -66,7 +66,7 @@ int serve_supervisor() {
   Worker worker;
   while (const std::optional<Message> request = receive_message(kWorkerChannel)) {
     const Reply reply = worker.answer(decode_request(*request));
-    // A worker ends by being killed, which would lose what a kernel has printed.
+    // A worker may end by being killed, which would lose what a kernel has printed.
     std::fflush(nullptr);
     send_message(kWorkerChannel, encode(reply));
   }

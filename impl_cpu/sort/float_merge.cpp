@@ -1,17 +1,10 @@
 // Merge sort that compares with float instructions, with the usual care for NaN.
-#include <cmath>
-
+#include "impl_common/compare.h"
 #include "impl_common/rounding.h"
 #include "impl_cpu/sort/merge_sort.h"
 
 namespace ulpgate::cpu {
 namespace {
-
-template <class Float>
-bool numeric_less(Float a, Float b) {
-  // Not `&&`, which would be a branch.
-  return (static_cast<int>(!(a >= b)) & static_cast<int>(!std::isnan(a))) != 0;
-}
 
 // `value_of` gives the float that an item is compared by.
 template <class Item, class ValueOf>

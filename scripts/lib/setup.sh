@@ -3,6 +3,9 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
+# shellcheck source=scripts/lib/cuda.sh
+source "$root/scripts/lib/cuda.sh"
+
 build_packages=(g++ cmake ninja-build git libbenchmark-dev libcli11-dev libeigen3-dev libfmt-dev
   libhwy-dev libtbb-dev nlohmann-json3-dev)
 # shellcheck disable=SC2034 # for the scripts that source this one
@@ -49,12 +52,17 @@ install_packages() {
   fi
 }
 
+# configure PRESET [CMAKE OPTION...], which is quiet unless it fails.
+configure() {
+  local log
+  log=$(cmake -S "$root" --preset "$@" 2>&1) || { say "$log" && false; }
+}
+
 # build PRESET FOLDER [CMAKE OPTION...]
 build() {
-  local preset=$1 folder=$2 log
+  local preset=$1 folder=$2
   shift 2
-  if ! log=$(cmake -S "$root" --preset "$preset" "$@" 2>&1); then
-    say "$log"
+  if ! configure "$preset" "$@"; then
     explain_by_hand "${wanted_packages[@]}"
     exit 2
   fi
@@ -62,15 +70,15 @@ build() {
   cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2 || exit 2
 }
 
-# Sets `python` to an interpreter that has the tools in pyproject.toml.
+# Sets `python` to an interpreter that has the tools in pyproject.toml. The argument lists its extras.
 set_up_python() {
   python=python3
   if in_conda; then return; fi
-  local venv=$root/build/venv
+  local venv=$root/build/venv extras=$1
   python=$venv/bin/python
-  if cmp --silent "$root/pyproject.toml" "$venv/pyproject.toml"; then return; fi
+  if cmp --silent "$root/pyproject.toml" "$venv/installed-$extras"; then return; fi
   say "Installing the Python tools into build/venv"
   python3 -m venv "$venv"
-  "$python" -m pip install --quiet --disable-pip-version-check --editable "${root}[dev]" >&2
-  cp "$root/pyproject.toml" "$venv/"
+  "$python" -m pip install --quiet --disable-pip-version-check --editable "${root}[$extras]" >&2
+  cp "$root/pyproject.toml" "$venv/installed-$extras"
 }

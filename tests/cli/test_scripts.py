@@ -81,3 +81,44 @@ def test_it_installs_nothing_in_a_conda_environment(run_script):
     _, calls = run_script(environment={"CONDA_PREFIX": str(Path.cwd())})
     assert starting(calls, "ulpgate")
     assert not starting(calls, "apt-get")
+
+
+TWO_KINDS_OF_GPU = r'printf "9.0\n8.6\n9.0\n"'
+
+
+def nvcc(version):
+    return f'echo "Cuda compilation tools, release {version}, V{version}.1"'
+
+
+def last_configure(calls):
+    return [call for call in calls if "--preset" in call][-1]
+
+
+def test_it_builds_no_cuda_without_a_gpu(run_script):
+    _, calls = run_script(nvcc=nvcc("13.0"), nvidia_smi="echo No devices were found; exit 6")
+    assert "-DULPGATE_CUDA=OFF" in last_configure(calls)
+
+
+@pytest.mark.parametrize(("asked", "built"), [({}, "90;86"), ({"CUDAARCHS": "75,80"}, "75;80")])
+def test_it_builds_for_the_gpus_that_it_finds_or_is_given(run_script, asked, built):
+    _, calls = run_script(nvcc=nvcc("12.4"), nvidia_smi=TWO_KINDS_OF_GPU, environment=asked)
+    assert "-DULPGATE_CUDA=ON" in last_configure(calls)
+    assert last_configure(calls).endswith(f"-DCMAKE_CUDA_ARCHITECTURES={built}")
+
+
+@pytest.mark.parametrize(
+    ("programs", "reason"),
+    [
+        ({}, "there is no nvcc"),
+        ({"nvcc": nvcc("11.8")}, "is of CUDA 11.8, and 12.4 or later is needed"),
+        ({"nvcc": nvcc("13.0"), "cmake": 'case "$*" in *=ON*) exit 1; esac'}, "cannot build for it"),
+    ],
+    ids=["none", "old", "failing"],
+)
+def test_with_a_gpu_but_no_good_nvcc_it_says_so_and_runs_on_the_cpu(run_script, programs, reason):
+    environment = {"CUDA_HOME": "/nowhere"}
+    result, calls = run_script(nvidia_smi=TWO_KINDS_OF_GPU, environment=environment, **programs)
+    assert "This machine has a GPU, but" in result.stderr
+    assert reason in result.stderr
+    assert "-DULPGATE_CUDA=OFF" in last_configure(calls)
+    assert starting(calls, "ulpgate")

@@ -21,7 +21,7 @@ static_assert(!std::is_invocable_v<decltype(Outcome::timed), Failed, Failed, Tim
 class DeafDevice final : public Device {
  public:
   [[nodiscard]] DeviceInfo describe() const override { return cpu_->describe(); }
-  [[nodiscard]] std::uint64_t available_bytes() const override { return cpu_->available_bytes(); }
+  [[nodiscard]] std::uint64_t available_bytes() override { return cpu_->available_bytes(); }
   std::unique_ptr<Memory> allocate(std::size_t bytes) override { return cpu_->allocate(bytes); }
   Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, Mode mode,
               Pace pace) override {

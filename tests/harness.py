@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 BIN = Path(os.environ.get("ULPGATE_BIN", ROOT / "build" / "bin")).resolve()
 ULPGATE = BIN / "ulpgate"
 PLANTED = BIN / "ulpgate_planted"
@@ -37,7 +37,7 @@ def ulpgate(words, *arguments, status=0, program=ULPGATE, **options):
         timeout=600,
         **options,
     )
-    assert result.returncode == status, result.stdout + result.stderr
+    assert status in (None, result.returncode), result.stdout + result.stderr
     return result
 
 

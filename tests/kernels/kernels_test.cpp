@@ -1,10 +1,10 @@
 // Every registered variant against its reference. A new variant is tested with no edit here.
+#include <gtest/gtest.h>
 #include <hwy/targets.h>
 
 #include <cmath>
 
 #include "core/text.h"
-#include "support.h"
 #include "validate/gate/corpus.h"
 
 namespace ulpgate {
@@ -124,23 +124,6 @@ TEST_P(Kernels, MatchAtRandomLengthsOnEveryInstructionSet) {
           << " threads, " << name_of(task.problem()) << ": " << verdict.failed->detail;
     }
   }
-}
-
-TEST(SimdCast, ConformsOnEveryHighwayTarget) {
-  const auto device = open_device({});
-  const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
-  for (const Kernel& kernel : all_kernels()) {
-    if (kernel.options.name != "simd" || kernel.options.device != DeviceKind::cpu) continue;
-    const Corpus corpus({.op = kernel.op, .types = kernel.types});
-    for (const std::int64_t target : targets) {
-      hwy::SetSupportedTargetsForTest(target);
-      Gate gate(*device);
-      EXPECT_EQ(device->describe().isa, hwy::TargetName(target));
-      const auto failure = corpus.try_kernel(gate, kernel, {Ftz::on, 1});
-      EXPECT_FALSE(failure) << hwy::TargetName(target) << ": " << failure->failed.detail;
-    }
-  }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST(Registrations, HaveValidAndDistinctNames) { EXPECT_NO_THROW(check_registrations()); }

@@ -1,0 +1,44 @@
+// Every kernel source is compiled twice, with -ftz=false and -ftz=true, and ULPGATE_BUILD set to
+// ftz_off and ftz_on. All device code lives in that namespace: the linker would fold two copies of
+// one name, and one mode would silently run the other's kernel.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "ulpgate/variant.h"
+
+namespace ulpgate::gpu {
+
+namespace ftz_off {
+inline constexpr Ftz kFtz = Ftz::off;
+}
+namespace ftz_on {
+inline constexpr Ftz kFtz = Ftz::on;
+}
+
+namespace ULPGATE_BUILD {
+
+constexpr Options on_gpu(Options options) {
+  options.device = DeviceKind::gpu;
+  options.ftz = kFtz;
+  return options;
+}
+
+inline cudaStream_t stream_of(const Context& context) {
+  return static_cast<cudaStream_t>(context.stream);
+}
+
+// The position of a thread in its launch.
+struct Thread {
+  std::size_t block;
+  unsigned index;
+};
+
+struct Grid {
+  std::size_t blocks;
+  unsigned threads;
+  std::size_t shared_bytes = 0;
+};
+
+}  // namespace ULPGATE_BUILD
+}  // namespace ulpgate::gpu

@@ -1,0 +1,16 @@
+// The tuned cast: the hardware conversion, mended, with 128-bit loads and stores.
+#include "impl_gpu/conversions.cuh"
+#include "impl_gpu/elementwise.cuh"
+
+namespace ulpgate::gpu::ULPGATE_BUILD {
+namespace {
+
+template <class T, class To>
+void simd(std::span<const T> x, std::span<To> out, const Context& context) {
+  map_vectors(x.data(), out, MendedCast<To>{}, stream_of(context));
+}
+
+const Variant<Cast> registration{on_gpu({.name = "simd"}), [](auto... args) { simd(args...); }};
+
+}  // namespace
+}  // namespace ulpgate::gpu::ULPGATE_BUILD

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <set>
+
+#include "core/device.h"
+#include "impl_gpu/device/owned.h"
+#include "impl_gpu/device/support.h"
+
+namespace ulpgate::gpu {
+
+// Times one call by CUDA events, with L2 overwritten first. The stream is held until the events and
+// all the work are enqueued, so the time that the host takes to launch is not in between them.
+class ColdTimer {
+ public:
+  ColdTimer(cudaStream_t stream, std::size_t l2_bytes);
+
+  // The kernel must have run before: loading its code would wait for the held stream.
+  Elapsed time(const detail::ErasedKernel& kernel, const detail::Call& call);
+
+ private:
+  double seconds_of(const detail::ErasedKernel& kernel, const detail::Call& call, bool held);
+
+  cudaStream_t stream_;
+  std::size_t l2_bytes_;
+  DeviceBytes l2_filler_;
+  OwnedEvent start_ = make_event();
+  OwnedEvent stop_ = make_event();
+  Mapped<Hold> hold_;
+  // Those that wait for the device inside their call, which a held stream would deadlock.
+  std::set<const detail::ErasedKernel*> synchronising_;
+};
+
+}  // namespace ulpgate::gpu

@@ -1,0 +1,89 @@
+#include <chrono>
+
+#include "impl_gpu/canary.h"
+#include "impl_gpu/device/card.h"
+#include "impl_gpu/device/cold_timer.h"
+#include "impl_gpu/device/gpu_memory.h"
+
+namespace ulpgate::gpu {
+namespace {
+
+class GpuDevice final : public Device {
+ public:
+  explicit GpuDevice(int index) : card_(index) {}
+
+  [[nodiscard]] DeviceInfo describe() const override { return card_.describe(); }
+
+  [[nodiscard]] std::uint64_t available_bytes() override {
+    use();
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "asking for the free memory");
+    return free;
+  }
+
+  std::unique_ptr<Memory> allocate(std::size_t bytes) override {
+    return std::make_unique<GpuMemory>(bytes, use().stream.get());
+  }
+
+  // The mode is not set here: a kernel is compiled for one, and is only ever run in it.
+  Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, Mode /*mode*/,
+              Pace pace) override {
+    Resources& resources = use();
+    detail::Call on_stream = call;
+    on_stream.context.stream = resources.stream.get();
+    if (pace.is_sample) {
+      Elapsed elapsed = resources.timer.time(kernel, on_stream);
+      elapsed.throttled = card_.is_throttled();
+      return elapsed;
+    }
+    const auto start = std::chrono::steady_clock::now();
+    kernel(on_stream);
+    check(cudaGetLastError(), "launching the kernel");
+    check(cudaStreamSynchronize(resources.stream.get()), "running the kernel");
+    return {std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
+  }
+
+  [[nodiscard]] bool samples_are_cold() const override { return true; }
+
+  bool proves(Mode mode) override {
+    const Resources& resources = use();
+    const bool on = mode.ftz == Ftz::on;
+    resources.flushing->operands = !on;
+    resources.flushing->results = !on;
+    (on ? ftz_on::launch_canary : ftz_off::launch_canary)(resources.flushing.on_device(),
+                                                          resources.stream.get());
+    check(cudaStreamSynchronize(resources.stream.get()), "running the canary");
+    return resources.flushing->operands == on && resources.flushing->results == on;
+  }
+
+  [[nodiscard]] std::vector<detail::ErasedKernel> limit_loops() const override {
+    return gpu::limit_loops();
+  }
+
+ private:
+  struct Resources {
+    explicit Resources(const Card& card) : timer(stream.get(), card.l2_bytes()) {}
+
+    OwnedStream stream = make_stream();
+    ColdTimer timer;
+    Mapped<Flushing> flushing;
+  };
+
+  // Makes this the current card, and starts using it the first time.
+  Resources& use() {
+    check(cudaSetDevice(card_.index()), "choosing the device");
+    if (!resources_) resources_ = std::make_unique<Resources>(card_);
+    return *resources_;
+  }
+
+  Card card_;
+  std::unique_ptr<Resources> resources_;
+};
+
+std::unique_ptr<Device> open_gpu(int index) { return std::make_unique<GpuDevice>(index); }
+
+const BackendRegistration registration{DeviceKind::gpu, {count_cards, open_gpu}};
+
+}  // namespace
+}  // namespace ulpgate::gpu

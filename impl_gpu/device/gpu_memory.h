@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "core/device.h"
+#include "impl_gpu/device/owned.h"
+
+namespace ulpgate::gpu {
+
+// All its work is on the kernels' stream, and so in order with theirs.
+class GpuMemory final : public Memory {
+ public:
+  GpuMemory(std::size_t bytes, cudaStream_t stream)
+      : start_(allocate_on_device(bytes)), size_(bytes), stream_(stream) {}
+
+  [[nodiscard]] std::span<std::byte> bytes() const override { return {start_.get(), size_}; }
+
+  void fill(std::size_t offset, std::size_t count, std::byte value) override {
+    check(cudaMemsetAsync(start_.get() + offset, std::to_integer<int>(value), count, stream_),
+          "poisoning device memory");
+  }
+
+  // From pageable memory, the call returns only once it has no more need of the source.
+  void write(std::size_t offset, std::span<const std::byte> from) override {
+    if (from.empty()) return;
+    check(cudaMemcpyAsync(start_.get() + offset, from.data(), from.size(), cudaMemcpyHostToDevice,
+                          stream_),
+          "copying to the device");
+  }
+
+  std::span<const std::byte> read(std::size_t offset, std::size_t count) override {
+    if (copy_.size() < count) copy_.resize(count);
+    check(cudaMemcpyAsync(copy_.data(), start_.get() + offset, count, cudaMemcpyDeviceToHost,
+                          stream_),
+          "copying from the device");
+    check(cudaStreamSynchronize(stream_), "copying from the device");
+    return {copy_.data(), count};
+  }
+
+ private:
+  DeviceBytes start_;
+  std::size_t size_;
+  cudaStream_t stream_;
+  std::vector<std::byte> copy_;
+};
+
+}  // namespace ulpgate::gpu

@@ -1,0 +1,92 @@
+#include <cub/version.cuh>
+#include <stdexcept>
+
+#include "impl_gpu/device/support.h"
+#include "impl_gpu/elementwise.cuh"
+
+namespace ulpgate::gpu {
+namespace ULPGATE_BUILD {
+namespace {
+
+struct HoldStream {
+  Hold* hold;
+  std::uint64_t timeout_ns;
+
+  __device__ void operator()(Thread /*thread*/) const {
+    const std::uint64_t start = device_nanoseconds();
+    while (hold->released == 0) {
+      if (device_nanoseconds() - start > timeout_ns) {
+        hold->timed_out = 1;
+        return;
+      }
+    }
+  }
+};
+
+using Word = std::uint16_t;
+
+// Reads kReads words and gives kWrites. Each one read has a say, or its load would be dropped.
+template <std::size_t kReads, std::size_t kWrites>
+struct MoveWords {
+  const void* x;
+
+  __device__ Pack<Word, kWrites> operator()(std::size_t i) const {
+    Pack<Word, kWrites> made{};
+    if constexpr (kReads > 0) {
+      const auto loaded = static_cast<const Pack<Word, kReads>*>(x)[i];
+#pragma unroll
+      for (std::size_t k = 0; k < kReads; ++k) made.lanes[k % kWrites] ^= loaded.lanes[k];
+    }
+    return made;
+  }
+};
+
+// The last few bytes, short of a pack, are left.
+template <std::size_t kReads, std::size_t kWrites>
+bool move_if_in_ratio(const detail::Call& call) {
+  if (call.x.size() * kWrites != call.out.size() * kReads) return false;
+  const auto out = call.out_as<Pack<Word, kWrites>>();
+  tabulate(out.data(), 0, out.size(), MoveWords<kReads, kWrites>{call.x.data()},
+           stream_of(call.context));
+  return true;
+}
+
+void move_by_kernel(const detail::Call& call) {
+  if (move_if_in_ratio<0, 8>(call) || move_if_in_ratio<8, 8>(call) ||
+      move_if_in_ratio<8, 4>(call) || move_if_in_ratio<8, 2>(call) ||
+      move_if_in_ratio<8, 1>(call) || move_if_in_ratio<4, 8>(call) ||
+      move_if_in_ratio<2, 8>(call)) {
+    return;
+  }
+  throw std::logic_error("no limit loop for this ratio of input to output");
+}
+
+void move_by_runtime(const detail::Call& call) {
+  cudaStream_t stream = stream_of(call.context);
+  if (call.x.empty()) {
+    check(cudaMemsetAsync(call.out.data(), 1, call.out.size(), stream), "measuring the limit");
+  } else if (call.x.size() == call.out.size()) {
+    check(cudaMemcpyAsync(call.out.data(), call.x.data(), call.x.size(), cudaMemcpyDeviceToDevice,
+                          stream),
+          "measuring the limit");
+  } else {
+    move_by_kernel(call);
+  }
+}
+
+}  // namespace
+}  // namespace ULPGATE_BUILD
+
+void launch_hold(Hold* hold, std::uint64_t timeout_ns, cudaStream_t stream) {
+  ULPGATE_BUILD::launch({1, 1}, ULPGATE_BUILD::HoldStream{hold, timeout_ns}, stream);
+}
+
+std::vector<detail::ErasedKernel> limit_loops() {
+  return {ULPGATE_BUILD::move_by_kernel, ULPGATE_BUILD::move_by_runtime};
+}
+
+int oldest_built_architecture() { return std::min({__CUDA_ARCH_LIST__}) / 10; }
+
+int built_cccl_version() { return CUB_VERSION; }
+
+}  // namespace ulpgate::gpu

@@ -1,0 +1,52 @@
+// The only kernel launches of our own. A kernel is a functor for one thread's work, which lets the
+// tests run it on the host by putting another file in the place of this one.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "impl_gpu/build.cuh"
+#include "impl_gpu/cuda_check.h"
+
+namespace ulpgate::gpu::ULPGATE_BUILD {
+
+template <class Body>
+__global__ void run_threads(Body body) {
+  body(Thread{blockIdx.x, threadIdx.x});
+}
+
+// The bound keeps the registers few enough for the largest block to launch.
+template <class Body>
+__global__ void __launch_bounds__(1024) run_phases(Body body) {
+  extern __shared__ std::uint32_t shared_words[];
+#pragma unroll
+  for (int phase = 0; phase < Body::kPhases; ++phase) {
+    if (phase > 0) __syncthreads();
+    body(phase, Thread{blockIdx.x, threadIdx.x}, shared_words);
+  }
+}
+
+template <class Body>
+void launch(Grid grid, Body body, cudaStream_t stream) {
+  run_threads<<<static_cast<unsigned>(grid.blocks), grid.threads, 0, stream>>>(body);
+  check(cudaGetLastError(), "launching a kernel");
+}
+
+// For a body with shared memory: all of a block's threads end one phase before any starts the next.
+template <class Body>
+void launch_in_phases(Grid grid, Body body, cudaStream_t stream) {
+  check(cudaFuncSetAttribute(run_phases<Body>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             static_cast<int>(grid.shared_bytes)),
+        "asking for shared memory");
+  run_phases<<<static_cast<unsigned>(grid.blocks), grid.threads, grid.shared_bytes, stream>>>(body);
+  check(cudaGetLastError(), "launching a kernel");
+}
+
+__device__ inline std::uint64_t device_nanoseconds() {
+  std::uint64_t now = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
+}
+
+}  // namespace ulpgate::gpu::ULPGATE_BUILD

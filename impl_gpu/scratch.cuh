@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <stdexcept>
+
+#include "impl_gpu/build.cuh"
+
+namespace ulpgate::gpu::ULPGATE_BUILD {
+
+// The bytes that Scratch::take uses for a part of this size.
+constexpr std::size_t padded(std::size_t bytes) { return (bytes + 255) / 256 * 256; }
+
+// Hands out a kernel's scratch memory in aligned parts.
+class Scratch {
+ public:
+  explicit Scratch(const Context& context) : left_(context.scratch) {}
+
+  template <class T>
+  std::span<T> take(std::size_t count) {
+    const std::size_t bytes = padded(count * sizeof(T));
+    if (bytes > left_.size()) throw std::length_error("the scratch memory is too small");
+    const std::span<T> taken(reinterpret_cast<T*>(left_.data()), count);
+    left_ = left_.subspan(bytes);
+    return taken;
+  }
+
+  [[nodiscard]] std::span<std::byte> rest() const { return left_; }
+
+ private:
+  std::span<std::byte> left_;
+};
+
+// Calls `use` with a value of the type that `dtype` names.
+template <class Use>
+std::size_t with_float_type(Dtype dtype, Use use) {
+  switch (dtype) {
+    case Dtype::f16: return use(f16{});
+    case Dtype::bf16: return use(bf16{});
+    case Dtype::f32: return use(float{});
+    default: return use(double{});
+  }
+}
+
+}  // namespace ulpgate::gpu::ULPGATE_BUILD

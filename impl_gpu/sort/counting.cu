@@ -1,0 +1,179 @@
+// Counting sort of 16-bit values: count each key, take prefix sums, and write each key out as often
+// as it was counted. No element is moved, so it touches less memory than any radix sort.
+#include <cub/device/device_scan.cuh>
+
+#include "impl_gpu/cub_call.cuh"
+#include "impl_gpu/sort/keys.cuh"
+
+namespace ulpgate::gpu::ULPGATE_BUILD {
+namespace {
+
+using Key = std::uint16_t;
+// The 64-bit type that atomicAdd takes.
+using Total = unsigned long long;
+
+constexpr unsigned kKeys = 1U << 16;
+constexpr unsigned kCountingThreads = 1024;
+constexpr std::size_t kLanes = kVectorBytes / sizeof(Key);
+using Keys = Pack<Key, kLanes>;
+
+// The counters of all keys do not fit one block's shared memory. So the input is cut into parts and
+// the keys into slices, and a block counts one slice of one part. The blocks of a part run
+// together, so all but the first find it in L2.
+struct CountKeys {
+  static constexpr int kPhases = 3;
+
+  const Key* x;
+  std::size_t n;
+  // The elements before the first aligned pack.
+  std::size_t head;
+  KeyCodec<Key> codec;
+  unsigned slices;
+  std::size_t parts;
+  Total* totals;
+
+  __device__ void operator()(int phase, Thread thread, std::uint32_t* counters) const {
+    const auto block = static_cast<unsigned>(thread.block);
+    const unsigned width = kKeys / slices;
+    const unsigned first_key = block % slices * width;
+    if (phase == 1) return count_part(block / slices, thread.index, {first_key, width, counters});
+    for (unsigned i = thread.index; i < width; i += kCountingThreads) {
+      if (phase == 0) {
+        counters[i] = 0;
+      } else if (counters[i] != 0) {
+        atomicAdd(&totals[first_key + i], Total{counters[i]});
+      }
+    }
+  }
+
+  struct Slice {
+    unsigned first_key;
+    unsigned width;
+    std::uint32_t* counters;
+  };
+
+  __device__ void count(Key bits, Slice slice) const {
+    const unsigned at = codec.encode(bits) - slice.first_key;
+    if (at < slice.width) atomicAdd(&slice.counters[at], 1U);
+  }
+
+  __device__ void count_part(std::size_t part, unsigned thread, Slice slice) const {
+    constexpr std::size_t kInFlight = 4;
+    const auto* packs = reinterpret_cast<const Keys*>(x + head);
+    const std::size_t pack_count = (n - head) / kLanes;
+    const std::size_t stride = parts * kCountingThreads;
+    for (std::size_t i = part * kCountingThreads + thread; i < pack_count;
+         i += kInFlight * stride) {
+      std::array<Keys, kInFlight> loaded;
+#pragma unroll
+      for (std::size_t k = 0; k < kInFlight; ++k) {
+        loaded[k] = packs[i + k * stride < pack_count ? i + k * stride : i];
+      }
+#pragma unroll
+      for (std::size_t k = 0; k < kInFlight; ++k) {
+        if (i + k * stride >= pack_count) break;
+#pragma unroll
+        for (std::size_t lane = 0; lane < kLanes; ++lane) count(loaded[k].lanes[lane], slice);
+      }
+    }
+    if (part != 0) return;
+    if (thread < head) count(x[thread], slice);
+    const std::size_t in_tail = head + pack_count * kLanes + thread;
+    if (in_tail < n) count(x[in_tail], slice);
+  }
+};
+
+struct SortedElement {
+  // ends[key] is how many keys are no greater.
+  const Total* ends;
+  KeyCodec<Key> codec;
+
+  [[nodiscard]] __device__ Key key_at(std::size_t i) const {
+    unsigned key = 0;
+#pragma unroll
+    for (unsigned step = kKeys / 2; step > 0; step /= 2)
+      key += ends[key + step - 1] <= i ? step : 0;
+    return static_cast<Key>(key);
+  }
+
+  __device__ Key operator()(std::size_t i) const { return codec.decode(key_at(i)); }
+};
+
+// In a long array nearly every pack lies within one key's run, and needs one search.
+struct SortedPack {
+  SortedElement element;
+
+  __device__ Keys operator()(std::size_t pack) const {
+    Key key = element.key_at(pack * kLanes);
+    Total end = element.ends[key];
+    Keys made;
+#pragma unroll
+    for (std::size_t k = 0; k < kLanes; ++k) {
+      if (pack * kLanes + k >= end) {
+        key = element.key_at(pack * kLanes + k);
+        end = element.ends[key];
+      }
+      made.lanes[k] = element.codec.decode(key);
+    }
+    return made;
+  }
+};
+
+struct SumTotals {
+  const Total* totals = nullptr;
+  Total* ends = nullptr;
+  cudaStream_t stream = nullptr;
+
+  cudaError_t operator()(void* storage, std::size_t& bytes) const {
+    return cub::DeviceScan::InclusiveSum(storage, bytes, totals, ends, int{kKeys}, stream);
+  }
+};
+
+std::size_t attribute(cudaDeviceAttr which) {
+  int device = 0;
+  int value = 0;
+  check(cudaGetDevice(&device), "asking for the current device");
+  check(cudaDeviceGetAttribute(&value, which, device), "asking for a device's attribute");
+  return static_cast<std::size_t>(value);
+}
+
+void count_keys(const Key* x, std::size_t n, KeyCodec<Key> codec, Total* totals,
+                cudaStream_t stream) {
+  const std::size_t shared_limit = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  unsigned slices = 1;
+  while (kKeys / slices * sizeof(std::uint32_t) > shared_limit) slices *= 2;
+  // One block to a multiprocessor, each with more to count than counters to clear, and too little
+  // to overflow one.
+  const std::size_t resident = attribute(cudaDevAttrMultiProcessorCount) / slices;
+  const std::size_t parts = std::max(std::min(n / kKeys, resident), (n >> 31) + 1);
+  const std::size_t to_aligned = -reinterpret_cast<std::uintptr_t>(x) % kVectorBytes / sizeof(Key);
+
+  check(cudaMemsetAsync(totals, 0, kKeys * sizeof(Total), stream), "clearing the counts");
+  launch_in_phases({parts * slices, kCountingThreads, kKeys / slices * sizeof(std::uint32_t)},
+                   CountKeys{x, n, std::min(n, to_aligned), codec, slices, parts, totals}, stream);
+}
+
+template <class T>
+void counting_sort(std::span<const T> x, std::span<T> out, Ordering ordering,
+                   const Context& context) {
+  cudaStream_t stream = stream_of(context);
+  Scratch scratch(context);
+  Total* totals = scratch.take<Total>(kKeys).data();
+  Total* ends = scratch.take<Total>(kKeys).data();
+  const SortedElement element{ends, key_codec<T>(ordering)};
+
+  count_keys(bits_of(x), x.size(), element.codec, totals, stream);
+  run_cub(scratch, SumTotals{totals, ends, stream});
+  tabulate_packs<kLanes>(keys_in(out), SortedPack{element}, element, stream);
+}
+
+std::size_t sort_bytes(const Shape& /*shape*/) {
+  return 2 * padded(kKeys * sizeof(Total)) + temporary_bytes(SumTotals{});
+}
+
+constexpr Options kOptions = on_gpu({.name = "counting", .scratch_bytes = sort_bytes});
+const Variant<Sort> for_f16{kOptions, counting_sort<f16>};
+const Variant<Sort> for_bf16{kOptions, counting_sort<bf16>};
+
+}  // namespace
+}  // namespace ulpgate::gpu::ULPGATE_BUILD

@@ -1,0 +1,46 @@
+// Stands in for impl_gpu/launch.cuh: runs a kernel's threads one after another, last first.
+#pragma once
+
+#include <vector>
+
+#include "core/float_mode.h"
+#include "double.h"
+#include "impl_gpu/build.cuh"
+#include "impl_gpu/cuda_check.h"
+
+namespace ulpgate::gpu::ULPGATE_BUILD {
+
+inline void launch_blocks(Grid grid, cudaStream_t stream,
+                          const std::function<void(std::size_t)>& run_block) {
+  const bool valid = grid.blocks >= 1 && grid.blocks < (1U << 31) && grid.threads <= 1024 &&
+                     grid.shared_bytes <= gpu_double::shared_limit();
+  const auto kernel = [grid, run_block] {
+    set_float_mode(kFtz);
+    for (std::size_t block = grid.blocks; block-- > 0;) run_block(block);
+    set_float_mode(Ftz::off);
+  };
+  check(valid ? gpu_double::launch(stream, kernel) : cudaErrorInvalidConfiguration,
+        "launching a kernel");
+}
+
+template <class Body>
+void launch(Grid grid, Body body, cudaStream_t stream) {
+  launch_blocks(grid, stream, [grid, body](std::size_t block) {
+    for (unsigned index = grid.threads; index-- > 0;) body(Thread{block, index});
+  });
+}
+
+template <class Body>
+void launch_in_phases(Grid grid, Body body, cudaStream_t stream) {
+  launch_blocks(grid, stream, [grid, body](std::size_t block) {
+    std::vector<std::uint32_t> shared(grid.shared_bytes / sizeof(std::uint32_t), 0xdead'beef);
+    for (int phase = 0; phase < Body::kPhases; ++phase) {
+      for (unsigned index = grid.threads; index-- > 0;)
+        body(phase, Thread{block, index}, shared.data());
+    }
+  });
+}
+
+inline std::uint64_t device_nanoseconds() { return gpu_double::read_timer(); }
+
+}  // namespace ulpgate::gpu::ULPGATE_BUILD

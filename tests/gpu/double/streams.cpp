@@ -1,0 +1,163 @@
+// The double's queue of work, and its clock.
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "device_memory.h"
+#include "double.h"
+
+struct CUstream_st {
+  int card;
+};
+struct CUevent_st {
+  int card;
+  double microseconds;
+};
+
+namespace ulpgate::gpu_double {
+namespace {
+
+// Each cost shows in a digit of its own, so a time tells what was between its events.
+constexpr double kLaunchLatency = 1;
+constexpr double kColdKernel = 10;
+constexpr double kWarmKernel = 100;
+constexpr double kFillOrCopy = 1000;
+
+struct Machine {
+  std::vector<std::function<void()>> queue;
+  double microseconds = 0;
+  bool l2_is_cold = false;
+  // A kernel that watches the timer has run, so what follows it was enqueued in time.
+  bool was_held = false;
+  cudaError_t last_error = cudaSuccess;
+  cudaError_t sticky_error = cudaSuccess;
+};
+
+Machine& machine() {
+  static Machine the_one;
+  return the_one;
+}
+
+int current_card() {
+  int card = 0;
+  return cudaGetDevice(&card) == cudaSuccess ? card : -1;
+}
+
+cudaError_t status_of(std::string_view function) {
+  return fails_now(function) ? cudaErrorUnknown : machine().sticky_error;
+}
+
+cudaError_t drain() {
+  const DeviceAccess access;
+  for (const auto& work : std::exchange(machine().queue, {})) {
+    if (machine().sticky_error == cudaSuccess) work();
+  }
+  machine().was_held = false;
+  machine().l2_is_cold = false;
+  return machine().sticky_error;
+}
+
+}  // namespace
+
+cudaError_t launch(cudaStream_t stream, std::function<void()> kernel) {
+  if (stream == nullptr || stream->card != current_card()) {
+    return machine().last_error = cudaErrorInvalidResourceHandle;
+  }
+  machine().queue.emplace_back([kernel = std::move(kernel)] {
+    Machine& m = machine();
+    m.microseconds +=
+        (m.was_held ? 0 : kLaunchLatency) + (m.l2_is_cold ? kColdKernel : kWarmKernel);
+    kernel();
+  });
+  return cudaSuccess;
+}
+
+void fault(cudaError_t error) { machine().sticky_error = error; }
+
+std::uint64_t read_timer() {
+  static std::uint64_t nanoseconds = 0;
+  machine().was_held = true;
+  return nanoseconds += 1'000'000;
+}
+
+}  // namespace ulpgate::gpu_double
+
+using namespace ulpgate::gpu_double;
+
+cudaError_t cudaGetLastError() {
+  const cudaError_t last = std::exchange(machine().last_error, cudaSuccess);
+  return last != cudaSuccess ? last : status_of("cudaGetLastError");
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t* pStream) {
+  if (fails_now("cudaStreamCreate")) return cudaErrorUnknown;
+  *pStream = new CUstream_st{current_card()};
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  delete stream;
+  return status_of("cudaStreamDestroy");
+}
+
+cudaError_t cudaDeviceSynchronize() { return drain(); }
+
+cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) {
+  drain();
+  return status_of("cudaStreamSynchronize");
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+  if (fails_now("cudaEventCreate")) return cudaErrorUnknown;
+  *event = new CUevent_st{current_card(), 0};
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  drain();
+  delete event;
+  return status_of("cudaEventDestroy");
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  if (event->card != stream->card) return cudaErrorInvalidResourceHandle;
+  machine().queue.emplace_back([event] { event->microseconds = machine().microseconds; });
+  return status_of("cudaEventRecord");
+}
+
+cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) {
+  if (!machine().queue.empty()) return cudaErrorNotReady;
+  *ms = static_cast<float>((end->microseconds - start->microseconds) / 1000);
+  return status_of("cudaEventElapsedTime");
+}
+
+cudaError_t cudaMemsetAsync(void* devPtr, int value, size_t count, cudaStream_t /*stream*/) {
+  int l2_bytes = 0;
+  if (!is_on_device(devPtr, count) ||
+      cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, 0) != cudaSuccess) {
+    return cudaErrorInvalidValue;
+  }
+  machine().queue.emplace_back([=] {
+    std::memset(devPtr, value, count);
+    machine().microseconds += kFillOrCopy;
+    // Exactly, so that poisoning a large buffer does not pass for it.
+    if (std::cmp_equal(count, l2_bytes)) machine().l2_is_cold = true;
+  });
+  return status_of("cudaMemsetAsync");
+}
+
+cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t count, cudaMemcpyKind kind,
+                            cudaStream_t /*stream*/) {
+  if (is_on_device(dst, count) != (kind != cudaMemcpyDeviceToHost) ||
+      is_on_device(src, count) != (kind != cudaMemcpyHostToDevice)) {
+    return cudaErrorInvalidValue;
+  }
+  // The host's bytes are taken at once, as those of pageable memory are.
+  const auto* from = static_cast<const std::byte*>(src);
+  std::vector<std::byte> staged(from, from + (kind == cudaMemcpyHostToDevice ? count : 0));
+  machine().queue.emplace_back([=, staged = std::move(staged)] {
+    std::memcpy(dst, staged.empty() ? src : staged.data(), count);
+    machine().microseconds += kFillOrCopy;
+  });
+  return status_of("cudaMemcpyAsync");
+}

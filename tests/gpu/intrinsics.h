@@ -1,0 +1,36 @@
+// Included ahead of every kernel source that is compiled for the host: the device functions that
+// they use, as the PTX manual describes them.
+#pragma once
+
+#include <cmath>
+#include <limits>
+
+// NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names.
+
+inline float __fadd_rn(float a, float b) { return a + b; }
+inline float __fmul_rn(float a, float b) { return a * b; }
+inline float __fmaf_rn(float a, float b, float c) { return std::fma(a, b, c); }
+inline double __dadd_rn(double a, double b) { return a + b; }
+inline double __dmul_rn(double a, double b) { return a * b; }
+inline double __fma_rn(double a, double b, double c) { return std::fma(a, b, c); }
+
+template <class To, class Float>
+To cvt_rzi(Float x) {
+  using Limits = std::numeric_limits<To>;
+  if (std::isnan(x)) return sizeof(Float) == 4 && sizeof(To) == 4 ? 0 : Limits::min();
+  if (x >= -static_cast<Float>(Limits::min())) return Limits::max();
+  return x <= static_cast<Float>(Limits::min()) ? Limits::min() : static_cast<To>(x);
+}
+
+inline int __float2int_rz(float x) { return cvt_rzi<int>(x); }
+inline long long __float2ll_rz(float x) { return cvt_rzi<long long>(x); }
+inline int __double2int_rz(double x) { return cvt_rzi<int>(x); }
+inline long long __double2ll_rz(double x) { return cvt_rzi<long long>(x); }
+
+// NOLINTEND(bugprone-reserved-identifier)
+
+// The double runs one thread at a time.
+template <class T>
+void atomicAdd(T* sum, T term) {
+  *sum += term;
+}

@@ -1,0 +1,38 @@
+// Built as libnvidia-ml.so.1. See double/double.h.
+#include <cstdio>
+
+#include "double/double.h"
+
+using namespace ulpgate::gpu_double;
+
+// NOLINTBEGIN(misc-use-internal-linkage): they are looked up by name.
+extern "C" {
+
+int nvmlInit_v2() { return fails_now("nvmlInit_v2") ? 1 : 0; }
+
+int nvmlSystemGetDriverVersion(char* version, unsigned length) {
+  std::snprintf(version, length, "123.45");
+  return 0;
+}
+
+int nvmlDeviceGetHandleByPciBusId_v2(const char* id, void** card) {
+  static unsigned first_limit = 700'000;
+  static unsigned other_limit = 72'500;
+  *card = std::string_view(id) == "0000:00:00.0" ? &first_limit : &other_limit;
+  return 0;
+}
+
+int nvmlDeviceGetEnforcedPowerLimit(void* card, unsigned* milliwatts) {
+  *milliwatts = *static_cast<unsigned*>(card);
+  return 0;
+}
+
+// Just above or just below three quarters of the rated 2,000 MHz.
+int nvmlDeviceGetClockInfo(void* /*card*/, int /*which*/, unsigned* megahertz) {
+  static const long period = setting("DOUBLE_SLOW_EVERY", 0);
+  static long readings = 0;
+  *megahertz = period != 0 && ++readings % period == 0 ? 1499 : 1500;
+  return 0;
+}
+}
+// NOLINTEND(misc-use-internal-linkage)

@@ -1,0 +1,53 @@
+// GPU ranges of f32 with one fault or habit each, for the double.
+#include "impl_gpu/elementwise.cuh"
+
+namespace ulpgate::gpu::ULPGATE_BUILD {
+namespace {
+
+// The edge corpus has no such length.
+constexpr std::size_t kFaultyLength = 5003;
+
+struct Element {
+  Progression progression;
+
+  float operator()(std::size_t i) const {
+    return static_cast<float>(progression.start + static_cast<double>(i) * progression.step);
+  }
+};
+
+// `kAfter` follows a right range.
+template <auto kAfter>
+void planted(std::span<float> out, Progression progression, const Context& context) {
+  tabulate(out.data(), 0, out.size(), Element{progression}, stream_of(context));
+  if (out.size() == kFaultyLength) kAfter(out, stream_of(context));
+}
+
+void write_after(std::span<float> out, cudaStream_t stream) {
+  tabulate(out.data(), out.size(), out.size() + 1, Element{}, stream);
+}
+void wrong_last(std::span<float> out, cudaStream_t stream) {
+  tabulate(out.data(), out.size() - 1, out.size(), Element{}, stream);
+}
+void illegal_address(std::span<float> /*out*/, cudaStream_t stream) {
+  launch(
+      {1, 1}, [](Thread) { gpu_double::fault(cudaErrorIllegalAddress); }, stream);
+}
+void unchecked_launch(std::span<float> /*out*/, cudaStream_t /*stream*/) {
+  gpu_double::launch(nullptr, [] {});
+}
+void touch_from_host(std::span<float> out, cudaStream_t /*stream*/) { out.front() = 0; }
+void synchronise(std::span<float> /*out*/, cudaStream_t stream) {
+  check(cudaStreamSynchronize(stream), "waiting");
+}
+
+const std::array registrations{
+    Variant<Range>(on_gpu({.name = "planted_write_after"}), planted<write_after>),
+    Variant<Range>(on_gpu({.name = "planted_wrong_last"}), planted<wrong_last>),
+    Variant<Range>(on_gpu({.name = "planted_illegal_address"}), planted<illegal_address>),
+    Variant<Range>(on_gpu({.name = "planted_unchecked_launch"}), planted<unchecked_launch>),
+    Variant<Range>(on_gpu({.name = "planted_touch_from_host"}), planted<touch_from_host>),
+    Variant<Range>(on_gpu({.name = "planted_synchronise"}), planted<synchronise>),
+};
+
+}  // namespace
+}  // namespace ulpgate::gpu::ULPGATE_BUILD
