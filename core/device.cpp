@@ -24,6 +24,9 @@ BackendRegistration::BackendRegistration(DeviceKind kind, Backend backend) {
 
 int count_devices(DeviceKind kind) { return backend_of(kind).count(); }
 
-std::unique_ptr<Device> open_device(DeviceId id) { return backend_of(id.kind).open(id.index); }
+std::unique_ptr<Device> open_device(DeviceId id) {
+  if (id.index >= count_devices(id.kind)) throw DeviceUnavailable("there is no such device");
+  return backend_of(id.kind).open(id.index);
+}
 
 }  // namespace ulpgate

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <type_traits>
 
 #include "impl_gpu/launch.cuh"
 
@@ -24,53 +25,66 @@ bool is_aligned_for(const void* address) {
   return reinterpret_cast<std::uintptr_t>(address) % alignof(Item) == 0;
 }
 
-// out[i] = make(i) for i in [begin, end). Neighbouring threads write neighbouring items.
-template <class Item, class Make>
-struct Tabulate {
+// An input whose element i is i.
+struct Indices {
+  __device__ std::size_t operator[](std::size_t i) const { return i; }
+};
+
+// out[i] = formula(x[i]) for i in [begin, end). Neighbouring threads touch neighbouring items.
+template <class Input, class Item, class Formula>
+struct MapItems {
   // A thread needs several loads in flight to hide the memory's latency.
   static constexpr std::size_t kPerThread = sizeof(Item) <= kVectorBytes ? 4 : 1;
   static constexpr std::size_t kTile = kPerThread * kBlockThreads;
 
+  Input x;
   Item* out;
   std::size_t begin;
   std::size_t end;
-  Make make;
+  Formula formula;
 
   __device__ void operator()(Thread thread) const {
     const std::size_t tile = begin + thread.block * kTile;
     const std::size_t first = tile + thread.index;
     if (tile + kTile > end) {
 #pragma unroll 1
-      for (std::size_t i = first; i < end; i += kBlockThreads) out[i] = make(i);
+      for (std::size_t i = first; i < end; i += kBlockThreads) out[i] = formula(x[i]);
       return;
     }
-    // All loads come before any store, which might otherwise alias them and hold them back.
-    std::array<Item, kPerThread> items;
+    // All loads come first, since a store or a formula's branch would hold back those after it.
+    std::array<std::remove_cvref_t<decltype(x[0])>, kPerThread> loaded;
 #pragma unroll
-    for (std::size_t k = 0; k < kPerThread; ++k) items[k] = make(first + k * kBlockThreads);
+    for (std::size_t k = 0; k < kPerThread; ++k) loaded[k] = x[first + k * kBlockThreads];
 #pragma unroll
-    for (std::size_t k = 0; k < kPerThread; ++k) out[first + k * kBlockThreads] = items[k];
+    for (std::size_t k = 0; k < kPerThread; ++k)
+      out[first + k * kBlockThreads] = formula(loaded[k]);
   }
 };
 
-template <class Item, class Make>
-void tabulate(Item* out, std::size_t begin, std::size_t end, Make make, cudaStream_t stream) {
-  using Body = Tabulate<Item, Make>;
-  if (begin == end) return;
-  launch({(end - begin + Body::kTile - 1) / Body::kTile, kBlockThreads},
-         Body{out, begin, end, make}, stream);
+// One item to a load, from the item `begin` on. Input and output may be the same memory.
+template <class Input, class Item, class Formula>
+void map_items(Input x, std::span<Item> out, Formula formula, cudaStream_t stream,
+               std::size_t begin = 0) {
+  using Body = MapItems<Input, Item, Formula>;
+  const std::size_t tiles = (out.size() - begin + Body::kTile - 1) / Body::kTile;
+  if (tiles == 0) return;
+  launch({tiles, kBlockThreads}, Body{x, out.data(), begin, out.size(), formula}, stream);
 }
 
-// Whole packs by `make_pack(pack's index)`, and what is left by `make_one(element's index)`. That
-// is everything if a buffer is not aligned for packs.
-template <std::size_t kLanes, class T, class MakePack, class MakeOne>
-void tabulate_packs(std::span<T> out, MakePack make_pack, MakeOne make_one, cudaStream_t stream,
-                    bool input_is_aligned = true) {
+// The whole packs at the start of `elements`: none, if it is not aligned for them.
+template <std::size_t kLanes, class T>
+std::span<Pack<T, kLanes>> packs_in(std::span<T> elements) {
   using Item = Pack<T, kLanes>;
-  const bool aligned = input_is_aligned && is_aligned_for<Item>(out.data());
-  const std::size_t packs = aligned ? out.size() / kLanes : 0;
-  tabulate(reinterpret_cast<Item*>(out.data()), 0, packs, make_pack, stream);
-  tabulate(out.data(), packs * kLanes, out.size(), make_one, stream);
+  if (!is_aligned_for<Item>(elements.data())) return {};
+  return {reinterpret_cast<Item*>(elements.data()), elements.size() / kLanes};
+}
+
+// Whole packs by `make_pack(pack's index)`, and what is left by `make_one(element's index)`.
+template <std::size_t kLanes, class T, class MakePack, class MakeOne>
+void tabulate_packs(std::span<T> out, MakePack make_pack, MakeOne make_one, cudaStream_t stream) {
+  const auto packs = packs_in<kLanes>(out);
+  map_items(Indices{}, packs, make_pack, stream);
+  map_items(Indices{}, out, make_one, stream, packs.size() * kLanes);
 }
 
 template <std::size_t kLanes, class Formula>
@@ -92,21 +106,12 @@ void tabulate_vectors(std::span<T> out, Formula formula, cudaStream_t stream) {
   tabulate_packs<kLanes>(out, EachIndex<kLanes, Formula>{formula}, formula, stream);
 }
 
-template <class From, class Formula>
-struct OfElement {
-  const From* x;
+template <class Formula>
+struct EachLane {
   Formula formula;
 
-  __device__ auto operator()(std::size_t i) const { return formula(x[i]); }
-};
-
-template <class From, std::size_t kLanes, class Formula>
-struct OfPack {
-  const Pack<From, kLanes>* x;
-  Formula formula;
-
-  __device__ auto operator()(std::size_t pack) const {
-    const Pack<From, kLanes> loaded = x[pack];
+  template <class From, std::size_t kLanes>
+  __device__ auto operator()(Pack<From, kLanes> loaded) const {
     Pack<decltype(formula(From{})), kLanes> made;
 #pragma unroll
     for (std::size_t k = 0; k < kLanes; ++k) made.lanes[k] = formula(loaded.lanes[k]);
@@ -114,21 +119,15 @@ struct OfPack {
   }
 };
 
-// out[i] = formula(x[i]), one element to a load. The two may be the same memory.
-template <class From, class To, class Formula>
-void map_elements(const From* x, std::span<To> out, Formula formula, cudaStream_t stream) {
-  tabulate(out.data(), 0, out.size(), OfElement<From, Formula>{x, formula}, stream);
-}
-
-// The same, with the wider type moving 128 bits at a time. Giving the narrower one that many too
-// would leave gaps between what neighbouring threads touch of the wider.
+// out[i] = formula(x[i]), with the wider type moving 128 bits at a time. Giving the narrower one
+// that many too would leave gaps between what neighbouring threads touch of the wider.
 template <class From, class To, class Formula>
 void map_vectors(const From* x, std::span<To> out, Formula formula, cudaStream_t stream) {
   constexpr std::size_t kLanes = kVectorBytes / std::max(sizeof(From), sizeof(To));
   using Loaded = Pack<From, kLanes>;
-  tabulate_packs<kLanes>(out,
-                         OfPack<From, kLanes, Formula>{reinterpret_cast<const Loaded*>(x), formula},
-                         OfElement<From, Formula>{x, formula}, stream, is_aligned_for<Loaded>(x));
+  const auto packs = packs_in<kLanes>(out.first(is_aligned_for<Loaded>(x) ? out.size() : 0));
+  map_items(reinterpret_cast<const Loaded*>(x), packs, EachLane<Formula>{formula}, stream);
+  map_items(x, out, formula, stream, packs.size() * kLanes);
 }
 
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

@@ -24,7 +24,7 @@ struct BranchyCast {
 
 template <class T, class To>
 void branchy(std::span<const T> x, std::span<To> out, const Context& context) {
-  map_elements(x.data(), out, BranchyCast<To>{}, stream_of(context));
+  map_items(x.data(), out, BranchyCast<To>{}, stream_of(context));
 }
 
 const Variant<Cast> registration{on_gpu({.name = "branchy"}),

@@ -24,12 +24,12 @@ struct NanCheckCast {
 
 template <class T, class To>
 void native(std::span<const T> x, std::span<To> out, const Context& context) {
-  map_elements(x.data(), out, NativeCast<To>{}, stream_of(context));
+  map_items(x.data(), out, NativeCast<To>{}, stream_of(context));
 }
 
 template <class T, class To>
 void nan_check(std::span<const T> x, std::span<To> out, const Context& context) {
-  map_elements(x.data(), out, NanCheckCast<To>{}, stream_of(context));
+  map_items(x.data(), out, NanCheckCast<To>{}, stream_of(context));
 }
 
 const Variant<Cast> native_registration{

@@ -25,20 +25,18 @@ struct HoldStream {
 
 using Word = std::uint16_t;
 
-// Reads kReads words and gives kWrites. Each one read has a say, or its load would be dropped.
-template <std::size_t kReads, std::size_t kWrites>
-struct MoveWords {
-  const void* x;
-
-  __device__ Pack<Word, kWrites> operator()(std::size_t i) const {
+// Each word that is read has a say in what is written, or its load would be dropped.
+template <std::size_t kWrites>
+struct FoldWords {
+  template <std::size_t kReads>
+  __device__ Pack<Word, kWrites> operator()(Pack<Word, kReads> loaded) const {
     Pack<Word, kWrites> made{};
-    if constexpr (kReads > 0) {
-      const auto loaded = static_cast<const Pack<Word, kReads>*>(x)[i];
 #pragma unroll
-      for (std::size_t k = 0; k < kReads; ++k) made.lanes[k % kWrites] ^= loaded.lanes[k];
-    }
+    for (std::size_t k = 0; k < kReads; ++k) made.lanes[k % kWrites] ^= loaded.lanes[k];
     return made;
   }
+
+  __device__ Pack<Word, kWrites> operator()(std::size_t /*index*/) const { return {}; }
 };
 
 // The last few bytes, short of a pack, are left.
@@ -46,8 +44,12 @@ template <std::size_t kReads, std::size_t kWrites>
 bool move_if_in_ratio(const detail::Call& call) {
   if (call.x.size() * kWrites != call.out.size() * kReads) return false;
   const auto out = call.out_as<Pack<Word, kWrites>>();
-  tabulate(out.data(), 0, out.size(), MoveWords<kReads, kWrites>{call.x.data()},
-           stream_of(call.context));
+  if constexpr (kReads == 0) {
+    map_items(Indices{}, out, FoldWords<kWrites>{}, stream_of(call.context));
+  } else {
+    map_items(call.x_as<Pack<Word, kReads>>().data(), out, FoldWords<kWrites>{},
+              stream_of(call.context));
+  }
   return true;
 }
 

@@ -90,7 +90,8 @@ struct SortedElement {
 
   [[nodiscard]] __device__ Key key_at(std::size_t i) const {
     unsigned key = 0;
-#pragma unroll
+    // Each step waits for a load, so unrolling would only multiply the code.
+#pragma unroll 1
     for (unsigned step = kKeys / 2; step > 0; step /= 2)
       key += ends[key + step - 1] <= i ? step : 0;
     return static_cast<Key>(key);

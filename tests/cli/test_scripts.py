@@ -111,7 +111,10 @@ def test_it_builds_for_the_gpus_that_it_finds_or_is_given(run_script, asked, bui
     [
         ({}, "there is no nvcc"),
         ({"nvcc": nvcc("11.8")}, "is of CUDA 11.8, and 12.4 or later is needed"),
-        ({"nvcc": nvcc("13.0"), "cmake": 'case "$*" in *=ON*) exit 1; esac'}, "cannot build for it"),
+        (
+            {"nvcc": nvcc("13.0"), "cmake": 'case "$*" in *=ON*) exit 1; esac'},
+            "cannot build for it",
+        ),
     ],
     ids=["none", "old", "failing"],
 )

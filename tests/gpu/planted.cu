@@ -18,15 +18,15 @@ struct Element {
 // `kAfter` follows a right range.
 template <auto kAfter>
 void planted(std::span<float> out, Progression progression, const Context& context) {
-  tabulate(out.data(), 0, out.size(), Element{progression}, stream_of(context));
+  map_items(Indices{}, out, Element{progression}, stream_of(context));
   if (out.size() == kFaultyLength) kAfter(out, stream_of(context));
 }
 
 void write_after(std::span<float> out, cudaStream_t stream) {
-  tabulate(out.data(), out.size(), out.size() + 1, Element{}, stream);
+  map_items(Indices{}, std::span(out.data(), out.size() + 1), Element{}, stream, out.size());
 }
 void wrong_last(std::span<float> out, cudaStream_t stream) {
-  tabulate(out.data(), out.size() - 1, out.size(), Element{}, stream);
+  map_items(Indices{}, out, Element{}, stream, out.size() - 1);
 }
 void illegal_address(std::span<float> /*out*/, cudaStream_t stream) {
   launch(

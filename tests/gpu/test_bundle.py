@@ -48,7 +48,7 @@ def test_it_carries_on_past_a_failure_and_leaves_one_csv_and_one_log():
 
 
 def test_a_stage_that_overruns_is_cut_short_and_is_not_called_passed():
-    status, verdicts = run_gpu('[[ $* != *specials* ]] || exec sleep 600', ULPGATE_SECONDS="8")
+    status, verdicts = run_gpu("[[ $* != *specials* ]] || exec sleep 600", ULPGATE_SECONDS="8")
     assert status == 1
     assert "for lack of time" in verdicts["conformance"]
 
@@ -68,11 +68,17 @@ def test_the_program_accepts_every_command():
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
-    [([], "usage"), (["hopper"], "'hopper' is no architecture"), (["--out", ".", "90"], "not an empty")],
+    [
+        ([], "usage"),
+        (["hopper"], "'hopper' is no architecture"),
+        (["--out", ".", "90"], "not an empty"),
+    ],
 )
 def test_gpu_bundle_refuses_bad_usage(arguments, words):
     Path("precious").touch()
-    result = subprocess.run([ROOT / "scripts/gpu-bundle", *arguments], capture_output=True, text=True)
+    result = subprocess.run(
+        [ROOT / "scripts/gpu-bundle", *arguments], capture_output=True, text=True
+    )
     assert result.returncode == 2
     assert words in result.stderr
 
@@ -80,10 +86,14 @@ def test_gpu_bundle_refuses_bad_usage(arguments, words):
 @needs_a_bundle
 def test_a_bundle_needs_only_the_c_library_and_says_which():
     libraries = subprocess.check_output(["ldd", f"{BUNDLE}/bin/ulpgate"], text=True)
-    outside = {name for name, path in re.findall(r"(\S+) => (\S+)", libraries) if BUNDLE not in path}
+    outside = {
+        name for name, path in re.findall(r"(\S+) => (\S+)", libraries) if BUNDLE not in path
+    }
     assert "libc.so.6" in outside
     assert all(re.match(r"lib(c|m|dl|rt|pthread)\.so", name) for name in outside)
-    assert re.search(r"driver \d+ or later, and glibc 2\.\d+", Path(BUNDLE, "README.txt").read_text())
+    assert re.search(
+        r"driver \d+ or later, and glibc 2\.\d+", Path(BUNDLE, "README.txt").read_text()
+    )
     files = [path for path in Path(BUNDLE).rglob("*") if not path.is_symlink()]
     assert sum(path.stat().st_size for path in files) < 50e6
 

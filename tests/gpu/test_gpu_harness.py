@@ -27,7 +27,12 @@ def double(**settings):
 def test_a_sample_is_one_cold_call_without_transfers_or_launch_latency():
     [row] = run_rows(FMA, **double(fence=1))
     assert float(row["time_ns"]) == pytest.approx(10_000)
-    assert (row["samples"], row["throttled"], row["limit_frac"], row["detail"]) == ("6", "0", "1", "")
+    assert (row["samples"], row["throttled"], row["limit_frac"], row["detail"]) == (
+        "6",
+        "0",
+        "1",
+        "",
+    )
 
 
 def test_a_row_describes_its_card():
@@ -87,7 +92,9 @@ def cuda_calls():
     sources = [path for path in (ROOT / "impl_gpu").rglob("*") if path.is_file()]
     # The double takes the place of launch.cuh.
     text = "".join(path.read_text() for path in sources if path.name != "launch.cuh")
-    return sorted(set(re.findall(r"\b(cuda[A-Z]\w+)[(>]", text)) - {"cudaGetErrorName", "cudaGetErrorString"})
+    return sorted(
+        set(re.findall(r"\b(cuda[A-Z]\w+)[(>]", text)) - {"cudaGetErrorName", "cudaGetErrorString"}
+    )
 
 
 @pytest.mark.parametrize("function", [name for name in cuda_calls() if not name.endswith("_t")])
@@ -115,12 +122,16 @@ def test_every_card_is_taken_in_turn_under_one_name_and_resumed():
     rows = read_rows("r.csv")
     assert [row["gpu"] for row in rows] == ["0", "0", "1", "1"]
     assert (len({row["case"] for row in rows}), len({row["hardware"] for row in rows})) == (2, 2)
-    assert len({entry["name"] for entry in json.loads(Path("r.json").read_text())["benchmarks"]}) == 4
+    assert (
+        len({entry["name"] for entry in json.loads(Path("r.json").read_text())["benchmarks"]}) == 4
+    )
     assert re.search(r"gpu 0 .*\n.*\n.*\n +gpu 1 ", output)
 
     Path("r.csv").write_bytes(b"".join(Path("r.csv").read_bytes().splitlines(keepends=True)[:4]))
     ulpgate(words, **double())
-    assert [(r["case"], r["gpu"]) for r in read_rows("r.csv")] == [(r["case"], r["gpu"]) for r in rows]
+    assert [(r["case"], r["gpu"]) for r in read_rows("r.csv")] == [
+        (r["case"], r["gpu"]) for r in rows
+    ]
 
 
 def test_a_card_that_cannot_be_used_is_refused_with_the_reason():
@@ -155,7 +166,9 @@ def test_only_a_gpu_gets_the_largest_problems_and_only_if_they_fit():
 def test_thrust_on_tbb_is_reported_as_the_cpu():
     variants = "--variant thrust_sequence,scan --input dyadic --n 1000 --ftz off"
     rows = run_rows(f"{variants} --rounds 1 --benchmark_min_time 3x", **double())
-    assert {(row["device"], row["source"], row["status"]) for row in rows} == {("cpu", "thrust", "pass")}
+    assert {(row["device"], row["source"], row["status"]) for row in rows} == {
+        ("cpu", "thrust", "pass")
+    }
 
 
 @pytest.mark.parametrize("shared_bytes", [48 * 1024, 64 * 1024, 256 * 1024])
@@ -165,7 +178,12 @@ def test_counting_sort_fits_any_shared_memory_and_splits_a_long_input(shared_byt
     assert ulpgate(words, **double(shared=shared_bytes, fence=1)).stdout.count(" pass ") == 2
 
 
-@pytest.mark.parametrize("types", ["f16 --to u8", "f16 --to i64", "f32 --to u8", "f64 --to u8", "f64 --to i32", "f32 --to i64"])
+@pytest.mark.parametrize(
+    "types",
+    ["f16 --to u8", "f16 --to i64", "f32 --to u8", "f64 --to u8", "f64 --to i32", "f32 --to i64"],
+)
 def test_every_ratio_of_input_to_output_has_a_limit(types):
-    [row] = run_rows(f"--op cast --dtype {types} --n 4096 --variant simd --ftz off {ONCE}", **double())
+    [row] = run_rows(
+        f"--op cast --dtype {types} --n 4096 --variant simd --ftz off {ONCE}", **double()
+    )
     assert row["limit_frac"] == "1"

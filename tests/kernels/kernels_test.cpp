@@ -100,7 +100,8 @@ TEST_P(Kernels, WithoutACaveatConformAndWithOneEarnIt) {
     }
   }
   for (const Kernel* kernel : kernels(true)) {
-    if (!kernel->runs_in(Ftz::on)) continue;
+    // A caveat is for all orders, and may be earned in one. Raw floats all fail `numeric`.
+    if (!kernel->runs_in(Ftz::on) || kind_.order == Order::total) continue;
     EXPECT_NE(failure_of(*kernel, {Ftz::on, 1}), "") << kernel->options.name;
   }
 }

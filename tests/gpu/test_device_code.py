@@ -1,0 +1,130 @@
+"""What nvcc made of the GPU kernels, read from the SASS inside the program."""
+
+import re
+import shutil
+import subprocess
+import sysconfig
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from harness import BIN, ULPGATE
+
+pytestmark = [
+    pytest.mark.skipif(
+        "ULPGATE_CUDA:BOOL=ON" not in (BIN.parent / "CMakeCache.txt").read_text(),
+        reason="built without nvcc",
+    ),
+    # Disassembling takes half a minute, so one process does it for all.
+    pytest.mark.xdist_group("sass"),
+]
+
+INSTRUCTION = re.compile(r"\s+/\*[0-9a-f]{4,}\*/\s+(?:@!?U?P\w+\s+)?([A-Z][\w.]*)")
+# Integer division goes through a float, and flushes whatever the mode.
+PART_OF_A_DIVISION = "F2I.FTZ.U32.TRUNC.NTZ"
+
+
+class Kernel(NamedTuple):
+    name: str
+    instructions: Counter
+
+    def count(self, pattern):
+        return sum(n for opcode, n in self.instructions.items() if re.match(pattern, opcode))
+
+    @property
+    def flushes(self):
+        return any(".FTZ" in op and op != PART_OF_A_DIVISION for op in self.instructions)
+
+
+@pytest.fixture(scope="module")
+def kernels():
+    installed = Path(sysconfig.get_path("purelib")).glob("nvidia/*/bin/cuobjdump")
+    cuobjdump = next(installed, None) or shutil.which("cuobjdump")
+    if cuobjdump is None:
+        pytest.skip("cuobjdump is not installed")
+    names, bodies = [], []
+    with subprocess.Popen(
+        [cuobjdump, "-sass", ULPGATE],
+        stdout=subprocess.PIPE,
+        text=True,
+        env={"PATH": str(Path(cuobjdump).parent)},
+    ) as dump:
+        for line in dump.stdout:
+            if found := INSTRUCTION.match(line):
+                bodies[-1][found[1]] += 1
+            elif "Function : " in line:
+                names.append(line.split()[-1])
+                bodies.append(Counter())
+    assert dump.returncode == 0
+    readable = subprocess.check_output(["c++filt"], input="\n".join(names), text=True)
+    return list(map(Kernel, readable.splitlines(), bodies))
+
+
+def named(kernels, pattern):
+    found = [kernel for kernel in kernels if re.search(pattern, kernel.name)]
+    assert found, pattern
+    return found
+
+
+def test_no_kernel_can_be_folded_between_the_modes(kernels):
+    assert [k.name for k in kernels if ("ftz_on" in k.name) == ("ftz_off" in k.name)] == []
+    for_the_harness = "HoldStream|FoldWords"
+    off = {k.name for k in named(kernels, "ftz_off") if not re.search(for_the_harness, k.name)}
+    assert {k.name.replace("ftz_on", "ftz_off") for k in named(kernels, "ftz_on")} == off
+    for library_kernel in ("DeviceRadixSort", "DeviceMergeSort", "DeviceScan"):
+        assert any(library_kernel in name for name in off)
+
+
+def test_the_build_without_ftz_has_no_flushing_instruction(kernels):
+    assert [kernel.name for kernel in named(kernels, "ftz_off") if kernel.flushes] == []
+
+
+@pytest.mark.parametrize(
+    "does_f32_arithmetic",
+    [
+        "Canary",
+        "RangeElement<float, float",
+        "WholeRun<float>",
+        r"MapItems<float const\*.*Branch",
+        "DeviceMergeSortMergeKernel<.*FloatBefore, float,",
+        "DeviceScanKernel<.*StartThenSteps<float>",
+    ],
+)
+def test_the_ftz_build_flushes(kernels, does_f32_arithmetic):
+    assert all(k.flushes for k in named(named(kernels, "ftz_on"), does_f32_arithmetic))
+
+
+def test_branchy_branches_and_branchless_does_not(kernels):
+    """Beyond the branches of the loop, which the bare conversion has too."""
+
+    def branches(formula):
+        found = named(kernels, f"{formula}<")
+        assert len({kernel.name for kernel in found}) == 2 * 4 * 3
+        return [kernel.count("BRA") for kernel in sorted(found, key=lambda kernel: kernel.name)]
+
+    of_the_loop = branches("NativeCast")
+    assert branches("BranchlessCast") == of_the_loop
+    assert all(own > loop for own, loop in zip(branches("BranchyCast"), of_the_loop, strict=True))
+
+
+def test_multiply_has_no_fma_and_fma_has(kernels):
+    for kernel in named(kernels, "MultiplyThenAdd"):
+        assert (kernel.count("[FD]FMA"), kernel.count("[FD]MUL") > 0) == (0, True), kernel.name
+    assert all(kernel.count("[FD]FMA") for kernel in named(kernels, "FusedMultiplyAdd"))
+
+
+def test_simd_moves_128_bits(kernels):
+    packed = named(kernels, "EachLane<.*MendedCast")
+    assert len({kernel.name for kernel in packed}) == 2 * 4 * 3
+    for kernel in packed:
+        assert kernel.count("LDG") == kernel.count("STG"), kernel.name
+        widest = max(kernel.count(r"LDG\.E\.128"), kernel.count(r"STG\.E\.128"))
+        assert widest == kernel.count("STG"), kernel.name
+    for kernel in named(packed, r"Pack<float, 4ul>.*Pack<int, 4ul>"):
+        assert kernel.count(r"LDG\.E\.128") == kernel.count(r"STG\.E\.128") > 0
+    assert all(k.count(r"STG\.E\.128") for k in named(kernels, "EachIndex<.*RangeElement"))
+
+
+def test_our_kernels_keep_their_packs_in_registers(kernels):
+    assert [k.name for k in named(kernels, "run_threads|run_phases") if k.count("STL|LDL")] == []
