@@ -1,6 +1,6 @@
 #include "core/problem.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/names.h"
 

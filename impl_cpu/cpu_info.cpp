@@ -1,6 +1,6 @@
 #include "impl_cpu/cpu_info.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/highway.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/version.h>

@@ -1,6 +1,6 @@
 #include "validate/judge.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "validate/numbers/value_text.h"
 

@@ -1,6 +1,6 @@
 #include "bench/cli/help_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.h"
 #include "validate/operation.h"

@@ -1,6 +1,6 @@
 #include "bench/exec/reproduce.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "bench/exec/schedule.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 

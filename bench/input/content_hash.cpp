@@ -1,6 +1,6 @@
 #include "bench/input/content_hash.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

@@ -44,7 +44,7 @@ CsvRecord CsvReader::read_record() {
       throw UsageError("line {} starts a row past the limit of {}", record.line,
                        counted(kLongestRecord, "byte"));
     }
-    if (c == '\n') ++line_;
+    if (c == '\n' || (c == '\r' && in_->peek() != '\n')) ++line_;
     if (c == '"') {
       // The second of two quotes within quotes is one.
       if (!quoted && previous == '"') record.cells.back() += c;
@@ -54,7 +54,7 @@ CsvRecord CsvReader::read_record() {
     } else if (c == ',') {
       record.cells.emplace_back();
     } else {
-      record.has_line_end = c == '\n';
+      record.has_line_end = c == '\n' || in_->peek() != '\n';
     }
   }
   return record;

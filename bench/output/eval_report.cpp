@@ -1,6 +1,6 @@
 #include "bench/output/eval_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

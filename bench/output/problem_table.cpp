@@ -1,6 +1,6 @@
 #include "bench/output/problem_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 #include <set>

@@ -1,6 +1,6 @@
 #include "bench/output/progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 
 #include "bench/output/terminal.h"

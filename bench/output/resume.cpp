@@ -83,6 +83,21 @@ class RowReader {
   std::set<std::pair<std::uint64_t, std::size_t>> seen_;
 };
 
+std::optional<std::string> fault_of_header(const std::vector<std::string>& cells) {
+  const std::vector<std::string>& columns = result_columns();
+  if (cells.size() == 1 && cells.front().find_first_of(";\t") != std::string::npos) {
+    return "its separator is a semicolon or a tab; save it with commas";
+  }
+  for (std::size_t i = 0; i < std::min(cells.size(), columns.size()); ++i) {
+    if (lower_case(trim(cells[i])) == columns[i]) continue;
+    return fmt::format(
+        "column {} is {} and not '{}'; remove any title, and keep the columns in order", i + 1,
+        quote(cells[i]), columns[i]);
+  }
+  if (cells.size() == columns.size()) return std::nullopt;
+  return fmt::format("it has {} and not {}", counted(cells.size(), "column"), columns.size());
+}
+
 // The last cell has a fixed length, so a row that was cut anywhere falls short of it.
 bool is_cut_off(const CsvRecord& record, const RunInfo& run) {
   return !record.has_line_end && (record.cells.size() < result_columns().size() ||
@@ -96,11 +111,9 @@ Resumed read_rows(const std::string& path, const std::vector<Case>& cases, const
   CsvReader reader(in);
   const std::optional<CsvRecord> header = reader.next();
   if (!header) return {};
-  if (header->cells != result_columns()) {
-    throw UsageError(
-        "line {} is not the header that ulpgate writes; rows can be added only to a "
-        "result file that has not been saved in another form",
-        header->line);
+  if (const auto fault = fault_of_header(header->cells)) {
+    throw UsageError("line {} is not the header that ulpgate writes, so new rows would not fit: {}",
+                     header->line, *fault);
   }
 
   Resumed resumed{.whole_bytes = std::filesystem::file_size(path),

@@ -1,6 +1,6 @@
 #include "bench/output/run_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

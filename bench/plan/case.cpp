@@ -1,6 +1,6 @@
 #include "bench/plan/case.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ulpgate {
 

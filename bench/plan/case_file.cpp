@@ -12,7 +12,8 @@
 namespace ulpgate {
 namespace {
 
-constexpr std::size_t kLongestLine = 4096;
+// Room for the most cases, each with a long name.
+constexpr std::size_t kLongestFile = std::size_t{32} << 20;
 
 std::map<std::string, std::string> fields_of(std::string_view name) {
   const std::vector<std::string> parts = split(name, "/");
@@ -80,18 +81,32 @@ std::string_view name_in(std::string_view line) {
   return trim(line, " \t\r\",;");
 }
 
+std::vector<std::string> lines_of(const std::string& path) {
+  std::ifstream in(path, std::ios::binary);
+  std::string text;
+  for (char c = 0; text.size() <= kLongestFile && in.get(c);) {
+    if (c == '\r' && in.peek() == '\n') continue;
+    text += c == '\r' ? '\n' : c;
+  }
+  if (!in.is_open() || in.bad()) {
+    throw UsageError("cannot read {}: {}", quote(path), std::strerror(errno));
+  }
+  if (text.size() > kLongestFile) {
+    throw UsageError("{} is past the limit of {}", quote(path), counted(kLongestFile, "byte"));
+  }
+  return split(text, "\n");
+}
+
 }  // namespace
 
 std::vector<Case> read_case_file(const std::string& path, const std::vector<InputFile>& files,
                                  const Names& gpus, const Devices& devices) {
-  std::ifstream in(path);
   std::vector<Case> cases;
   std::set<std::string> seen;
-  std::vector<char> line(kLongestLine);
-  std::size_t number = 1;
-  for (; in.getline(line.data(), kLongestLine); ++number) {
-    const auto length = static_cast<std::size_t>(in.gcount()) - (in.eof() ? 0 : 1);
-    const std::string_view name = name_in({line.data(), length});
+  std::size_t number = 0;
+  for (const std::string& line : lines_of(path)) {
+    ++number;
+    const std::string_view name = name_in(line);
     if (name.empty() || name.starts_with('#') || !seen.insert(lower_case(name)).second) continue;
     try {
       if (cases.size() >= kMaxCases)
@@ -100,13 +115,6 @@ std::vector<Case> read_case_file(const std::string& path, const std::vector<Inpu
     } catch (const UsageError& error) {
       throw UsageError("{}, line {}: {}", quote(path), number, error.what());
     }
-  }
-  if (!in.is_open() || in.bad()) {
-    throw UsageError("cannot read {}: {}", quote(path), std::strerror(errno));
-  }
-  if (!in.eof()) {
-    throw UsageError("{}, line {}: it is past the limit of {}; write one case a line", quote(path),
-                     number, counted(kLongestLine, "byte"));
   }
   if (cases.empty()) throw UsageError("{} names no case", quote(path));
   return cases;

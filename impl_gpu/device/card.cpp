@@ -1,6 +1,6 @@
 #include "impl_gpu/device/card.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "impl_gpu/cuda_check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <exception>

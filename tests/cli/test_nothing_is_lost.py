@@ -141,12 +141,30 @@ def test_resume_finishes_whatever_is_left(change, rows_kept):
     assert_finished()
 
 
-def test_resume_passes_over_a_byte_order_mark_and_blank_rows():
+def test_resume_passes_over_what_an_editor_adds():
     ulpgate(FAST)
-    saved = b"\xef\xbb\xbf" + FILE.read_bytes().replace(b"\r\n", b"\r\n,,\r\n\r\n")
+    saved = b"\xef\xbb\xbfSchema " + FILE.read_bytes()[6:].replace(b"\r\n", b"\r,,\r\n\n")
     FILE.write_bytes(saved)
     assert "12 passed" in ulpgate(f"{FAST} --resume").stdout
     assert FILE.read_bytes() == saved
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda text: text.replace(b",", b";"), "save it with commas"),
+        (lambda text: b"My results\r\n" + text, "column 1 is 'My results' and not 'schema'"),
+        (lambda text: text.replace(b"op,dtype", b"dtype,op"), "column 6 is 'dtype' and not 'op'"),
+        (lambda text: text.replace(b"\r\n", b",note\r\n"), "columns and not"),
+    ],
+    ids=["semicolons", "title", "reordered", "extra"],
+)
+def test_resume_says_why_it_cannot_add_to_a_rearranged_file(change, cause):
+    ulpgate(FAST)
+    changed = change(FILE.read_bytes())
+    FILE.write_bytes(changed)
+    assert cause in refusal(f"{FAST} --resume")
+    assert FILE.read_bytes() == changed
 
 
 def test_resume_keeps_the_exit_status_of_earlier_rows():

@@ -106,7 +106,7 @@ def test_a_case_file_is_run():
 
 def test_a_case_file_may_come_from_an_editor_or_a_spreadsheet():
     first, second = names("")[:2]
-    text = f'\ufeff# chosen cases\r\n\r\n  {first.upper()} \r\n"{second}";\r\n,,\r\n{first}'
+    text = f'\ufeff# chosen cases\r\n\r\n  {first.upper()} \r\n"{second}";\r,,\r\n{first}'
     Path("cases.txt").write_text(text, encoding="utf-8")
     assert names("--cases cases.txt") == [first, second]
 
@@ -119,7 +119,6 @@ def test_a_case_file_may_come_from_an_editor_or_a_spreadsheet():
         ("cases\n".encode("utf-16"), "must be UTF-8"),
         (b"sort/dtype:f32\n", "the nearest is sort/dtype:f32/order:total/"),
         (b"sort/dtype:f8\n", "line 1: unknown --dtype 'f8'"),
-        (b"x" * 5000, "past the limit of 4,096 bytes"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -167,6 +166,7 @@ def test_a_bad_case_file_is_refused_with_its_line(content, cause):
         ("run --resume", "--out"),
         ("run --out a.csv --force --resume", "excludes"),
         ("run --cases missing.txt", "No such file"),
+        ("run --cases /dev/zero", "past the limit of 33,554,432 bytes"),
         ("run --cases missing.txt --op sort", "exactly the names listed"),
         (f"run --n {','.join(map(str, range(2000)))}", "the limit of 100,000 cases"),
     ],

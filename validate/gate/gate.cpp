@@ -1,6 +1,6 @@
 #include "validate/gate/gate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "validate/gate/guarded_buffer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

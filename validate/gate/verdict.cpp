@@ -1,6 +1,6 @@
 #include "validate/gate/verdict.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.h"
 #include "validate/numbers/value_text.h"

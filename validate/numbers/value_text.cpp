@@ -1,6 +1,6 @@
 #include "validate/numbers/value_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

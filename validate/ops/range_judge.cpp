@@ -2,7 +2,7 @@
 // float type, and only those too close to the bound to call are decided exactly.
 #include "validate/ops/range_judge.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
