@@ -63,10 +63,14 @@ struct MendedCast {
   __device__ To operator()(T value) const {
     const auto x = to_compute(value);
     using Register = std::conditional_t<sizeof(To) == 8, std::int64_t, std::int32_t>;
-    Register whole = hardware_cast<Register>(x);
-    if constexpr (sizeof(x) == 8 || sizeof(To) == 8) whole &= mask_if<Register>(!std::isnan(x));
-    if constexpr (sizeof(To) == 1) whole = std::min(std::max(whole, 0), 255);
-    return static_cast<To>(whole);
+    constexpr bool kNanGivesZero = sizeof(x) == 4 && sizeof(Register) == 4;
+    const Register whole =
+        hardware_cast<Register>(x) & mask_if<Register>(kNanGivesZero || !std::isnan(x));
+    if constexpr (sizeof(To) == 1) {
+      return static_cast<To>(std::min(std::max(whole, 0), 255));
+    } else {
+      return whole;
+    }
   }
 };
 

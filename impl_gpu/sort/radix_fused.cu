@@ -6,7 +6,7 @@ namespace ulpgate::gpu::ULPGATE_BUILD {
 
 // A float's bits, as a type that CUB can be taught to order.
 template <class Bits, Order kOrder, Bits kInfinity>
-struct FusedKey {
+struct FusedKey {  // NOLINT(misc-use-internal-linkage): CUB is specialised for it by name.
   Bits bits;
 };
 

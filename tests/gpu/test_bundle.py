@@ -58,7 +58,7 @@ def test_the_program_accepts_every_command():
     """What would be long is only listed."""
     double = BIN / "ulpgate_double"
     program = f"""case $1 in
-      run) exec "{double}" list "${{@:2:$#-3}}" ;;
+      run) exec "{double}" list "${{@:2:$#-5}}" ;;
       check) exec "{double}" list "${{@:2}}" ;;
       *) exec "{double}" "$@" ;;
     esac"""

@@ -15,6 +15,11 @@ struct Kind {
   DeviceKind device;
 };
 
+// Or GoogleTest prints its bytes.
+[[maybe_unused]] void PrintTo(const Kind& kind, std::ostream* out) {
+  *out << name_of(kind.problem);
+}
+
 std::vector<Kind> all_kinds() {
   std::vector<Kind> kinds;
   for (const Kernel& kernel : all_kernels()) {
@@ -87,6 +92,7 @@ class Kernels : public testing::TestWithParam<Kind> {
   }
 
   Problem kind_ = GetParam().problem;
+  std::vector<std::int64_t> targets_ = hwy::SupportedAndGeneratedTargets();
   std::unique_ptr<Device> device_;
   std::optional<Corpus> corpus_;
 };
@@ -102,16 +108,20 @@ TEST_P(Kernels, WithoutACaveatConformAndWithOneEarnIt) {
   for (const Kernel* kernel : kernels(true)) {
     // A caveat is for all orders, and may be earned in one. Raw floats all fail `numeric`.
     if (!kernel->runs_in(Ftz::on) || kind_.order == Order::total) continue;
-    EXPECT_NE(failure_of(*kernel, {Ftz::on, 1}), "") << kernel->options.name;
+    // It is for all instruction sets too: Eigen 5's LinSpaced of f64 fails only without FMA.
+    const auto fails_on = [&](std::int64_t target) {
+      hwy::SetSupportedTargetsForTest(target);
+      return !failure_of(*kernel, {Ftz::on, 1}).empty();
+    };
+    EXPECT_TRUE(std::any_of(targets_.begin(), targets_.end(), fails_on)) << kernel->options.name;
   }
 }
 
 TEST_P(Kernels, MatchAtRandomLengthsOnEveryInstructionSet) {
-  std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
   Random random(11);
   Gate gate(*device_);
   for (std::size_t trial = 0; trial < 32; ++trial) {
-    const std::int64_t target = targets[trial % targets.size()];
+    const std::int64_t target = targets_[trial % targets_.size()];
     hwy::SetSupportedTargetsForTest(target);
     const Task task = random_task(random);
     gate.load(task, {random.below(8), random.below(8)});

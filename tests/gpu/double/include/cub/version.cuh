@@ -1,3 +1,3 @@
 #pragma once
 
-#define CUB_VERSION 102003
+inline constexpr int CUB_VERSION = 102003;
