@@ -19,6 +19,8 @@ if(git AND EXISTS "${SOURCE}/.git")
 endif()
 
 file(CONFIGURE OUTPUT "${OUTPUT}" CONTENT [[
+#include "bench/output/provenance.h"
+
 namespace ulpgate {
 const char* built_commit() { return "@commit@"; }
 }  // namespace ulpgate
