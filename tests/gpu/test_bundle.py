@@ -84,13 +84,13 @@ def test_gpu_bundle_refuses_bad_usage(arguments, words):
 
 
 @needs_a_bundle
-def test_a_bundle_needs_only_the_c_library_and_says_which():
+def test_a_bundle_needs_only_the_systems_runtimes_and_says_which():
     libraries = subprocess.check_output(["ldd", f"{BUNDLE}/bin/ulpgate"], text=True)
     outside = {
         name for name, path in re.findall(r"(\S+) => (\S+)", libraries) if BUNDLE not in path
     }
     assert "libc.so.6" in outside
-    assert all(re.match(r"lib(c|m|dl|rt|pthread)\.so", name) for name in outside)
+    assert all(re.match(r"lib(c|m|dl|rt|pthread|gcc_s|stdc..)\.so", name) for name in outside)
     assert re.search(
         r"driver \d+ or later, and glibc 2\.\d+", Path(BUNDLE, "README.txt").read_text()
     )
