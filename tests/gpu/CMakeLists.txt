@@ -32,6 +32,8 @@ find_path(ULPGATE_THRUST_DIR thrust/sort.h HINTS ${CUDAToolkit_INCLUDE_DIRS} PAT
 target_include_directories(ulpgate_thrust_on_tbb SYSTEM PRIVATE "${ULPGATE_THRUST_DIR}")
 target_compile_definitions(ulpgate_thrust_on_tbb PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB)
 target_link_libraries(ulpgate_thrust_on_tbb PRIVATE TBB::tbb)
+# Thrust's references choose an overload by dereferencing a null pointer to their system's tag.
+target_compile_options(ulpgate_thrust_on_tbb PRIVATE -fno-sanitize=null)
 
 ulpgate_find_sources(sources double/*.cpp)
 add_library(ulpgate_cuda_double OBJECT ${sources})
