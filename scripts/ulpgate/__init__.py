@@ -1,0 +1,1 @@
+"""Analysis of the result files that the `ulpgate` program writes."""

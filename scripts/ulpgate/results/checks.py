@@ -1,0 +1,80 @@
+"""What must hold of a file's rows before anything is concluded from them."""
+
+import math
+from pathlib import Path
+
+import pandas as pd
+
+from ulpgate.results.columns import COLUMNS, NUMERIC, STATUSES, TIMINGS, fault_at, quoted
+from ulpgate.results.tables import Table
+
+# Far outside any real time, and near enough that no ratio overflows.
+_TIME_RANGE_NS = (1e-6, 1e18)
+
+
+def check_rows(rows: pd.DataFrame, path: Path) -> None:
+    def refuse(faulty: pd.Series, column: str, cause: str) -> None:
+        if faulty.any():
+            first = int(faulty.to_numpy().argmax())
+            value = rows[column].iloc[first]
+            shown = quoted(value) if isinstance(value, str) else f"{value:g}"
+            raise fault_at(path, int(rows["line"].iloc[first]), cause.format(shown))
+
+    passed = rows["status"] == "pass"
+    refuse(rows["case"] == "", "case", "the row names no case")
+    refuse(
+        ~rows["status"].isin(STATUSES),
+        "status",
+        f"status is {{}}, and not one of {', '.join(STATUSES)}",
+    )
+    refuse(
+        ~rows["conforms"].isin(["yes", "no", ""]), "conforms", "conforms is {}, and not yes or no"
+    )
+    for name in TIMINGS:
+        refuse(
+            ~passed & rows[name].notna(),
+            "status",
+            f"status is {{}}, yet {name} is filled; only a row that passed has a time",
+        )
+    refuse(passed & rows["time_ns"].isna(), "status", "status is {}, yet time_ns is empty")
+    refuse(
+        passed & ~rows["time_ns"].between(*_TIME_RANGE_NS),
+        "time_ns",
+        "time_ns is {}, which no call can take",
+    )
+
+
+def without_repeats(rows: pd.DataFrame, path: Path) -> pd.DataFrame:
+    """A file that was joined in twice must not count as twice the rounds."""
+    key = ["run_id", "round", "case", "hardware", "gpu"]
+    rows = rows[~rows.duplicated([*key, "status", "conforms", "time_ns"]) | rows["round"].isna()]
+    named = rows[(rows["run_id"] != "") & rows["round"].notna()]
+    first_lines = named.groupby(key, dropna=False, sort=False)["line"].transform("first")
+    conflicts = named[named.duplicated(key)]
+    if not conflicts.empty:
+        cause = (
+            f"it has the run_id, round and case of line {first_lines[conflicts.index[0]]}, "
+            "with another result; remove one of them"
+        )
+        raise fault_at(path, int(conflicts["line"].iloc[0]), cause)
+    return rows.reset_index(drop=True)
+
+
+def check_last_cell(table: Table, last_row: dict[str, object], path: Path) -> None:
+    """With no line end after it, the last cell may be whole or cut short."""
+    name = table.header[-1]
+    *others, cell = (row[-1] for row in table.rows)
+    if name == "time_ns":
+        is_doubtful = cell.strip().isdigit() and not _rate_confirms_time(last_row)
+    elif name in COLUMNS and name not in NUMERIC:
+        is_doubtful = cell not in others and any(other.startswith(cell) for other in others)
+    else:
+        is_doubtful = False
+    if is_doubtful:
+        cause = f"the row seems cut off in {name}, at {quoted(cell)}; if it is whole, end the line"
+        raise fault_at(path, table.lines[-1], cause)
+
+
+def _rate_confirms_time(row: dict[str, object]) -> bool:
+    time_ns, items_per_s, n = (float(str(row[name])) for name in ("time_ns", "items_per_s", "n"))
+    return math.isclose(time_ns * items_per_s, n * 1e9, rel_tol=0.01)

@@ -1,0 +1,92 @@
+"""Turns a result file into a data frame."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from ulpgate.escaping import from_spreadsheet_cell
+from ulpgate.results.checks import check_last_cell, check_rows, without_repeats
+from ulpgate.results.columns import COLUMNS, FREE_TEXT, KEYWORDS, NUMERIC, SCHEMA, fault_at, quoted
+from ulpgate.results.numbers import decimal_marks, parse_number
+from ulpgate.results.tables import Table, read_tables
+
+_Cells = dict[str, Sequence[str]]
+
+
+def read_results(path: Path) -> pd.DataFrame:
+    """Every column of docs/results.md, with `file` and `line`. Raises ResultError.
+
+    An empty cell is "" in a column of text, and NaN in one of numbers. Numbers are floats, but
+    seeds are integers if every row has one. A row that is there twice is kept once.
+    """
+    values: dict[str, list[object]] = {name: [] for name in COLUMNS}
+    lines: list[int] = []
+    for table in read_tables(path):
+        if table.rows:
+            for name, column in _columns_of(table, path).items():
+                values[name] += column
+            lines += table.lines
+    rows = pd.DataFrame({name: _series(name, values.pop(name)) for name in COLUMNS})
+    rows["file"] = pd.Series([str(path)] * len(lines), dtype=str)
+    rows["line"] = pd.Series(lines, dtype="int64")
+    check_rows(rows, path)
+    return without_repeats(rows, path)
+
+
+def _series(name: str, values: list[object]) -> pd.Series:
+    if name not in NUMERIC:
+        return pd.Series(values, dtype=str)
+    is_exact = name == "seed" and all(isinstance(seed, int) for seed in values)
+    return pd.Series(values, dtype="uint64" if is_exact else "float64")
+
+
+def _columns_of(table: Table, path: Path) -> dict[str, list[object]]:
+    cells: _Cells = {
+        name: [row[index] for row in table.rows]
+        for index, name in enumerate(table.header)
+        if name in COLUMNS
+    }
+    marks = {name: decimal_marks(set(cells[name])) for name in NUMERIC if name in cells}
+    # With nothing to go by, a point is as ulpgate wrote it.
+    table_marks = set().union(*marks.values()) or _default_marks(table, cells)
+
+    columns: dict[str, list[object]] = {}
+    for name in COLUMNS:
+        if name not in cells:
+            columns[name] = [math.nan if name in NUMERIC else ""] * len(table.rows)
+            continue
+        meanings: dict[str, object] = {}
+        for cell in dict.fromkeys(cells[name]):
+            try:
+                meanings[cell] = _meaning(name, cell, marks.get(name) or table_marks)
+            except ValueError as error:
+                line = table.lines[cells[name].index(cell)]
+                raise fault_at(path, line, f"{name} is {quoted(cell)}, {error}") from error
+        columns[name] = list(map(meanings.__getitem__, cells[name]))
+    if not table.has_last_line_end:
+        check_last_cell(table, {name: column[-1] for name, column in columns.items()}, path)
+    return columns
+
+
+def _default_marks(table: Table, cells: _Cells) -> set[str]:
+    has_commas = any("," in cell for name in NUMERIC for cell in cells.get(name, ()))
+    if not has_commas:
+        return {"."}
+    return {","} if table.delimiter == ";" else {".", ","}
+
+
+def _meaning(name: str, cell: str, marks: set[str]) -> object:
+    if name not in NUMERIC:
+        text = from_spreadsheet_cell(cell if name in FREE_TEXT else cell.strip())
+        return text.lower() if name in KEYWORDS else text
+    # A float would lose the last digits of a 64-bit seed.
+    if name == "seed" and cell.isdecimal() and len(cell) <= 20 and int(cell) < 2**64:
+        return int(cell)
+    number = parse_number(cell, marks)
+    if name == "schema" and number > SCHEMA:
+        raise ValueError(f"which is newer than the {SCHEMA} that this version reads; upgrade it")
+    if name == "schema" and number != SCHEMA:
+        raise ValueError(f"and not {SCHEMA}")
+    return number

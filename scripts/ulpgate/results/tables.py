@@ -1,0 +1,154 @@
+"""Splits a file into tables of text cells. Files joined with `cat` give one table each."""
+
+import csv
+import itertools
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TextIO
+
+from ulpgate.results.columns import COLUMNS, NEVER_EMPTY, REQUIRED, ResultError, fault_at, quoted
+
+LARGEST_FILE = 2 << 30
+LONGEST_LINE = 1 << 17
+MOST_TITLE_LINES = 100
+
+_BYTE_ORDER_MARK = "\ufeff"
+_LINE_ENDS = ("\r", "\n")
+_NO_HEADER = f"no header that names the columns {', '.join(REQUIRED)}; is it from `ulpgate run`?"
+
+
+@dataclass
+class Table:
+    header: list[str]
+    delimiter: str
+    rows: list[tuple[str, ...]] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    has_last_line_end: bool = True
+
+
+def read_tables(path: Path) -> list[Table]:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise ResultError(f"{path}: it is past the limit of {LARGEST_FILE >> 30} GiB")
+        with path.open(encoding="utf-8", errors="surrogateescape", newline="") as file:
+            return _tables_of(_Lines(file, path))
+    except OSError as error:
+        raise ResultError(f"{path}: {error.strerror}") from error
+
+
+class _Lines(Iterator[str]):
+    def __init__(self, file: TextIO, path: Path) -> None:
+        self._file = file
+        self._size = 0
+        self.path = path
+        self.number = 0
+        self.last = ""
+
+    def __next__(self) -> str:
+        line = self._file.readline(LONGEST_LINE + 1)
+        if not line:
+            raise StopIteration
+        self.number += 1
+        self._size += len(line)
+        if not line.isascii() and re.search("[\udc80-\udcff]", line):
+            raise self.fault('this is not UTF-8 text; save the file as "CSV UTF-8"')
+        if len(line) > LONGEST_LINE:
+            raise self.fault(f"the line is past the limit of {LONGEST_LINE:,} characters")
+        if self._size > LARGEST_FILE:
+            raise self.fault(f"the file is past the limit of {LARGEST_FILE >> 30} GiB")
+        self.last = line
+        return line
+
+    def fault(self, cause: str) -> ResultError:
+        return fault_at(self.path, self.number, cause)
+
+
+def _tables_of(lines: _Lines) -> list[Table]:
+    tables: list[Table] = []
+    header_line = ""
+    for marked_line in lines:
+        line = marked_line.lstrip(_BYTE_ORDER_MARK)
+        # `cat` glues the next header to a last row that was saved with no line end.
+        if tables and line != header_line and line.endswith(header_line):
+            row = line.removesuffix(header_line).removesuffix(_BYTE_ORDER_MARK)
+            _add_row(tables[-1], row, lines, is_glued=True)
+            line = header_line
+        if table := _table_headed_by(line, lines):
+            tables.append(table)
+            header_line = line
+        elif tables:
+            _add_row(tables[-1], line, lines)
+        elif "/variant:" in line.lower() or lines.number > MOST_TITLE_LINES:
+            raise lines.fault(f"above this line there is {_NO_HEADER}")
+    if not tables:
+        raise fault_at(lines.path, 1, f"there is {_NO_HEADER}" if lines.number else "it is empty")
+    return tables
+
+
+def _table_headed_by(line: str, lines: _Lines) -> Table | None:
+    lower_case = line.lower()
+    if "case" not in lower_case and "status" not in lower_case:
+        return None
+    for delimiter in ",;\t|":
+        cells = next(csv.reader([lower_case], delimiter=delimiter, skipinitialspace=True))
+        header = [re.sub(r"[\s-]+", "_", cell.strip()) for cell in cells]
+        known = [name for name in header if name in COLUMNS]
+        if len(set(known)) < len(REQUIRED):
+            continue
+        if absent := [name for name in REQUIRED if name not in known]:
+            raise lines.fault(f"the header lacks the column {' and '.join(absent)}")
+        if twice := [name for name in COLUMNS if known.count(name) > 1]:
+            raise lines.fault(f"two columns are named {twice[0]}; remove or rename one")
+        return Table(header, delimiter)
+    return None
+
+
+def _add_row(table: Table, line: str, lines: _Lines, is_glued: bool = False) -> None:
+    start = lines.number
+    # A quoted cell may go on over further lines.
+    source = [line] if is_glued else itertools.chain([line], lines)
+    try:
+        cells = next(
+            csv.reader(source, delimiter=table.delimiter, skipinitialspace=True, strict=True), []
+        )
+    except csv.Error as error:
+        cause = f"the row is cut off, or a quotation mark is out of place ({error})"
+        raise fault_at(lines.path, start, cause) from error
+    has_line_end = not is_glued and lines.last.endswith(_LINE_ENDS)
+    if _is_blank_or_title(cells, has_line_end):
+        return
+
+    width = len(table.header)
+    counts = f"it has {len(cells)} cells, and the header has {width}"
+    if len(cells) < width:
+        # Some spreadsheets leave out the empty cells at the end of a row.
+        if not has_line_end or any(name in NEVER_EMPTY for name in table.header[len(cells) :]):
+            raise fault_at(
+                lines.path, start, f"the row is cut off: {counts}; complete or remove it"
+            )
+        cells += [""] * (width - len(cells))
+    elif len(cells) > width and (
+        any(cell.strip() for cell in cells[width:]) or _is_shifted(table, cells)
+    ):
+        cause = f"{counts}; is a {quoted(table.delimiter)} unquoted, or are two rows run together?"
+        raise fault_at(lines.path, start, cause)
+    # Most cells repeat from row to row, and sharing them saves nine tenths of the memory.
+    table.rows.append(tuple(map(sys.intern, cells[:width])))
+    table.lines.append(start)
+    table.has_last_line_end = has_line_end
+
+
+def _is_shifted(table: Table, cells: list[str]) -> bool:
+    """Whether a row that is too long may have pushed an empty last cell past the header."""
+    return table.header[-1] not in NEVER_EMPTY and len(cells) > len(table.header)
+
+
+def _is_blank_or_title(cells: list[str], has_line_end: bool) -> bool:
+    filled = list(itertools.islice(filter(str.strip, cells), len(REQUIRED)))
+    if not filled or not has_line_end:
+        return not filled
+    starts_like_a_row = filled[0].strip().isdigit() or any("/variant:" in cell for cell in filled)
+    return len(filled) < len(REQUIRED) and not starts_like_a_row and "pass" not in filled
