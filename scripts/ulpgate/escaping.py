@@ -5,6 +5,9 @@ import re
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 # Controls, line breaks, overrides of the writing direction, and what XML 1.0 cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~#$!]")
+# GitHub makes mentions, links and emoji out of text even where it is escaped.
+_STARTS_OF_LINKS = re.compile(r"@|www(?=\.)|:(?=\S)|#(?=\d)", re.IGNORECASE)
 
 
 def spreadsheet_cell(text: str) -> str:
@@ -22,8 +25,9 @@ def printable(text: str) -> str:
 
 
 def markdown_text(text: str) -> str:
-    """For a paragraph or a table's cell. GitHub still links an @mention or an address in it."""
-    return re.sub(r"[\\`*_\[\]<>|&~#$!]", r"\\\g<0>", printable(text))
+    """For the inside of a paragraph or of a table's cell."""
+    escaped = _MARKUP.sub(r"\\\g<0>", printable(text))
+    return _STARTS_OF_LINKS.sub("\\g<0>\N{WORD JOINER}", escaped)
 
 
 def markdown_code(text: str, in_table: bool = True) -> str:

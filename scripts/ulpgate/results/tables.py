@@ -130,8 +130,9 @@ def _add_row(table: Table, line: str, lines: _Lines, is_glued: bool = False) -> 
                 lines.path, start, f"the row is cut off: {counts}; complete or remove it"
             )
         cells += [""] * (width - len(cells))
-    elif len(cells) > width and (
-        any(cell.strip() for cell in cells[width:]) or _is_shifted(table, cells)
+    # Spare empty cells are padding, unless one may be the row's own last cell, pushed along.
+    elif any(map(str.strip, cells[width:])) or (
+        cells[width:] and table.header[-1] not in NEVER_EMPTY
     ):
         cause = f"{counts}; is a {quoted(table.delimiter)} unquoted, or are two rows run together?"
         raise fault_at(lines.path, start, cause)
@@ -139,11 +140,6 @@ def _add_row(table: Table, line: str, lines: _Lines, is_glued: bool = False) -> 
     table.rows.append(tuple(map(sys.intern, cells[:width])))
     table.lines.append(start)
     table.has_last_line_end = has_line_end
-
-
-def _is_shifted(table: Table, cells: list[str]) -> bool:
-    """Whether a row that is too long may have pushed an empty last cell past the header."""
-    return table.header[-1] not in NEVER_EMPTY and len(cells) > len(table.header)
 
 
 def _is_blank_or_title(cells: list[str], has_line_end: bool) -> bool:

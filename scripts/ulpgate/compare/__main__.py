@@ -1,0 +1,5 @@
+import sys
+
+from ulpgate.compare.cli import main
+
+sys.exit(main())

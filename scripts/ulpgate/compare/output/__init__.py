@@ -1,0 +1,1 @@
+"""A comparison in each of its formats."""

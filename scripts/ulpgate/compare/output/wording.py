@@ -1,0 +1,89 @@
+"""The sentences and cells that the formats share. All of it is plain text, not yet escaped."""
+
+from collections.abc import Callable
+
+from ulpgate.compare.model import Comparison, Finding, Source, Verdict
+from ulpgate.compare.provenance import distinct, listed
+from ulpgate.compare.statistics import CONFIDENCE
+from ulpgate.escaping import printable
+
+_SPEED_VERDICTS = (Verdict.SLOWER, Verdict.FASTER, Verdict.SAME)
+
+
+def headline(comparison: Comparison) -> str:
+    counts = comparison.counts()
+    allowed = [
+        finding.verdict for finding in comparison.findings if comparison.policy.allows(finding)
+    ]
+    untimed = sum(finding.ratio is None for finding in comparison.having(Verdict.SAME))
+    asides = {verdict: f" ({allowed.count(verdict):,} allowed)" for verdict in set(allowed)}
+    if untimed:
+        asides[Verdict.SAME] = f" ({untimed:,} with no time on either side)"
+    parts = [f"{counts[v]:,} {v}{asides.get(v, '')}" for v in Verdict if counts[v]]
+    return f"{_outcome(comparison)}: {', '.join(parts)}"
+
+
+def _outcome(comparison: Comparison) -> str:
+    if comparison.has_failed():
+        return "Failed"
+    if comparison.is_cut_short:
+        return "Unfinished"
+    if not any(f.ratio and f.verdict in _SPEED_VERDICTS for f in comparison.findings):
+        return "No verdict on speed"
+    return "Passed, but not all is decided" if comparison.having(Verdict.INCONCLUSIVE) else "Passed"
+
+
+def describe(source: Source, as_code: Callable[[str], str] = printable) -> str:
+    facts = [
+        f"{prefix}{as_code(listed(values))}"
+        for column, prefix in (("commit", "commit "), ("label", "label "), ("hardware", "on "))
+        if (values := distinct(source.rows, column))
+    ]
+    return ", ".join([as_code(source.name), *facts])
+
+
+def method(comparison: Comparison) -> str:
+    unit = "adjacent pairs of processes" if comparison.is_paired else "the files' rounds"
+    return (
+        f"A ratio is the head's time over the base's, from {unit}. "
+        f"The threshold is {100 * comparison.threshold:g}%."
+    )
+
+
+def section_title(verdict: Verdict, count: int) -> str:
+    return f"{verdict.capitalize()} ({count:,})"
+
+
+def column_titles(comparison: Comparison) -> list[str]:
+    unit = "pairs" if comparison.is_paired else "rounds"
+    return ["ratio", f"{CONFIDENCE:.0%} interval", "base", "head", unit]
+
+
+def figures(finding: Finding) -> list[str]:
+    """One cell under each of `column_titles`."""
+    rounds = dict.fromkeys(filter(None, (finding.base_rounds, finding.head_rounds)))
+    return [
+        f"{_ratio(finding.ratio)}x" if finding.ratio else "",
+        " to ".join(map(_ratio, finding.interval or ())),
+        _duration(finding.base_ns),
+        _duration(finding.head_ns),
+        "/".join(map(str, rounds)),
+    ]
+
+
+def remark(comparison: Comparison, finding: Finding) -> str:
+    allowed = "allowed" if comparison.policy.allows(finding) else ""
+    return "; ".join(filter(None, (allowed, finding.reason)))
+
+
+def _ratio(ratio: float) -> str:
+    return f"{ratio:.3f}" if 0.01 <= ratio < 10 else f"{ratio:.3g}"
+
+
+def _duration(nanoseconds: float | None) -> str:
+    if nanoseconds is None:
+        return ""
+    for unit, scale in (("ns", 1), ("us", 1e3), ("ms", 1e6)):
+        if nanoseconds < 999.5 * scale:
+            return f"{nanoseconds / scale:#.3g}".removesuffix(".") + f" {unit}"
+    return f"{nanoseconds / 1e9:,.2f} s"

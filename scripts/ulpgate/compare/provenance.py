@@ -1,0 +1,45 @@
+"""Says where the two sides differ in more than their code."""
+
+import pandas as pd
+
+from ulpgate.compare.model import Source
+
+_NO_VERDICT = "Those cases get a ratio, and no verdict on speed."
+_NOT_THE_CODE = "That alone can move a time."
+_CONSEQUENCES = {
+    "hardware": ("hardware differs", _NO_VERDICT),
+    "threads": ("thread counts differ", _NO_VERDICT),
+    "isa": ("instruction sets differ", _NOT_THE_CODE),
+    "driver": ("drivers differ", _NOT_THE_CODE),
+    "power_limit_w": ("power limits differ", _NOT_THE_CODE),
+    "compiler": ("compilers differ", _NOT_THE_CODE),
+    "libraries": ("libraries differ", _NOT_THE_CODE),
+    "seed": ("seeds differ", "So do the inputs, which can move a time."),
+}
+_MOST_SHOWN = 4
+
+
+def distinct(rows: pd.DataFrame, column: str) -> list[str]:
+    values = rows[column].dropna().unique().tolist()
+    return sorted({f"{v:g}" if isinstance(v, float) else str(v) for v in values} - {""})
+
+
+def listed(values: list[str]) -> str:
+    more = f" and {len(values) - _MOST_SHOWN:,} more" if len(values) > _MOST_SHOWN else ""
+    return " and ".join(values[:_MOST_SHOWN]) + more or "not recorded"
+
+
+def differences(base: Source, head: Source) -> list[str]:
+    """A sentence for each, over the cases that both sides have."""
+    base_names, head_names = base.rows["case"].str.lower(), head.rows["case"].str.lower()
+    base_rows = base.rows.loc[base_names.isin(head_names), list(_CONSEQUENCES)]
+    head_rows = head.rows.loc[head_names.isin(base_names), list(_CONSEQUENCES)]
+    sentences = []
+    for column, (what, consequence) in _CONSEQUENCES.items():
+        in_base, in_head = distinct(base_rows, column), distinct(head_rows, column)
+        if set(map(str.lower, in_base)) != set(map(str.lower, in_head)):
+            sentences.append(
+                f"The {what}: {listed(in_base)} in the base, {listed(in_head)} in the head. "
+                + consequence
+            )
+    return sentences

@@ -1,0 +1,83 @@
+"""The rules from evidence to verdict, which files and paired runs share."""
+
+import math
+from statistics import median
+
+from ulpgate.compare.model import Finding, Verdict
+from ulpgate.compare.sides import Side
+from ulpgate.compare.statistics import ALPHA, Estimate, holm
+
+
+def first_look(name: str, base: Side | None, head: Side | None) -> tuple[Finding, bool]:
+    """A finding with a plain ratio, and whether its verdict is still up to a test of speed."""
+    settled = _settled_without_timing(base, head)
+    finding = Finding(name, *(settled or (Verdict.INCONCLUSIVE, "")))
+    if base and base.times:
+        finding.base_ns, finding.base_rounds = median(base.times), len(base.times)
+    if head and head.times:
+        finding.head_ns, finding.head_rounds = median(head.times), len(head.times)
+    if finding.base_ns and finding.head_ns:
+        finding.estimate = Estimate(math.log(finding.head_ns / finding.base_ns))
+    return finding, settled is None
+
+
+def judge_speed(tested: list[tuple[Finding, Estimate]], margin: float) -> None:
+    """Gives verdicts to one family of tests, with Holm's correction in each direction."""
+    slower = holm([estimate.p_slower for _, estimate in tested])
+    faster = holm([estimate.p_faster for _, estimate in tested])
+    for (finding, estimate), p_slower, p_faster in zip(tested, slower, faster, strict=True):
+        finding.estimate, finding.p_value = estimate, p_slower
+        if estimate.low > margin and p_slower <= ALPHA:
+            finding.verdict = Verdict.SLOWER
+        elif estimate.high < -margin and p_faster <= ALPHA:
+            finding.verdict = Verdict.FASTER
+        else:
+            judge_by_interval(finding, estimate, margin)
+
+
+def judge_by_interval(finding: Finding, estimate: Estimate, margin: float) -> None:
+    """Can find a case unchanged, and nothing else."""
+    finding.estimate = estimate
+    if estimate.is_within(margin):
+        finding.verdict = Verdict.SAME
+    elif math.isinf(estimate.low):
+        finding.reason = "too few pairs"
+    elif estimate.low > margin or estimate.high < -margin:
+        finding.reason = f"looks {'slower' if estimate.shift > 0 else 'faster'}, but is not proven"
+
+
+def is_on_other_hardware(base: Side, head: Side) -> bool:
+    # `threads:all` is one name for any number of cores.
+    return base.hardware.lower() != head.hardware.lower() or abs(base.threads - head.threads) > 0
+
+
+def _settled_without_timing(base: Side | None, head: Side | None) -> tuple[Verdict, str] | None:
+    if head is None:
+        return Verdict.MISSING, ""
+    if base is None:
+        return Verdict.NEW, _state(head)
+    if base.status == "pass" and head.has_failed:
+        return Verdict.BROKEN, _state(head)
+    if (base.conforms, head.conforms) == ("yes", "no"):
+        return Verdict.BROKEN, _with_detail("no longer conforms", head)
+    if head.status == "skipped":
+        return Verdict.INCONCLUSIVE if base.status == "skipped" else Verdict.MISSING, _state(head)
+    if base.status == "skipped":
+        return Verdict.NEW, _state(head) or "the base skipped it"
+    if head.has_failed:
+        return Verdict.SAME, f"not timed: {head.status} in the head, {base.status} in the base"
+    if base.has_failed:
+        return Verdict.FIXED, f"{base.status} in the base"
+    if (base.conforms, head.conforms) == ("no", "yes"):
+        return Verdict.FIXED, "now conforms"
+    if is_on_other_hardware(base, head):
+        return Verdict.INCONCLUSIVE, "different hardware"
+    return None
+
+
+def _state(side: Side) -> str:
+    return "" if side.status == "pass" else _with_detail(side.status, side)
+
+
+def _with_detail(text: str, side: Side) -> str:
+    return f"{text}: {side.detail}" if side.detail else text
