@@ -7,7 +7,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#$!]")
 # GitHub makes mentions, links and emoji out of text even where it is escaped.
-_STARTS_OF_LINKS = re.compile(r"@|www(?=\.)|:(?=\S)|#(?=\d)", re.IGNORECASE)
+_STARTS_OF_LINKS = re.compile(r"@|www(?=\.)|:(?=//|[a-z+-][\w+-]*:)|#(?=\d)", re.IGNORECASE)
 
 
 def spreadsheet_cell(text: str) -> str:

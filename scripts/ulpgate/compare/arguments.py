@@ -64,6 +64,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--all", action="store_true", help="list every case in the text table")
     add("--out-dir", type=Path, metavar="DIR", help="keep every format, JUnit XML and the rows")
     add("--force", action="store_true", help="replace an earlier comparison in --out-dir")
+    # For scripts/compare-commits, before it builds.
+    add("--check-options", action="store_true", help=argparse.SUPPRESS)
     return parser
 
 

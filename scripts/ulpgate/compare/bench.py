@@ -31,12 +31,13 @@ class Recording:
         for values in rows.to_numpy().tolist():
             record = dict(zip(rows.columns, values, strict=True))
             self._rounds[record["case"]] += 1
-            record.update(run_id=self._run_id, round=self._rounds[record["case"]], selection="")
+            record.update(run_id=self._run_id, round=self._rounds[record["case"]])
             self._records.append(record)
 
     def rows(self) -> pd.DataFrame:
         rows = pd.DataFrame(self._records, columns=[*COLUMNS, "file", "line"])
-        return rows.assign(file=self.build.name)
+        # These three described one process, and are untrue of the whole.
+        return rows.assign(file=self.build.name, selection="", shard="", planned=math.nan)
 
 
 class PairedBench:

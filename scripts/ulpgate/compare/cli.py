@@ -16,6 +16,7 @@ from ulpgate.compare.output.json_report import render_json
 from ulpgate.compare.output.markdown import render_markdown
 from ulpgate.compare.output.text import render_text
 from ulpgate.compare.paired import PairedRun, compare_builds
+from ulpgate.compare.selectors import split_selectors
 from ulpgate.escaping import printable
 from ulpgate.results import ResultError
 
@@ -42,6 +43,9 @@ def _compare(arguments: argparse.Namespace) -> int:
     base, head, folder = Path(arguments.base), Path(arguments.head), arguments.out_dir
     if folder:
         prepare_folder(folder, [base, head], arguments.force)
+    if arguments.check_options:
+        split_selectors(arguments.selectors)
+        return 0
     failure = None
     if arguments.run:
         comparison, failure = compare_builds(_paired_run(arguments))

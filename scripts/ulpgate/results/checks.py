@@ -17,7 +17,7 @@ def check_rows(rows: pd.DataFrame, path: Path) -> None:
         if faulty.any():
             first = int(faulty.to_numpy().argmax())
             value = rows[column].iloc[first]
-            shown = quoted(value) if isinstance(value, str) else f"{value:g}"
+            shown = quoted(value) if isinstance(value, str) else f"{value:.15g}"
             raise fault_at(path, int(rows["line"].iloc[first]), cause.format(shown))
 
     passed = rows["status"] == "pass"
@@ -41,6 +41,14 @@ def check_rows(rows: pd.DataFrame, path: Path) -> None:
         passed & ~rows["time_ns"].between(*_TIME_RANGE_NS),
         "time_ns",
         "time_ns is {}, which no call can take",
+    )
+    # A spreadsheet that expects decimal commas takes 81.246 for 81246, and says nothing.
+    over_rate = rows["time_ns"] * rows["items_per_s"] / (rows["n"] * 1e9)
+    refuse(
+        over_rate.between(999, 1001) & (rows["time_ns"] % 1 == 0),
+        "time_ns",
+        "time_ns is {}, 1,000 times what items_per_s implies; a spreadsheet may have dropped its "
+        "decimal point, so import the original with the point as the decimal mark",
     )
 
 

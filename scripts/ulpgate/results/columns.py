@@ -14,12 +14,12 @@ COLUMNS = _names(
     "variant source caveat device threads ftz status conforms mismatches max_err_ulp flushed "
     "detail time_ns noise samples items_per_s bytes_per_s limit_frac "
     "hardware isa driver compiler libraries commit label timestamp "
-    "gpu power_limit_w throttled selection shard"
+    "gpu power_limit_w throttled shard planned selection"
 )
 REQUIRED = _names("case status time_ns")
 TIMINGS = _names("time_ns noise samples items_per_s bytes_per_s limit_frac")
 NUMERIC = TIMINGS + _names(
-    "schema round n seed threads mismatches max_err_ulp flushed gpu power_limit_w throttled"
+    "schema round n seed threads mismatches max_err_ulp flushed gpu power_limit_w throttled planned"
 )
 KEYWORDS = _names("op dtype to order direction device ftz status conforms")
 FREE_TEXT = _names("caveat detail label")

@@ -89,4 +89,4 @@ def _meaning(name: str, cell: str, marks: set[str]) -> object:
         raise ValueError(f"which is newer than the {SCHEMA} that this version reads; upgrade it")
     if name == "schema" and number != SCHEMA:
         raise ValueError(f"and not {SCHEMA}")
-    return number
+    return int(number) if name == "seed" and number.is_integer() and 0 <= number < 2**53 else number
