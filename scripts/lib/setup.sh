@@ -9,7 +9,7 @@ source "$root/scripts/lib/cuda.sh"
 build_packages=(g++ cmake ninja-build git libbenchmark-dev libcli11-dev libeigen3-dev libfmt-dev
   libhwy-dev libtbb-dev nlohmann-json3-dev)
 # shellcheck disable=SC2034 # for the scripts that source this one
-test_packages=("${build_packages[@]}" libgtest-dev libmpfr-dev python3-venv)
+test_packages=("${build_packages[@]}" libgtest-dev libmpfr-dev python3-venv chromium)
 
 # Standard output is left to the results.
 say() { printf '%s\n' "$*" >&2; }
@@ -70,15 +70,34 @@ build() {
   cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2 || exit 2
 }
 
-# Sets `python` to an interpreter that has the tools in pyproject.toml. The argument lists its extras.
+# Sets `python` to an interpreter that has the tools in pyproject.toml, and puts their commands in
+# build/bin. The argument lists its extras. Every step is checked, since a caller that tests
+# the status turns `set -e` off.
 set_up_python() {
-  python=python3
-  if in_conda; then return; fi
   local venv=$root/build/venv extras=$1
+  local stamp=$venv/installed-${extras:-plain}
   python=$venv/bin/python
-  if cmp --silent "$root/pyproject.toml" "$venv/installed-$extras"; then return; fi
-  say "Installing the Python tools into build/venv"
-  python3 -m venv "$venv"
-  "$python" -m pip install --quiet --disable-pip-version-check --editable "${root}[$extras]" >&2
-  cp "$root/pyproject.toml" "$venv/installed-$extras"
+  if in_conda; then
+    python=$(command -v python3) || return
+  elif ! cmp --silent "$root/pyproject.toml" "$stamp"; then
+    say "Installing the Python tools into build/venv"
+    python3 -m venv "$venv" >&2 || return
+    "$python" -m pip install --quiet --disable-pip-version-check \
+      --editable "$root${extras:+[$extras]}" >&2 || return
+    cp "$root/pyproject.toml" "$stamp" || return
+  fi
+  add_launcher compare && add_launcher report
 }
+
+# Not a link into the venv, since in conda the package is not installed.
+add_launcher() {
+  local launcher=$root/build/bin/ulpgate-$1
+  mkdir -p "$root/build/bin" &&
+    printf '#!/usr/bin/env bash\nPYTHONPATH=%q exec %q -P -c %q "$@"\n' "$root/scripts" "$python" \
+      "from ulpgate.$1.cli import main; raise SystemExit(main())" >"$launcher.$$" &&
+    chmod +x "$launcher.$$" &&
+    mv -f "$launcher.$$" "$launcher"
+}
+
+# What the analysis commands need and no more. The subshell keeps a failure from ending the caller.
+set_up_analysis() { (install_packages python3-venv && set_up_python ''); }

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -19,13 +20,14 @@ def add_program(path, body=""):
 @pytest.fixture
 def run_script():
     shutil.copytree(ROOT / "scripts", "checkout/scripts")
-    add_program(Path("checkout/build/bin/ulpgate"), 'printf "%s|" "$@"; exit 1')
+    shutil.copy(ROOT / "pyproject.toml", "checkout")
     tools = Path("bin").absolute()
     tools.mkdir()
-    for real in ("bash", "dirname", "env", "nproc"):
+    for real in ("bash", "chmod", "cmp", "cp", "dirname", "env", "mkdir", "mv", "nproc"):
         (tools / real).symlink_to(shutil.which(real))
 
-    def run(*arguments, environment=(), **programs):
+    def run(*arguments, environment=(), ulpgate='printf "%s|" "$@"; exit 1', **programs):
+        add_program(Path("checkout/build/bin/ulpgate"), ulpgate)
         usual = {"id": "echo 0", "dpkg_query": HAS_ALL_BUT_TBB, "apt_get": "", "cmake": ""}
         for name, body in (usual | programs).items():
             if body is not None:
@@ -81,6 +83,56 @@ def test_it_installs_nothing_in_a_conda_environment(run_script):
     _, calls = run_script(environment={"CONDA_PREFIX": str(Path.cwd())})
     assert starting(calls, "ulpgate")
     assert not starting(calls, "apt-get")
+
+
+def writing(path, status):
+    rows = ROOT / "tests/fixtures/schema1.csv"
+    return f'mkdir -p results/local; cp "{rows}" "{path}"; exit {status}'
+
+
+def add_venv(pip=""):
+    """Its Python is the one that runs these tests, but for pip."""
+    body = f'if [ "$2" = pip ]; then {pip or ":"}; else exec "{sys.executable}" "$@"; fi'
+    add_program(Path("checkout/build/venv/bin/python"), body)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stem", "status"),
+    [([], "results/local/new", 1), (["--out", "my run.csv"], "my run", 0)],
+)
+def test_it_ends_with_a_report_of_its_own_run_and_keeps_the_status(
+    run_script, arguments, stem, status
+):
+    add_venv()
+    Path("results/local").mkdir(parents=True)
+    Path("results/local/older.csv").touch()
+    result, _ = run_script(*arguments, ulpgate=writing(f"{stem}.csv", status), python3="")
+    assert (result.stdout, result.returncode) == (f"The report is in {stem}.html\n", status)
+    assert "What should I use?" in Path(f"{stem}.html").read_text()
+    assert not Path("results/local/older.html").exists()
+
+
+@pytest.mark.parametrize(
+    "programs",
+    [
+        {"python3": None},
+        {"python3": ""},
+        {"dpkg_query": HAS_ALL_BUT_TBB.replace("libtbb-dev", "python3-venv"), "apt_get": "exit 1"},
+    ],
+    ids=["no_python", "pip_fails", "apt_fails"],
+)
+def test_without_python_it_says_so_and_loses_only_the_report(run_script, programs):
+    add_venv(pip="exit 1")
+    result, _ = run_script("--out=a.csv", ulpgate=writing("a.csv", 0), **programs)
+    assert result.returncode == 0
+    assert "could not be set up, so there is no HTML report" in result.stderr
+    assert not list(Path("checkout/build/venv").glob("installed-*"))
+
+
+def test_a_run_that_was_refused_gets_no_report(run_script):
+    result, calls = run_script("--out", "a.csv", ulpgate=writing("a.csv", 2), python3="")
+    assert result.returncode == 2
+    assert not starting(calls, "python3")
 
 
 TWO_KINDS_OF_GPU = r'printf "9.0\n8.6\n9.0\n"'

@@ -1,0 +1,1 @@
+"""`ulpgate-report`: one page, or one table, from any number of result files."""

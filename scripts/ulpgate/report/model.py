@@ -1,0 +1,132 @@
+"""What the report speaks of: machines, problems, and cases with their rounds."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import median
+from typing import NamedTuple, TypeVar
+
+from ulpgate.report.words import counted, length
+
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
+
+FAILURES = ("mismatch", "error")
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
+
+
+class Machine(NamedTuple):
+    number: int
+    hardware: str
+    label: str
+    device: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.hardware} [{self.label}]" if self.label else self.hardware
+
+
+class Problem(NamedTuple):
+    op: str
+    dtype: str
+    to: str
+    order: str
+    direction: str
+    input: str
+    n: int
+    key: str
+
+    @property
+    def types(self) -> str:
+        types = f"{self.dtype} to {self.to}" if self.to else self.dtype
+        parts = [types, self.order and f"{self.order} order", self.direction]
+        return ", ".join(filter(None, parts))
+
+    @property
+    def family(self) -> str:
+        """All but the operation and the length."""
+        return f"{self.types}, input {self.input}" if self.input else self.types
+
+    @property
+    def title(self) -> str:
+        return f"{self.family}, n = {length(self.n)}"
+
+
+class Mode(NamedTuple):
+    """How a problem was run. Variants are ranked only against others in the same mode."""
+
+    threads: int
+    isa: str
+    ftz: str
+    # The instruction set is worth naming only on a machine that ran several.
+    names_isa: bool
+
+    @property
+    def width(self) -> str:
+        threads = counted(self.threads, "thread") if self.threads else ""
+        return ", ".join(filter(None, [threads, self.isa if self.names_isa else ""]))
+
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, [self.width, self.ftz and f"FTZ {self.ftz}"]))
+
+
+class Round(NamedTuple):
+    time_ns: float
+    noise: float
+    limit_frac: float | None
+
+
+@dataclass(eq=False)
+class Case:
+    """One variant on one problem, machine and mode, over all its rounds in all the files."""
+
+    machine: Machine
+    problem: Problem
+    mode: Mode
+    variant: str
+    source: str
+    caveat: str
+    # Several where, say, `threads:all` and `threads:8` are the same thing.
+    names: list[str] = field(default_factory=list)
+    status: str = "skipped"
+    conforms: bool = True
+    detail: str = ""
+    max_err_ulp: float | None = None
+    flushed: int = 0
+    # Empty unless every round passed the gate.
+    rounds: list[Round] = field(default_factory=list)
+    # False also where the corpus passed, but another input of the same types and mode did not.
+    may_win: bool = True
+
+    @property
+    def failed(self) -> bool:
+        return self.status in FAILURES
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.failed or not self.conforms
+
+    @property
+    def is_library(self) -> bool:
+        return self.source != "ulpgate"
+
+    @cached_property
+    def time_ns(self) -> float:
+        return median(each.time_ns for each in self.rounds)
+
+    @property
+    def items_per_s(self) -> float:
+        return self.problem.n * 1e9 / self.time_ns
+
+    @cached_property
+    def limit_frac(self) -> float | None:
+        shares = [each.limit_frac for each in self.rounds if each.limit_frac]
+        return median(shares) if shares else None

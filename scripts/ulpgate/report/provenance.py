@@ -1,0 +1,104 @@
+"""Where the rows came from, and what differs between the machines besides the hardware."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
+
+from ulpgate.report.cases import records
+from ulpgate.report.model import Machine
+
+_HEADINGS = {
+    "isa": "Instructions",
+    "driver": "Driver",
+    "compiler": "Compiler",
+    "libraries": "Libraries",
+    "commit": "Commit",
+    "seed": "Seed",
+    "power_limit_w": "Power limit, W",
+}
+# Rounds that differ in these measured different things.
+_NOT_TO_BE_POOLED = ["driver", "compiler", "libraries", "commit", "seed", "power_limit_w"]
+
+
+class Fact(NamedTuple):
+    text: str
+    differs: bool
+
+
+@dataclass
+class Origin:
+    """The files that one machine wrote with one set-up."""
+
+    machine: Machine
+    files: dict[str, int]
+    rounds: int
+    dates: list[str]
+    throttled: int
+    facts: dict[str, list[Fact]]
+
+
+def _text(cell: str | float) -> str:
+    if isinstance(cell, str):
+        return cell
+    return "" if pd.isna(cell) else f"{cell:.15g}"
+
+
+def origins_of(
+    rows: pd.DataFrame, machines: list[Machine], baselines: list[Machine]
+) -> list[Origin]:
+    """A fact differs if the baseline of the same kind of device does not have it."""
+    machine_of = {(machine.hardware, machine.label): machine for machine in machines}
+    origins = []
+    for _, own in rows.groupby(["hardware", "label", *_NOT_TO_BE_POOLED], dropna=False, sort=False):
+        facts = {}
+        for column in _HEADINGS:
+            cells = [_text(cell) for cell in own[column].unique()]
+            parts = cells[0].split("; ") if column == "libraries" else sorted(cells)
+            facts[column] = [Fact(part, differs=False) for part in parts]
+        days = sorted({timestamp[:10] for timestamp in own["timestamp"].unique()})
+        origins.append(
+            Origin(
+                machine_of[records(own[:1], ["hardware", "label"])[0]],
+                {str(file): count for file, count in own["file"].value_counts(sort=False).items()},
+                len(own.drop_duplicates("round")),
+                sorted({days[0], days[-1]}),
+                int(own["throttled"].sum()),
+                facts,
+            )
+        )
+
+    usual: dict[str, dict[str, list[Fact]]] = {}
+    for origin in sorted(origins, key=lambda each: (each.machine not in baselines, each.machine)):
+        known = usual.setdefault(origin.machine.device, origin.facts)
+        origin.facts = {
+            column: [Fact(fact.text, fact not in known[column]) for fact in facts]
+            for column, facts in origin.facts.items()
+        }
+    return sorted(origins, key=lambda origin: origin.machine)
+
+
+def headings_of(origins: list[Origin]) -> dict[str, str]:
+    """Without those that no file fills, such as the driver where there is no GPU."""
+    return {
+        column: heading
+        for column, heading in _HEADINGS.items()
+        if any(fact.text for origin in origins for fact in origin.facts[column])
+    }
+
+
+def pooling_warnings(rows: pd.DataFrame, machines: list[Machine]) -> list[str]:
+    counts = rows.groupby(["hardware", "label"])[_NOT_TO_BE_POOLED].nunique()
+    warnings = []
+    for machine, row in zip(
+        machines,
+        counts.loc[[(each.hardware, each.label) for each in machines]].to_numpy(),
+        strict=True,
+    ):
+        mixed = [column for column, count in zip(_NOT_TO_BE_POOLED, row, strict=True) if count > 1]
+        if mixed:
+            warnings.append(
+                f"{machine.name} pools runs that differ in {' and '.join(mixed)}. "
+                "To compare them, give each its own --label."
+            )
+    return warnings

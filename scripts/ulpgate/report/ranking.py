@@ -1,0 +1,135 @@
+"""What should I use: the variants of one problem, machine and mode, ranked."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ulpgate.report.model import Case, Machine, Problem, grouped
+from ulpgate.report.ratios import Ratio, time_ratio
+
+_USUAL_LENGTH = 2**20
+
+
+class Versus(NamedTuple):
+    rival: Case
+    ratio: Ratio
+
+
+class Contest:
+    def __init__(self, cases: list[Case]) -> None:
+        self.machine, self.problem, self.mode = cases[0].machine, cases[0].problem, cases[0].mode
+        self.timed = sorted((case for case in cases if case.rounds), key=lambda case: case.time_ns)
+        self.untimed = [case for case in cases if not case.rounds]
+        conforming = [case for case in self.timed if case.may_win]
+        self.winner = conforming[0] if conforming else None
+        # Each one's time over the winner's.
+        self.rivals = [Versus(case, time_ratio(case, conforming[0])) for case in conforming[1:]]
+
+    @property
+    def leaders(self) -> list[Case]:
+        """The winner, and those that the rounds cannot tell from it."""
+        tied = [versus.rival for versus in self.rivals if versus.ratio.tied]
+        return [self.winner, *tied] if self.winner else []
+
+    @property
+    def lead(self) -> Versus | None:
+        return self.rivals[0] if self.rivals else None
+
+    @property
+    def library_lead(self) -> Versus | None:
+        if self.winner and self.winner.is_library:
+            return None
+        return next((versus for versus in self.rivals if versus.rival.is_library), None)
+
+    @property
+    def price(self) -> Versus | None:
+        """The winner's time over that of the fastest variant that is right here, but not always."""
+        shortcut = next((case for case in self.timed if not case.may_win), None)
+        if not self.winner or not shortcut:
+            return None
+        return Versus(shortcut, time_ratio(self.winner, shortcut))
+
+    @property
+    def why_no_winner(self) -> str:
+        if self.timed or all(case.failed for case in self.untimed):
+            return "no variant conforms"
+        return "not timed" if any(case.status == "pass" for case in self.untimed) else "skipped"
+
+    @property
+    def why_no_library(self) -> str:
+        if self.winner and self.winner.is_library:
+            return "is the best library"
+        libraries = [case for case in self.timed + self.untimed if case.is_library]
+        return "none conforms" if any(not case.may_win for case in libraries) else "none timed"
+
+    @property
+    def why_no_price(self) -> str:
+        wrong = any(case.failed and case.caveat for case in self.untimed)
+        return "every shortcut fails here" if wrong else "no shortcut"
+
+
+@dataclass
+class Advice:
+    """One line of the summary: a typical problem, and how the others of its operation went."""
+
+    contest: Contest
+    problem_count: int
+    # In how many of those problems each variant is the fastest or tied for that.
+    wins: list[tuple[str, int]]
+    # Those of the leaders that are wrong for other types, orders or modes on this machine.
+    wrong_elsewhere: list[str]
+
+
+def contests_of(cases: list[Case]) -> list[Contest]:
+    rivals = grouped(cases, lambda case: (case.problem, case.machine, case.mode))
+    return [Contest(group) for group in rivals.values()]
+
+
+def advice_of(contests: list[Contest]) -> list[Advice]:
+    """For one operation."""
+    place = _typical_first(contests)
+    advice = []
+    for _, own in sorted(grouped(contests, lambda contest: contest.machine).items()):
+        if not any(contest.timed or contest.why_no_winner != "not timed" for contest in own):
+            continue
+        wrong = {
+            case.variant for each in own for case in each.timed + each.untimed if case.is_wrong
+        }
+        # With FTZ off if it was run so, which is how a program starts.
+        ftz = min(contest.mode.ftz for contest in own)
+        for mode, alike in sorted(grouped(own, lambda contest: contest.mode).items()):
+            if mode.ftz != ftz:
+                continue
+            shown = min(alike, key=lambda contest: (not contest.timed, place[contest.problem]))
+            wins = Counter(case.variant for contest in alike for case in contest.leaders)
+            doubtful = [case.variant for case in shown.leaders if case.variant in wrong]
+            advice.append(Advice(shown, len(alike), wins.most_common(), doubtful))
+    return sorted(advice, key=lambda line: place[line.contest.problem])
+
+
+def best_of(advice: list[Advice], machine: Machine) -> Advice | None:
+    """At a glance: the machine's fastest mode, which need not be the one with most threads."""
+    own = [line for line in advice if line.contest.machine == machine]
+    return min(
+        (line for line in own if line.contest.problem == own[0].contest.problem),
+        key=lambda line: line.contest.winner.time_ns if line.contest.winner else math.inf,
+        default=None,
+    )
+
+
+def _typical_first(contests: list[Contest]) -> dict[Problem, int]:
+    by_problem = grouped(contests, lambda contest: contest.problem)
+
+    def oddness(problem: Problem) -> tuple[float, ...]:
+        machines: set[Machine] = {each.machine for each in by_problem[problem] if each.winner}
+        return (
+            -len(machines),
+            problem.dtype != "f32",
+            abs(math.log2(max(problem.n, 1) / _USUAL_LENGTH)),
+            problem.input != "normal",
+            problem.direction == "desc",
+            -sum(len(contest.timed) for contest in by_problem[problem]),
+        )
+
+    return {problem: place for place, problem in enumerate(sorted(by_problem, key=oddness))}

@@ -1,0 +1,74 @@
+"""Ratios of times, with the spread that the rounds give them."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Sequence
+from statistics import geometric_mean
+from typing import NamedTuple
+
+from ulpgate.report.model import Case
+from ulpgate.report.words import TIMES, figures
+
+# Fewer rounds can reach no significance, so the noise within each has to do.
+ENOUGH_ROUNDS = 3
+_ONE_SIDED_FIVE_PERCENT = 1.645
+
+
+class Ratio(NamedTuple):
+    value: float
+    low: float
+    high: float
+    tied: bool
+
+    @property
+    def times(self) -> str:
+        return f"{figures(self.value)}{TIMES}"
+
+    @property
+    def spread(self) -> str:
+        return f"{figures(self.low)}\N{EN DASH}{figures(self.high)}"
+
+    def __str__(self) -> str:
+        return f"{self.times} ({self.spread}{', tied' if self.tied else ''})"
+
+
+def time_range(case: Case, widen: bool) -> tuple[float, float]:
+    """From the fastest round to the slowest."""
+    if not widen:
+        times = [each.time_ns for each in case.rounds]
+        return min(times), max(times)
+    return (
+        min(each.time_ns / (1 + each.noise) for each in case.rounds),
+        max(each.time_ns * (1 + each.noise) for each in case.rounds),
+    )
+
+
+def _is_clearly_slower(slow: Case, fast: Case) -> bool:
+    """The rule of the table that `ulpgate run` prints, so that the two never disagree."""
+    if min(len(slow.rounds), len(fast.rounds)) < ENOUGH_ROUNDS:
+        least = min(each.time_ns * (1 - each.noise) for each in slow.rounds)
+        return least > max(each.time_ns * (1 + each.noise) for each in fast.rounds)
+    fast_times = sorted(each.time_ns for each in fast.rounds)
+    upsets = sum(len(fast_times) - bisect_left(fast_times, each.time_ns) for each in slow.rounds)
+    pairs = len(slow.rounds) * len(fast.rounds)
+    deviation = math.sqrt(pairs * (len(slow.rounds) + len(fast.rounds) + 1) / 12)
+    return (pairs / 2 - upsets - 0.5) / deviation > _ONE_SIDED_FIVE_PERCENT
+
+
+def time_ratio(over: Case, under: Case) -> Ratio:
+    widen = min(len(over.rounds), len(under.rounds)) < ENOUGH_ROUNDS
+    over_low, over_high = time_range(over, widen)
+    under_low, under_high = time_range(under, widen)
+    value = over.time_ns / under.time_ns
+    slow, fast = (over, under) if value >= 1 else (under, over)
+    tied = not _is_clearly_slower(slow, fast)
+    return Ratio(value, over_low / under_high, over_high / under_low, tied)
+
+
+def mean_ratio(ratios: Sequence[Ratio]) -> Ratio:
+    """Cases of one round drift together, so the spread takes all at their worst, then best."""
+    if len(ratios) == 1:
+        return ratios[0]
+    low = geometric_mean(ratio.low for ratio in ratios)
+    high = geometric_mean(ratio.high for ratio in ratios)
+    return Ratio(geometric_mean(ratio.value for ratio in ratios), low, high, low <= 1 <= high)

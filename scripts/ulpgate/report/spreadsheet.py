@@ -1,0 +1,101 @@
+"""The summary and the cross-machine table as one CSV file. The column `table` tells them apart."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from ulpgate.escaping import spreadsheet_cell
+from ulpgate.report.findings import Findings
+from ulpgate.report.model import Case
+from ulpgate.report.ranking import Contest
+from ulpgate.report.ratios import Ratio
+
+Cells = dict[str, str | float | bool | None]
+
+_RATIO_PARTS = ["", "_low", "_high", "_tied"]
+_COLUMNS = [
+    *["table", "hardware", "label", "device", "op", "problem", "case", "threads", "isa", "ftz"],
+    *["typical", "variant", "status", "conforms", "time_ns", "items_per_s", "limit_frac"],
+    *["tied_with", "next", *(f"lead{part}" for part in _RATIO_PARTS)],
+    *["library", *(f"library_lead{part}" for part in _RATIO_PARTS)],
+    *["shortcut", *(f"price{part}" for part in _RATIO_PARTS)],
+    *["baseline", *(f"speedup{part}" for part in _RATIO_PARTS)],
+]
+
+
+def csv_of(findings: Findings) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, _COLUMNS)
+    writer.writeheader()
+    for cells in (*_summary(findings), *_side_by_side(findings)):
+        writer.writerow({column: _text(cell) for column, cell in cells.items()})
+    return text.getvalue()
+
+
+def _text(cell: str | float | bool | None) -> str:
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
+    if isinstance(cell, float):
+        return f"{cell:.7g}"
+    return "" if cell is None else spreadsheet_cell(str(cell))
+
+
+def _place(subject: Case | Contest) -> Cells:
+    machine, problem, mode = subject.machine, subject.problem, subject.mode
+    return {
+        "hardware": machine.hardware,
+        "label": machine.label,
+        "device": machine.device,
+        "op": problem.op,
+        "problem": problem.key,
+        "threads": mode.threads or None,
+        "isa": mode.isa,
+        "ftz": mode.ftz,
+    }
+
+
+def _outcome(case: Case) -> Cells:
+    cells: Cells = {"case": case.names[0], "variant": case.variant, "status": case.status}
+    cells["conforms"] = None if case.status == "skipped" else case.may_win
+    if case.rounds:
+        cells.update(time_ns=case.time_ns, items_per_s=case.items_per_s, limit_frac=case.limit_frac)
+    return cells
+
+
+def _ratio(name: str, ratio: Ratio) -> Cells:
+    return {name + part: value for part, value in zip(_RATIO_PARTS, ratio, strict=True)}
+
+
+def _summary(findings: Findings) -> Iterator[Cells]:
+    typical = {line.contest for advice in findings.advice.values() for line in advice}
+    for contests in findings.contests.values():
+        for contest in contests:
+            cells: Cells = {"table": "summary", "typical": contest in typical, **_place(contest)}
+            if not contest.winner:
+                yield cells | {"status": contest.why_no_winner}
+                continue
+            cells |= _outcome(contest.winner)
+            cells["tied_with"] = " ".join(case.variant for case in contest.leaders[1:])
+            if contest.winner.is_library:
+                cells["library"] = contest.winner.variant
+            for rival, name, versus in (
+                ("next", "lead", contest.lead),
+                ("library", "library_lead", contest.library_lead),
+                ("shortcut", "price", contest.price),
+            ):
+                if versus:
+                    cells |= {rival: versus.rival.variant, **_ratio(name, versus.ratio)}
+            yield cells
+
+
+def _side_by_side(findings: Findings) -> Iterator[Cells]:
+    tables = [("same_case", comparison) for comparison in findings.same_cases]
+    if findings.best_cases:
+        tables.append(("best_case", findings.best_cases))
+    for table, comparison in tables:
+        for line in comparison.lines:
+            for machine, case in sorted(line.items()):
+                cells: Cells = {"table": table, **_place(case), **_outcome(case)}
+                cells["baseline"] = comparison.baseline.name
+                ratio = comparison.figures_of(line, machine).ratio if case.rounds else None
+                yield cells | (_ratio("speedup", ratio) if ratio else {})

@@ -1,0 +1,106 @@
+"""Made-up rows for the report's tests. No time here was measured, and no such hardware exists."""
+
+import contextlib
+import csv
+import io
+import itertools
+import random
+import zlib
+from pathlib import Path
+
+from ulpgate.report.cli import main
+
+CPU, GPU_A, GPU_B = "Made-up CPU", "Made-up GPU A", "Made-up GPU B"
+COLUMNS = (
+    "schema,run_id,round,case,problem,op,dtype,to,order,direction,input,n,seed,variant,source,"
+    "caveat,device,threads,ftz,status,conforms,mismatches,max_err_ulp,flushed,detail,time_ns,noise,"
+    "limit_frac,hardware,isa,driver,compiler,libraries,commit,label,timestamp,shard,planned"
+)
+USUAL = {
+    "schema": 1,
+    "op": "sort",
+    "dtype": "f32",
+    "input": "normal",
+    "n": 1000,
+    "seed": 1,
+    "source": "ulpgate",
+    "ftz": "off",
+    "conforms": "yes",
+    "hardware": CPU,
+    "label": "",
+    "compiler": "GNU 12",
+    "libraries": "One 1.0; Two 2.0",
+    "commit": "1234e56",
+    "timestamp": "2026-01-01T00:00:00Z",
+}
+SHORTCUT = {"caveat": "It cuts a corner.", "conforms": "no"}
+
+
+def case(variant, *outcomes, name_end="", **cells):
+    """One row for each outcome, which is a time in nanoseconds or a status."""
+    cells = USUAL | cells | {"variant": variant}
+    is_gpu = "GPU" in cells["hardware"]
+    cells = {"device": "gpu" if is_gpu else "cpu", "threads": "" if is_gpu else 1} | cells
+    cells.setdefault("run_id", f"{cells['hardware']}-{cells['label']}-{cells.get('shard')}")
+
+    def name(*axes):
+        return "".join(f"/{axis}:{cells[axis]}" for axis in axes if cells.get(axis, "") != "")
+
+    problem = cells["op"] + name("dtype", "to", "order", "input", "n")
+    cells |= {"problem": problem, "case": problem + name("variant", "device", "threads", "ftz")}
+    cells["case"] += name_end
+    return [
+        cells | {"round": number, "status": outcome, "limit_frac": "", "noise": ""}
+        if isinstance(outcome, str)
+        else {"noise": 0.01} | cells | {"round": number, "status": "pass", "time_ns": outcome}
+        for number, outcome in enumerate(outcomes, 1)
+    ]
+
+
+def steady(time_ns):
+    return time_ns * 0.99, time_ns, time_ns * 1.01
+
+
+def write(path, *cases):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    with open(path, "w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, COLUMNS.split(","))
+        writer.writeheader()
+        writer.writerows(itertools.chain(*cases))
+    return path
+
+
+def report(*arguments, status=0):
+    """Standard output and standard error."""
+    out, errors = io.TextIOWrapper(io.BytesIO(), "utf-8", newline=""), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(errors):
+        assert main(list(map(str, arguments))) == status, errors.getvalue()
+    out.seek(0)
+    return out.read(), errors.getvalue()
+
+
+def table(name, *arguments):
+    rows = csv.DictReader(io.StringIO(report(*arguments, "--format", "csv")[0], newline=""))
+    return [row for row in rows if row["table"] == name]
+
+
+def many_cases(hardware, ops, lengths, dtypes=("f32",), **cells):
+    """Five variants of each problem, with all that the plots need. One fails on half its inputs."""
+    chance = random.Random(hardware)
+    speed = chance.uniform(1, 3)
+    widths = [""] if "GPU" in hardware else [1, 8]
+    for op, dtype, n, family, threads, ftz, place in itertools.product(
+        ops, dtypes, lengths, ("normal", "nan50"), widths, ("off", "on"), range(5)
+    ):
+        variant = ["simd", "plain", "peer", f"{op}_way", "shortcut"][place]
+        own = {"op": op, "dtype": dtype, "n": n, "input": family, "threads": threads, "ftz": ftz}
+        own |= {"hardware": hardware, "source": "eigen" if variant == "peer" else "ulpgate"}
+        own |= {"limit_frac": 0.9 / (1 + place), "max_err_ulp": place} | cells
+        outcomes = [n * (1 + place) / speed * chance.uniform(0.9, 1.1) for _ in range(3)]
+        if variant == "shortcut":
+            own |= SHORTCUT | {"detail": "on the edge corpus, index 0: got 1, expected 0"}
+        if variant == "shortcut" and family == "nan50":
+            outcomes = ["mismatch"] * 3
+            index = zlib.crc32(repr(own).encode())
+            own["detail"] = f"index {index}: got 1, expected 0; reproduce: ulpgate check {own}"
+        yield case(variant, *outcomes, **own)

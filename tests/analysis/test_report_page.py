@@ -1,0 +1,201 @@
+"""The HTML page, as headless Chromium shows it."""
+# ruff: noqa: RUF001
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import ulpgate
+from report_browser import Browser
+from report_rows import CPU, GPU_A, GPU_B, SHORTCUT, case, many_cases, report, steady, write
+from ulpgate.results import read_results
+
+pytestmark = [
+    pytest.mark.xdist_group("chromium"),
+    pytest.mark.skipif(
+        not shutil.which("chromium") and "CI" not in os.environ, reason="there is no chromium"
+    ),
+]
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    browser = Browser(tmp_path_factory.mktemp("chromium"))
+    yield browser
+    browser.close()
+
+
+@pytest.fixture
+def show(browser):
+    """Opens a report. Every test ends by finding no console error and no request."""
+
+    def show(*arguments):
+        report(*arguments)
+        browser.open("report.html")
+        return browser
+
+    yield show
+    browser.open_everything()
+    assert (browser.complaints, browser.requests) == ([], [])
+
+
+def test_the_browser_would_notice_an_error_and_a_request(browser):
+    Path("bad.html").write_text("<img src='absent.png'><script>undefinedName</script>")
+    browser.open("bad.html")
+    assert "undefinedName" in str(browser.complaints)
+    assert browser.requests == [Path("absent.png").absolute().as_uri()]
+
+
+def test_a_real_run_gets_every_section_and_every_plot(show):
+    ulpgate(
+        "run --op cast,range --input normal,nan50,decimal --n 1024,4096 --device cpu --threads 1 "
+        "--rounds 2 --benchmark_min_time 3x --out a.csv"
+    )
+    page = show("a.csv")
+    assert [heading[0] for heading in page.texts("h2")] == ["1", "2", "3", "4", "5"]
+    assert {
+        "throughput, billion elements/s",
+        "time with FTZ on over time with FTZ off",
+        "NaN in the input, % of elements",
+        "largest error, ulps",
+        "slowest round less fastest, % of the median time",
+        "limit",
+        "mismatch",
+    } <= set(page.texts("svg text"))
+    assert os.getcwd() not in Path("report.html").read_text()
+
+
+def test_a_gpu_that_alone_is_wrong_stands_out_with_its_counterexamples_a_click_away(show):
+    write(
+        "a.csv",
+        case("always", "mismatch", hardware=GPU_A, **SHORTCUT),
+        case("always", "mismatch", hardware=GPU_B, **SHORTCUT),
+        case("native", "mismatch", **SHORTCUT),
+        case("native", 5, hardware=GPU_A),
+        *(case("radix", 5, hardware=GPU_A, n=n) for n in (1, 2, 3)),
+        case("radix", 5, hardware=GPU_B, n=1),
+        case("radix", "mismatch", hardware=GPU_B, n=2, detail="index 1: got 7; reproduce: run it"),
+        case("radix", "error", hardware=GPU_B, n=3, detail="it crashed"),
+    )
+    page = show("a.csv")
+    assert page.texts(".disagree td:not(.caveat)") == ["·", "✓", "✕ 2/3"]
+    assert page.texts(".matrix tbody tr")[0] == page.texts(".disagree")[0]
+    assert page.texts(".alert.split") == ["Right on one machine and wrong on another: sort radix."]
+    assert page.texts("article") == []
+    page.click("button.disputed")
+    page.wait_for(":popover-open div article")
+    assert page.texts("article :is(p, pre)") == ["index 1: got 7", "run it", "it crashed"]
+
+
+def test_a_mismatch_is_drawn_as_one_and_has_no_time(show):
+    outcomes = {1000: steady(50), 2000: (777, "mismatch", 777), 4000: steady(200)}
+    rows = [case("v", *rounds, n=n) for n, rounds in outcomes.items()]
+    page = show(write("a.csv", *rows, case("v", *steady(60), n=2000, label="other")))
+    page.open_everything()
+    assert "mismatch" in page.texts("svg text")
+    assert "✕ mismatch" in page.texts("#machines td")
+    assert "✕ mismatch" in page.texts("#use td")
+    assert "777" not in page.texts("main")[0]
+    # The line's two ends are not joined across it.
+    lines = page.evaluate(
+        "[...document.querySelectorAll('path[style*=\"stroke-width: 1.3\"]')]"
+        ".map((path) => path.getAttribute('d').replace(/[^ML]/g, ''))"
+    )
+    assert lines == ["MM"]
+
+
+def test_ties_and_the_cost_of_ftz_are_shown(show):
+    write(
+        "a.csv",
+        case("a", 100, 110, 120),
+        case("b", 105, 115, 125),
+        case("a", 10, 11, 12, ftz="on", flushed=250),
+        case("b", "mismatch", ftz="on", **SHORTCUT),
+    )
+    page = show("a.csv")
+    assert page.texts(".summary td")[0].endswith("a tied ■b b is wrong in other cases")
+    assert "tied 1.05× (0.875–1.25) ■b" in page.texts(".summary td")
+    assert {"0.100×, 25% flushed", "mismatch, FTZ on"} <= set(page.texts("svg text"))
+
+
+def test_a_variant_has_one_colour_in_every_table_and_plot(show):
+    write("a.csv", *many_cases(GPU_A, ["sort"], [10, 100]), *many_cases(GPU_B, ["lt"], [10, 100]))
+    page = show("a.csv")
+    page.open_everything()
+    in_tables, in_plots = page.evaluate("""[
+      [...document.querySelectorAll("code > i")]
+        .map((mark) => [mark.nextSibling.data, getComputedStyle(mark).color]),
+      [...document.querySelectorAll("svg text")]
+        .filter((text) => /^(simd|plain|peer|\\w+_way)$/.test(text.textContent))
+        .map((text) => [text.textContent, text.parentNode.previousElementSibling])
+        .map(([name, mark]) => [name, getComputedStyle(mark.querySelector("use")).fill]),
+    ]""")
+    colours = dict(in_tables)
+    assert len(set(colours.values())) > 4
+    assert len(in_plots) > 8
+    assert all(colours[name] == colour for name, colour in in_tables + in_plots)
+
+
+def test_text_from_the_files_stays_text(show):
+    markup = "</script></svg><img src=x onerror=alert(1)>&amp;\"'{{7*7}}"
+    variant, op = r"$\frac$ <b>&中", '"><img src=y>$^$'
+    texts = dict.fromkeys(["label", "compiler", "libraries", "detail", "caveat", "source"], markup)
+    rows = [
+        case(variant, *rounds, op=op, n=n, ftz=ftz, hardware=hardware + markup, **texts)
+        for n, rounds in ((10, (5, 6)), (20, ("mismatch",)), (30, ("error",)))
+        for ftz in ("off", "on")
+        for hardware in (GPU_A, GPU_B)
+    ]
+    page = show(write("<img src=z>.csv", *rows))
+    page.open_everything()
+    assert page.evaluate("document.querySelectorAll('img, script, svg b').length") == 1
+    assert {variant, op} <= set(page.texts("svg text"))
+    assert set(page.texts(".label")) == {markup}
+    assert "<img src=z>.csv" in page.texts(".origins")[0]
+
+
+def test_differences_of_set_up_are_marked_against_the_baseline(show):
+    write("a.csv", case("v", 1), case("v", 1, hardware=GPU_A, driver="550"))
+    write("b.csv", case("v", 1, hardware=GPU_B, driver="580", libraries="One 1.0; Two 2.1"))
+    assert show("a.csv", "b.csv").texts("td mark") == ["≠ 580", "≠ Two 2.1"]
+    assert show(".", "--baseline", GPU_B).texts("td mark") == ["≠ 550", "≠ Two 2.0"]
+
+
+def test_rows_with_no_time_are_in_the_matrix(show, monkeypatch):
+    def without_foreign_times(path):
+        rows = read_results(path)
+        return rows.assign(time_ns=rows["time_ns"].where(rows["source"] == "ulpgate"))
+
+    monkeypatch.setattr("ulpgate.report.inputs.read_results", without_foreign_times)
+    audit = {"source": "numpy", "threads": "", "label": "audit"}
+    write("a.csv", case("np", 1, **audit), case("v", "skipped", conforms=""), case("w", 0.5, n=0))
+    page = show("a.csv")
+    assert page.texts(".matrix td:not(.caveat)") == ["✓", "·", "·", "skipped", "·", "✓"]
+
+
+def test_one_operation_can_be_chosen_and_its_table_filtered(show):
+    page = show(write("a.csv", *many_cases(GPU_A, ["lt", "neg"], [10])))
+
+    def enter(selector, value):
+        page.evaluate(
+            f"Object.assign(document.querySelector('{selector}'), {{value: '{value}'}})"
+            ".dispatchEvent(new Event('input', {bubbles: true}))"
+        )
+
+    enter("select", "neg")
+    page.wait_for("input")
+    assert page.texts(".summary .group b") == ["neg"]
+    enter("input", "NAN50 off")
+    assert page.texts(".long .group") == ["f32, input nan50, n = 10; FTZ off"]
+
+
+def test_ten_sets_of_the_size_of_the_full_preset_fit_in_ten_megabytes(browser):
+    ops, lengths = [f"op{index}" for index in range(10)], [2**bits for bits in range(10, 20, 2)]
+    for index in range(10):
+        write(f"{index}.csv", *many_cases(f"{CPU} {index}", ops, lengths, ("f32", "f64")))
+    report(".")
+    assert Path("report.html").stat().st_size < 10_000_000
+    browser.open("report.html")
+    assert browser.texts(".lede")[0].startswith("10 machines: 40,000 cases")
+    assert (browser.complaints, browser.requests) == ([], [])
