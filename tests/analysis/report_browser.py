@@ -70,8 +70,8 @@ class Browser:
         assert "error" not in answer, answer
         return answer["result"]
 
-    def open(self, path):
-        self.url = Path(path).absolute().as_uri()
+    def open(self, path, query=""):
+        self.url = Path(path).absolute().as_uri() + query
         self.events.clear()
         self.call("Page.navigate", url=self.url)
         while not self.named("Page.loadEventFired"):

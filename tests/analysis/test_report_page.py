@@ -82,6 +82,7 @@ def test_a_gpu_that_alone_is_wrong_stands_out_with_its_counterexamples_a_click_a
     assert page.texts(".disagree td:not(.caveat)") == ["·", "✓", "✕ 2/3"]
     assert page.texts(".matrix tbody tr")[0] == page.texts(".disagree")[0]
     assert page.texts(".alert.split") == ["Right on one machine and wrong on another: sort radix."]
+    assert page.texts("small.split") == [f"machines disagree: wrong on {GPU_B}"]
     assert page.texts("article") == []
     page.click("button.disputed")
     page.wait_for(":popover-open div article")
@@ -128,8 +129,16 @@ def test_a_variant_has_one_colour_in_every_table_and_plot(show):
         .map((mark) => [mark.nextSibling.data, getComputedStyle(mark).color]),
       [...document.querySelectorAll("svg text")]
         .filter((text) => /^(simd|plain|peer|\\w+_way)$/.test(text.textContent))
-        .map((text) => [text.textContent, text.parentNode.previousElementSibling])
-        .map(([name, mark]) => [name, getComputedStyle(mark.querySelector("use")).fill]),
+        .map((text) => {
+          const at = text.getBoundingClientRect();
+          const away = (mark) => {
+            const box = mark.getBoundingClientRect();
+            return Math.hypot(box.right - at.left, box.y + box.height / 2 - at.y - at.height / 2);
+          };
+          const marks = [...text.ownerSVGElement.querySelectorAll("use")];
+          const beside = marks.sort((a, b) => away(a) - away(b))[0];
+          return [text.textContent, getComputedStyle(beside).fill];
+        }),
     ]""")
     colours = dict(in_tables)
     assert len(set(colours.values())) > 4
@@ -188,6 +197,17 @@ def test_one_operation_can_be_chosen_and_its_table_filtered(show):
     assert page.texts(".summary .group b") == ["neg"]
     enter("input", "NAN50 off")
     assert page.texts(".long .group") == ["f32, input nan50, n = 10; FTZ off"]
+    page.open("report.html", "?op=lt")
+    assert page.texts(".summary .group b") == ["lt"]
+
+
+def test_all_threads_is_one_case_but_each_machine_shows_its_own_count(show):
+    rows = [case("v", 5, label=str(count), threads=count)[0] for count in (2, 64)]
+    page = show(write("a.csv", [row | {"case": "v/threads:all"} for row in rows]))
+    page.open_everything()
+    line = page.texts("#machines .long tbody")[0]
+    assert "2 threads, FTZ off" in line
+    assert line.endswith("64 threads")
 
 
 def test_ten_sets_of_the_size_of_the_full_preset_fit_in_ten_megabytes(browser):

@@ -49,7 +49,9 @@ def cases_of(rows: pd.DataFrame, machines: list[Machine]) -> list[Case]:
         _add_round(cases[key], *cells)
 
     _bar_from_winning(list(cases.values()))
-    return sorted(cases.values(), key=lambda case: (case.problem, case.machine, case.mode))
+    return sorted(
+        cases.values(), key=lambda case: (case.problem, case.machine, case.mode, case.variant)
+    )
 
 
 def _add_round(

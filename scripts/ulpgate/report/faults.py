@@ -52,8 +52,13 @@ class Row:
     cells: dict[Column, Cell]
 
     @property
+    def dissenters(self) -> list[Machine]:
+        """The machines that are wrong where another is right."""
+        return sorted({at[0] for at, cell in self.cells.items() if cell.right_elsewhere})
+
+    @property
     def machines_disagree(self) -> bool:
-        return any(cell.right_elsewhere for cell in self.cells.values())
+        return bool(self.dissenters)
 
     @property
     def failed_the_gate(self) -> bool:

@@ -39,7 +39,7 @@ def topics_of(cases: list[Case], styles: Styles) -> list[Topic]:
     by_machine = dict(sorted(grouped(cases, lambda case: case.machine).items()))
     # Drawing takes most of the time, so each topic has a number of plots to share out.
     makers = {
-        "size": (_against_size, 144),
+        "size": (_against_size, 120),
         "ftz": (_ftz_effect, 0),
         "nans": (_against_nans, 24),
         "error": (_error_against_length, 24),

@@ -41,7 +41,7 @@ class Origin:
 def _text(cell: str | float) -> str:
     if isinstance(cell, str):
         return cell
-    return "" if pd.isna(cell) else f"{cell:.15g}"
+    return "" if pd.isna(cell) else str(cell).removesuffix(".0")
 
 
 def origins_of(

@@ -8,6 +8,13 @@ function showChosenOperation() {
   }
 }
 
+// A link like report.html?op=sort opens at that operation.
+const linked = new URLSearchParams(location.search).get("op");
+if ([...(operation?.options ?? [])].some((option) => option.value === linked)) {
+  operation.value = linked;
+  showChosenOperation();
+}
+
 // What is packed was rendered and escaped with the rest of the page.
 async function unpack(holder) {
   const bytes = Uint8Array.from(atob(holder.dataset.packed), (byte) => byte.charCodeAt(0));
@@ -24,6 +31,12 @@ function filterRows(box) {
     group.hidden = !words.every((word) => text.includes(word));
   }
 }
+
+// Closed drawers stay in a row on top, and the one last opened comes right below them.
+let place = 1000000;
+document.addEventListener("click", (event) => {
+  event.target.closest("summary")?.parentNode.style.setProperty("--place", --place);
+});
 
 // `toggle` does not bubble, so it is caught on its way down.
 document.addEventListener(
