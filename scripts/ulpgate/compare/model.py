@@ -64,10 +64,12 @@ class Policy:
 
     def allows(self, finding: Finding) -> bool:
         """Whether a flag excuses a finding that would fail."""
-        patterns = {Verdict.SLOWER: self.allow_slower, Verdict.BROKEN: self.allow_broken}
-        if finding.verdict == Verdict.MISSING:
-            return self.allow_missing
-        return any(pattern.search(finding.case) for pattern in patterns.get(finding.verdict, ()))
+        match finding.verdict:
+            case Verdict.SLOWER:
+                return any(pattern.search(finding.case) for pattern in self.allow_slower)
+            case Verdict.BROKEN:
+                return any(pattern.search(finding.case) for pattern in self.allow_broken)
+        return self.allow_missing and finding.verdict == Verdict.MISSING
 
     def fails(self, finding: Finding) -> bool:
         if finding.verdict in (Verdict.BROKEN, Verdict.SLOWER, Verdict.MISSING):

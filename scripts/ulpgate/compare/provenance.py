@@ -31,9 +31,10 @@ def listed(values: list[str]) -> str:
 
 def differences(base: Source, head: Source) -> list[str]:
     """A sentence for each, over the cases that both sides have."""
-    base_names, head_names = base.rows["case"].str.lower(), head.rows["case"].str.lower()
-    base_rows = base.rows.loc[base_names.isin(head_names), list(_CONSEQUENCES)]
-    head_rows = head.rows.loc[head_names.isin(base_names), list(_CONSEQUENCES)]
+    base_names, head_names = (list(map(str.lower, s.rows["case"].tolist())) for s in (base, head))
+    common = set(base_names).intersection(head_names)
+    base_rows = base.rows.loc[[name in common for name in base_names], list(_CONSEQUENCES)]
+    head_rows = head.rows.loc[[name in common for name in head_names], list(_CONSEQUENCES)]
     sentences = []
     for column, (what, consequence) in _CONSEQUENCES.items():
         in_base, in_head = distinct(base_rows, column), distinct(head_rows, column)

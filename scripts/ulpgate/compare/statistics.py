@@ -71,9 +71,10 @@ def welch(
 ) -> Estimate:
     """Welch's t test. The p-values take a round's variance to be at least `least_variance`."""
     shift = fmean(head) - fmean(base)
+    spreads = [(max(variance(side), 1e-24), len(side)) for side in (base, head)]
 
     def error_and_freedom(least: float) -> tuple[float, float]:
-        of_base, of_head = (max(variance(side), least, 1e-24) / len(side) for side in (base, head))
+        of_base, of_head = (max(spread, least) / rounds for spread, rounds in spreads)
         total = of_base + of_head
         return total**0.5, total**2 / (of_base**2 / (len(base) - 1) + of_head**2 / (len(head) - 1))
 

@@ -55,6 +55,8 @@ def check_rows(rows: pd.DataFrame, path: Path) -> None:
 def without_repeats(rows: pd.DataFrame, path: Path) -> pd.DataFrame:
     """A file that was joined in twice must not count as twice the rounds."""
     key = ["run_id", "round", "case", "hardware", "gpu"]
+    if not rows.duplicated(key).any():
+        return rows
     rows = rows[~rows.duplicated([*key, "status", "conforms", "time_ns"]) | rows["round"].isna()]
     named = rows[(rows["run_id"] != "") & rows["round"].notna()]
     first_lines = named.groupby(key, dropna=False, sort=False)["line"].transform("first")
@@ -71,7 +73,7 @@ def without_repeats(rows: pd.DataFrame, path: Path) -> pd.DataFrame:
 def check_last_cell(table: Table, last_row: dict[str, object], path: Path) -> None:
     """With no line end after it, the last cell may be whole or cut short."""
     name = table.header[-1]
-    *others, cell = (row[-1] for row in table.rows)
+    *others, cell = table.column(len(table.header) - 1)
     if name == "time_ns":
         is_doubtful = cell.strip().isdigit() and not _rate_confirms_time(last_row)
     elif name in COLUMNS and name not in NUMERIC:

@@ -1,8 +1,9 @@
 """Reads numbers in whichever notation a spreadsheet left them."""
 
+import contextlib
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 _GAPS = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "null", "none"])
 _OTHER_MARK = {".": ",", ",": "."}
@@ -13,14 +14,26 @@ _GROUPED = {
 _SPACES_IN_DIGITS = re.compile(r"(?<=\d)[\s'\u2019](?=\d{3})")
 
 
-def decimal_marks(cells: Iterable[str]) -> set[str]:
+def decimal_marks(cells: Sequence[str]) -> set[str]:
     """The marks that some cell shows to be decimal: 0,5 does, and 1,234 does not."""
-    marks = set()
-    for cell in cells:
-        mark = _last_mark(cell)
-        if mark and mark not in marks and not _GROUPED[mark].fullmatch(cell.strip()):
-            marks.add(mark)
-    return marks
+    joined = "".join(cells)
+    return {
+        mark
+        for mark in ".,"
+        if mark in joined
+        and any(
+            _last_mark(cell) == mark and not _GROUPED[mark].fullmatch(cell.strip())
+            for cell in cells
+        )
+    }
+
+
+def parse_plain_numbers(cells: Sequence[str], marks: set[str]) -> list[float] | None:
+    """The quick way through a column that is as ulpgate wrote it, and None for any other."""
+    if marks == {"."} and re.fullmatch("[0-9.e+-]*", "".join(cells)):
+        with contextlib.suppress(ValueError):
+            return [float(cell) if cell else math.nan for cell in cells]
+    return None
 
 
 def parse_number(cell: str, marks: set[str]) -> float:

@@ -8,11 +8,18 @@ import pandas as pd
 
 from ulpgate.escaping import from_spreadsheet_cell
 from ulpgate.results.checks import check_last_cell, check_rows, without_repeats
-from ulpgate.results.columns import COLUMNS, FREE_TEXT, KEYWORDS, NUMERIC, SCHEMA, fault_at, quoted
-from ulpgate.results.numbers import decimal_marks, parse_number
+from ulpgate.results.columns import (
+    COLUMNS,
+    FREE_TEXT,
+    KEYWORDS,
+    NUMERIC,
+    SCHEMA,
+    TIMINGS,
+    fault_at,
+    quoted,
+)
+from ulpgate.results.numbers import decimal_marks, parse_number, parse_plain_numbers
 from ulpgate.results.tables import Table, read_tables
-
-_Cells = dict[str, Sequence[str]]
 
 
 def read_results(path: Path) -> pd.DataFrame:
@@ -24,7 +31,7 @@ def read_results(path: Path) -> pd.DataFrame:
     values: dict[str, list[object]] = {name: [] for name in COLUMNS}
     lines: list[int] = []
     for table in read_tables(path):
-        if table.rows:
+        if table.lines:
             for name, column in _columns_of(table, path).items():
                 values[name] += column
             lines += table.lines
@@ -42,39 +49,45 @@ def _series(name: str, values: list[object]) -> pd.Series:
     return pd.Series(values, dtype="uint64" if is_exact else "float64")
 
 
-def _columns_of(table: Table, path: Path) -> dict[str, list[object]]:
-    cells: _Cells = {
-        name: [row[index] for row in table.rows]
-        for index, name in enumerate(table.header)
-        if name in COLUMNS
-    }
-    marks = {name: decimal_marks(set(cells[name])) for name in NUMERIC if name in cells}
-    # With nothing to go by, a point is as ulpgate wrote it.
+def _columns_of(table: Table, path: Path) -> dict[str, Sequence[object]]:
+    cells = {name: table.column(i) for i, name in enumerate(table.header) if name in COLUMNS}
+    marks = {name: decimal_marks(cells[name]) for name in NUMERIC if name in cells}
     table_marks = set().union(*marks.values()) or _default_marks(table, cells)
 
-    columns: dict[str, list[object]] = {}
+    columns: dict[str, Sequence[object]] = {}
     for name in COLUMNS:
-        if name not in cells:
-            columns[name] = [math.nan if name in NUMERIC else ""] * len(table.rows)
-            continue
-        meanings: dict[str, object] = {}
-        for cell in dict.fromkeys(cells[name]):
-            try:
-                meanings[cell] = _meaning(name, cell, marks.get(name) or table_marks)
-            except ValueError as error:
-                line = table.lines[cells[name].index(cell)]
-                raise fault_at(path, line, f"{name} is {quoted(cell)}, {error}") from error
-        columns[name] = list(map(meanings.__getitem__, cells[name]))
+        if name in cells:
+            own_marks = marks.get(name) or table_marks
+            columns[name] = _converted(name, cells[name], own_marks, table, path)
+        else:
+            columns[name] = [math.nan if name in NUMERIC else ""] * len(table.lines)
     if not table.has_last_line_end:
         check_last_cell(table, {name: column[-1] for name, column in columns.items()}, path)
     return columns
 
 
-def _default_marks(table: Table, cells: _Cells) -> set[str]:
-    has_commas = any("," in cell for name in NUMERIC for cell in cells.get(name, ()))
-    if not has_commas:
+def _default_marks(table: Table, cells: dict[str, list[str]]) -> set[str]:
+    """Where every number is like 1.234 or 1,234. A point is then as ulpgate wrote it."""
+    if not any("," in "".join(cells.get(name, ())) for name in NUMERIC):
         return {"."}
     return {","} if table.delimiter == ";" else {".", ","}
+
+
+def _converted(
+    name: str, cells: list[str], marks: set[str], table: Table, path: Path
+) -> Sequence[object]:
+    if name in TIMINGS and (numbers := parse_plain_numbers(cells, marks)):
+        return numbers
+    meanings: dict[str, object] = {}
+    for cell in dict.fromkeys(cells):
+        try:
+            meanings[cell] = _meaning(name, cell, marks)
+        except ValueError as error:
+            line = table.lines[cells.index(cell)]
+            raise fault_at(path, line, f"{name} is {quoted(cell)}, {error}") from error
+    if all(cell == meaning for cell, meaning in meanings.items()):
+        return cells
+    return list(map(meanings.__getitem__, cells))
 
 
 def _meaning(name: str, cell: str, marks: set[str]) -> object:

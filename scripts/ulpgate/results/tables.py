@@ -4,7 +4,7 @@ import csv
 import itertools
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TextIO
@@ -24,9 +24,15 @@ _NO_HEADER = f"no header that names the columns {', '.join(REQUIRED)}; is it fro
 class Table:
     header: list[str]
     delimiter: str
-    rows: list[tuple[str, ...]] = field(default_factory=list)
+    # Whether a space follows each delimiter, and so is no part of a cell.
+    is_spaced: bool
+    # Row after row.
+    cells: list[str] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     has_last_line_end: bool = True
+
+    def column(self, index: int) -> list[str]:
+        return self.cells[index :: len(self.header)]
 
 
 def read_tables(path: Path) -> list[Table]:
@@ -102,44 +108,55 @@ def _table_headed_by(line: str, lines: _Lines) -> Table | None:
             raise lines.fault(f"the header lacks the column {' and '.join(absent)}")
         if twice := [name for name in COLUMNS if known.count(name) > 1]:
             raise lines.fault(f"two columns are named {twice[0]}; remove or rename one")
-        return Table(header, delimiter)
+        return Table(header, delimiter, f"{delimiter} " in line)
     return None
 
 
 def _add_row(table: Table, line: str, lines: _Lines, is_glued: bool = False) -> None:
     start = lines.number
-    # A quoted cell may go on over further lines.
-    source = [line] if is_glued else itertools.chain([line], lines)
     try:
-        cells = next(
-            csv.reader(source, delimiter=table.delimiter, skipinitialspace=True, strict=True), []
-        )
+        cells = _split(table, line, () if is_glued else lines)
+        has_line_end = not is_glued and lines.last.endswith(_LINE_ENDS)
+        if "pass" not in cells and _is_blank_or_title(cells, has_line_end):
+            return
+        if len(cells) != len(table.header):
+            cells = _fitted(table, cells, has_line_end)
     except csv.Error as error:
-        cause = f"the row is cut off, or a quotation mark is out of place ({error})"
-        raise fault_at(lines.path, start, cause) from error
-    has_line_end = not is_glued and lines.last.endswith(_LINE_ENDS)
-    if _is_blank_or_title(cells, has_line_end):
-        return
+        raise fault_at(lines.path, start, str(error)) from error
+    # Most cells repeat from row to row, and sharing them saves most of the memory.
+    table.cells += map(sys.intern, cells)
+    table.lines.append(start)
+    table.has_last_line_end = has_line_end
 
+
+def _split(table: Table, line: str, further_lines: Iterable[str]) -> list[str]:
+    if '"' not in line and not table.is_spaced:
+        return line.rstrip("\r\n").split(table.delimiter)
+    source = itertools.chain([line], further_lines)
+    reader = csv.reader(
+        source, delimiter=table.delimiter, skipinitialspace=table.is_spaced, strict=True
+    )
+    try:
+        return next(reader, [])
+    except csv.Error as error:
+        raise csv.Error(
+            f"the row is cut off, or a quotation mark is misplaced ({error})"
+        ) from error
+
+
+def _fitted(table: Table, cells: list[str], has_line_end: bool) -> list[str]:
+    """Spreadsheets add and drop empty cells at the end of a row."""
     width = len(table.header)
     counts = f"it has {len(cells)} cells, and the header has {width}"
     if len(cells) < width:
-        # Some spreadsheets leave out the empty cells at the end of a row.
         if not has_line_end or any(name in NEVER_EMPTY for name in table.header[len(cells) :]):
-            raise fault_at(
-                lines.path, start, f"the row is cut off: {counts}; complete or remove it"
-            )
-        cells += [""] * (width - len(cells))
-    # Spare empty cells are padding, unless one may be the row's own last cell, pushed along.
-    elif any(map(str.strip, cells[width:])) or (
-        cells[width:] and table.header[-1] not in NEVER_EMPTY
-    ):
-        cause = f"{counts}; is a {quoted(table.delimiter)} unquoted, or are two rows run together?"
-        raise fault_at(lines.path, start, cause)
-    # Most cells repeat from row to row, and sharing them saves nine tenths of the memory.
-    table.rows.append(tuple(map(sys.intern, cells[:width])))
-    table.lines.append(start)
-    table.has_last_line_end = has_line_end
+            raise csv.Error(f"the row is cut off: {counts}; complete or remove it")
+        return cells + [""] * (width - len(cells))
+    # A spare empty cell may be the row's own last one, pushed along.
+    if any(map(str.strip, cells[width:])) or table.header[-1] not in NEVER_EMPTY:
+        delimiter = quoted(table.delimiter)
+        raise csv.Error(f"{counts}; is a {delimiter} unquoted, or are two rows run together?")
+    return cells[:width]
 
 
 def _is_blank_or_title(cells: list[str], has_line_end: bool) -> bool:
@@ -147,4 +164,4 @@ def _is_blank_or_title(cells: list[str], has_line_end: bool) -> bool:
     if not filled or not has_line_end:
         return not filled
     starts_like_a_row = filled[0].strip().isdigit() or any("/variant:" in cell for cell in filled)
-    return len(filled) < len(REQUIRED) and not starts_like_a_row and "pass" not in filled
+    return len(filled) < len(REQUIRED) and not starts_like_a_row

@@ -1,7 +1,6 @@
 """Writes rows as `ulpgate run` does."""
 
-import csv
-import math
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -13,20 +12,22 @@ from ulpgate.results.columns import COLUMNS, SCHEMA
 def write_results(rows: pd.DataFrame, path: Path) -> None:
     """`rows` has the columns that `read_results` gives."""
     rows = rows.assign(schema=SCHEMA)
-    columns = [_cells(rows[name].tolist()) for name in COLUMNS]
+    columns = [_cells(rows[name]) for name in COLUMNS]
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(COLUMNS)
-        writer.writerows(zip(*columns, strict=True))
+        file.write(",".join(COLUMNS) + "\r\n")
+        file.writelines(",".join(row) + "\r\n" for row in zip(*columns, strict=True))
 
 
-def _cells(values: list[str | float]) -> list[str]:
-    # NaN is the one value that is not equal to itself.
-    written = {value: _cell(value) for value in {value for value in values if value == value}}
-    return [written.get(value, "") for value in values]
+def _cells(column: pd.Series) -> list[str]:
+    """Each distinct value is spelled once, which is several times as fast as the csv module."""
+    codes, values = column.factorize()
+    # A gap has the code -1.
+    spellings = [*map(_cell, values.tolist()), ""]
+    return list(map(spellings.__getitem__, codes.tolist()))
 
 
-def _cell(value: str | float) -> str:
-    if isinstance(value, str):
-        return spreadsheet_cell(value)
-    return str(int(value)) if math.isfinite(value) and value == int(value) else repr(value)
+def _cell(value: object) -> str:
+    if not isinstance(value, str):
+        return repr(value).removesuffix(".0")
+    cell = spreadsheet_cell(value)
+    return '"' + cell.replace('"', '""') + '"' if re.search('[,"\r\n]', cell) else cell
