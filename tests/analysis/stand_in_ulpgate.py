@@ -1,0 +1,52 @@
+"""`ulpgate list` and `ulpgate run` with fixed times, read from a JSON file beside the program.
+
+`times` maps each case to a time or to a status. From the nth run in the folder on, `stop_at: n`
+does what `stop_by` says.
+"""
+
+import json
+import os
+import signal
+import sys
+import time
+
+program, command, *words = sys.argv
+with open(f"{program}.json") as file:
+    settings = json.load(file)
+times = settings["times"]
+
+
+def value_of(flag):
+    return words[words.index(flag) + 1]
+
+
+cases = list(times)
+if "--cases" in words:
+    with open(value_of("--cases")) as file:
+        cases = file.read().split()
+if unknown := set(cases) - set(times):
+    print(f"ulpgate: unknown case {min(unknown)}", file=sys.stderr)
+    sys.exit(2)
+if command == "list":
+    print("\n".join(cases))
+    sys.exit()
+
+with open("log", "a+") as log:
+    print(json.dumps({"name": os.path.basename(program), "cases": cases, "words": words}), file=log)
+    log.seek(0)
+    run_number = len(log.readlines())
+if run_number >= settings.get("stop_at", float("inf")):
+    if settings["stop_by"] == "crashing":
+        os.kill(os.getpid(), signal.SIGKILL)
+    if settings["stop_by"] != "hanging":
+        os.kill(os.getppid(), getattr(signal, settings["stop_by"]))
+    time.sleep(60)
+
+with open(value_of("--out"), "x") as out:
+    print("schema,run_id,round,case,problem,status,conforms,time_ns,hardware,compiler", file=out)
+    for case in cases:
+        status, time_ns = (
+            (times[case], "") if isinstance(times[case], str) else ("pass", times[case])
+        )
+        print(f"1,r,1,{case},{case[0]},{status},yes,{time_ns},Made-up CPU,Made-up 1", file=out)
+sys.exit(any(times[case] == "mismatch" for case in cases))

@@ -1,0 +1,175 @@
+"""The verdicts and statuses of two result files."""
+
+import re
+from pathlib import Path
+
+import pytest
+from compare_support import compare, compare_rows, judged, rounds, save, steady, untimed
+from harness import ROOT, ULPGATE
+
+PASSES = steady("x")
+MISMATCH = untimed("x", "mismatch", conforms="no")
+SKIPPED = untimed("x", "skipped")
+FLAKY = [*steady("x", count=9), *untimed("x", "error", round=10)]
+NONCONFORMING = steady("x", conforms="no")
+OTHER = steady("other")
+
+
+@pytest.mark.parametrize(
+    ("base", "head", "verdict", "ratio", "status"),
+    [
+        (PASSES, steady("x", 1200), "slower", 1.2, 1),
+        (PASSES, steady("x", 800), "faster", 0.8, 0),
+        (PASSES, steady("x", 1030), "same", 1.03, 0),
+        (PASSES, steady("x", 1050), "inconclusive", 1.05, 0),
+        (rounds("x", [1000] * 20), rounds("x", [1050] * 20), "same", 1.05, 0),
+        (PASSES, rounds("x", [800, 1250] * 5), "inconclusive", 1, 0),
+        (steady("x", count=3), steady("x", 2000, count=3), "slower", 2, 1),
+        (steady("x", count=2), steady("x", 2000, count=2), "inconclusive", 2, 0),
+        (PASSES, steady("X", 1200), "slower", 1.2, 1),
+        (PASSES, MISMATCH, "broken", None, 1),
+        (PASSES, FLAKY, "broken", None, 1),
+        (PASSES, FLAKY[::-1], "broken", None, 1),
+        (PASSES, steady("x", 500, conforms="no"), "broken", 0.5, 1),
+        (NONCONFORMING, MISMATCH, "broken", None, 1),
+        (NONCONFORMING, steady("x", 1200, conforms="no"), "slower", 1.2, 1),
+        (MISMATCH, PASSES, "fixed", None, 0),
+        (NONCONFORMING, PASSES, "fixed", 1, 0),
+        (MISMATCH, MISMATCH, "same", None, 0),
+        (PASSES, SKIPPED, "missing", None, 1),
+        (PASSES, [], "missing", None, 1),
+        (SKIPPED, SKIPPED, "inconclusive", None, 0),
+        (SKIPPED, PASSES, "new", None, 0),
+        ([], PASSES, "new", None, 0),
+        (PASSES, steady("x", 2000, hardware="Other"), "inconclusive", 2, 0),
+        (PASSES, steady("x", 2000, threads=2), "inconclusive", 2, 0),
+        (PASSES, untimed("x", "error", hardware="Other"), "broken", None, 1),
+    ],
+)
+def test_verdicts(base, head, verdict, ratio, status):
+    report = judged(base + OTHER, head + OTHER)
+    (case,) = (case for case in report.cases if case["case"] != "other")
+    assert (case["verdict"], report.status) == (verdict, status)
+    assert case["ratio"] == (ratio and pytest.approx(ratio, rel=0.01))
+
+
+@pytest.mark.parametrize(
+    ("head", "options", "status"),
+    [
+        (steady("x", 1200), ["--threshold", "25%"], 0),
+        (steady("x", 1040), ["--threshold", "2,5 %"], 1),
+        (steady("x", 1200), ["--allow-slower", "^y", "--allow-slower", "^x"], 0),
+        (steady("x", 1200), ["--allow-slower", "^y", "--allow-missing"], 1),
+        (MISMATCH, ["--allow-slower", ".", "--allow-missing"], 1),
+        (MISMATCH, ["--allow-broken", "x"], 0),
+        ([], ["--allow-missing"], 0),
+        (steady("x", count=1), ["--strict"], 1),
+        (PASSES, ["--strict"], 0),
+    ],
+)
+def test_flags_decide_what_fails(head, options, status):
+    assert judged(PASSES + OTHER, head + OTHER, *options).status == status
+
+
+@pytest.mark.parametrize(
+    ("base", "head", "headline"),
+    [
+        (PASSES, PASSES, "Passed: 1 same"),
+        (PASSES, steady("x", count=1), "No verdict on speed: 1 inconclusive"),
+        (MISMATCH, MISMATCH, "No verdict on speed: 1 same (1 with no time on either side)"),
+        (
+            PASSES + OTHER,
+            PASSES + OTHER[:1],
+            "Passed, but not all is decided: 1 inconclusive, 1 same",
+        ),
+        (PASSES + OTHER, steady("x", 2000), "Failed: 1 slower, 1 missing"),
+    ],
+)
+def test_the_headline_hides_nothing(base, head, headline):
+    assert compare_rows(base, head).out.splitlines()[0] == headline
+
+
+def test_too_few_rounds_come_with_what_to_run():
+    out = compare_rows(PASSES[:1], PASSES[:1]).out
+    assert "too few rounds" in out
+    assert "--rounds 10" in out
+
+
+@pytest.mark.parametrize("column", ["hardware", "compiler", "libraries"])
+def test_another_setting_is_said_plainly(column):
+    (warning,) = judged(PASSES, steady("x", **{column: "Other 2"})).warnings
+    assert column in warning
+    assert "Other 2 in the head" in warning
+
+
+def test_cases_that_all_moved_together_point_at_the_machine():
+    base, head = ([row for i in range(10) for row in steady(f"c{i}", time)] for time in (10, 20))
+    assert "moved together, by 2.00x" in judged(base, head).warnings[0]
+    assert judged(base, base).warnings == []
+
+
+def test_two_cards_are_two_cases_and_one_card_may_change_its_number():
+    base = steady("x", gpu=0) + steady("x", 3000, gpu=1)
+    head = steady("x", gpu=0) + steady("x", 4000, gpu=1)
+    assert judged(base, head).verdicts == {"x/gpu:1": "slower", "x": "same"}
+    assert judged(steady("x", gpu=0), steady("x", gpu=1)).verdicts == {"x": "same"}
+
+
+def test_the_rounds_of_two_machines_are_not_pooled():
+    base = steady("x", hardware="A") + steady("x", 3000, hardware="B")
+    head = steady("x", 2000, hardware="A") + steady("x", 3000, hardware="B")
+    assert judged(base, head).verdicts == {"x on A": "slower", "x on B": "same"}
+
+
+def test_joined_runs_add_their_rounds():
+    runs = [row for run in "abc" for row in steady("x", count=1, run_id=run)]
+    assert judged(runs, PASSES).by_name["x"]["base_rounds"] == 3
+
+
+def test_a_case_with_very_many_rounds_is_judged():
+    report = judged(steady("x", count=20_000), steady("x", 1100, count=20_000))
+    assert report.by_name["x"]["interval"] == pytest.approx([1.1, 1.1], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("head", "options", "cause"),
+    [
+        (OTHER, [], "no case in common"),
+        ([], [], "no case in common"),
+        (PASSES + steady("x", run_id="b", commit="abc"), [], "b.csv, line 12: .*commit 'abc'"),
+        (steady("x", status="error"), [], "b.csv, line 2: "),
+        (PASSES, ["--threshold", "0.5"], "like 5%"),
+        (PASSES, ["--threshold", "nan%"], "like 5%"),
+        (PASSES, ["--allow-slower", "("], "no regular expression"),
+        (PASSES, ["--allow-slower", ""], "it is empty"),
+        (PASSES, ["--", "--op", "sort"], "go with --run"),
+        (PASSES, ["--op", "sort"], "selectors go after"),
+        (PASSES, ["--out-dir", "a.csv"], "cannot write in the folder a.csv"),
+    ],
+)
+def test_bad_input_is_status_2(head, options, cause):
+    result = compare_rows(PASSES, head, *options)
+    assert (result.status, result.out) == (2, "")
+    assert re.search(cause, result.err)
+
+
+def test_a_program_in_place_of_a_file_suggests_run():
+    assert "add --run" in compare(ULPGATE, ULPGATE).err
+
+
+def test_an_input_is_never_overwritten():
+    before = Path(save("base.csv", PASSES)).read_bytes()
+    result = compare(save("b.csv", PASSES), "base.csv", "--out-dir", ".", "--force")
+    assert (result.status, Path("base.csv").read_bytes()) == (2, before)
+
+
+def test_an_earlier_comparison_is_replaced_only_by_force():
+    flags = ([], [], ["--force"])
+    statuses = [compare_rows(PASSES, PASSES, "--out-dir", "out", *flag).status for flag in flags]
+    assert statuses == [0, 2, 0]
+
+
+def test_the_first_schema_compares_with_itself():
+    fixture = ROOT / "tests/fixtures/schema1.csv"
+    result = compare(fixture, fixture)
+    assert (result.status, result.out.partition(":")[0]) == (0, "No verdict on speed")

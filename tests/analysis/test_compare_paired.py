@@ -1,0 +1,130 @@
+"""`--run`, on stand-in programs with fixed times and on the real ones."""
+
+import itertools
+import json
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+from compare_support import compare, logged_runs, parsed, stand_in
+from harness import ONE_MODE, PLANTED, ULPGATE
+from ulpgate.results import read_results
+
+
+def run(base, head, *options):
+    return parsed(compare("--run", base, head, "--format", "json", *options))
+
+
+def test_every_verdict_and_the_rows_behind_it():
+    both = {"a_same": 100, "a_slower": 100, "a_faster": 100, "a_broken": 100, "a_skipped": 100}
+    changes = {"a_slower": 120, "a_faster": 50, "a_broken": "mismatch", "a_skipped": "skipped"}
+    base = stand_in("base", both | {"a_fixed": "error", "a_missing": 1})
+    head = stand_in("head", both | changes | {"a_fixed": 1, "a_new": 1})
+    report = run(base, head, "--out-dir", "out")
+    assert report.verdicts == {name: name[2:] for name in report.verdicts} | {
+        "a_skipped": "missing"
+    }
+    assert (len(report.cases), report.status) == (8, 1)
+    assert report.by_name["a_slower"]["ratio"] == pytest.approx(1.2)
+
+    rows = read_results(Path("out/head.csv"))
+    rounds = rows.groupby("case")["round"].agg(list)
+    assert rows["run_id"].nunique() == 1
+    assert (rounds["a_same"], rounds["a_broken"], rounds["a_new"]) == ([1, 2, 3, 4, 5, 6], [1], [1])
+    # The 12 pairs that made it a suspect are kept, and are no part of its test.
+    assert len(rounds["a_slower"]) == 12 + report.by_name["a_slower"]["head_rounds"]
+    again = parsed(compare("out/base.csv", "out/head.csv", "--format", "json"))
+    assert again.verdicts == report.verdicts
+
+
+def test_pairs_are_adjacent_small_balanced_and_alike():
+    times = {f"{problem}{number}": 100 for problem in "ab" for number in range(4)}
+    selectors = ["--op", "sort", "--seed", "7", "--input=normal,x.npy", "--label", "=a b"]
+    report = run(stand_in("base", times), stand_in("head", times), "--", *selectors)
+    assert report.headline == "Passed: 8 same"
+    runs = logged_runs()
+    pairs = list(zip(runs[::2], runs[1::2], strict=True))
+    for first, second in pairs:
+        assert {first.name, second.name} == {"base", "head"}
+        assert first.cases == second.cases
+        assert len({case[0] for case in first.cases}) == 1
+    for case in times:
+        leaders = sorted(first.name for first, _ in pairs if case in first.cases)
+        assert leaders == ["base"] * 3 + ["head"] * 3
+    for process in runs:
+        assert {"--seed=7", "--input=x.npy", "--label==a b"} <= set(process.words)
+        assert "--op" not in process.words
+
+
+@pytest.mark.parametrize(("lacking", "verdict"), [("base", "new"), ("head", "missing")])
+def test_a_selector_that_one_build_refuses_is_no_error(lacking, verdict):
+    Path("cases").write_text("a\nb\nc\n")
+    times = {"base": dict.fromkeys("abc", 1), "head": dict.fromkeys("abc", 1)}
+    del times[lacking]["b"]
+    report = run(*itertools.starmap(stand_in, times.items()), "--", "--cases", "cases")
+    assert report.verdicts == {"a": "same", "b": verdict, "c": "same"}
+
+
+@pytest.mark.parametrize(
+    ("stop_by", "status"), [("SIGINT", 130), ("SIGTERM", 130), ("crashing", 2)]
+)
+def test_measurements_outlast_an_early_end(stop_by, status):
+    base, head = (stand_in(name, {"a": 1}, stop_at=6, stop_by=stop_by) for name in "xy")
+    report = run(base, head, "--out-dir", "out")
+    assert (report.status, report.headline) == (status, "Unfinished: 1 inconclusive")
+    assert [len(read_results(Path(f"out/{side}.csv"))) for side in ("base", "head")] == [2, 2]
+    assert json.loads(Path("out/report.json").read_text())["cut_short"]
+
+
+def test_max_time_ends_a_hung_run_and_the_advice_works():
+    base, head = (stand_in(name, {"a": 1}, stop_at=1, stop_by="hanging") for name in ("x y", "z"))
+    report = run(base, head, "--max-time", "0.3", "--strict", "--out-dir", "out")
+    assert (report.status, report.verdicts) == (1, {"a": "inconclusive"})
+    assert "--max-time" in report.warnings[0]
+
+    for name in ("x y", "z"):
+        stand_in(name, {"a": 1})
+    advised = shlex.split(report.advice.partition("ulpgate-compare")[2])
+    assert compare(*advised).out.startswith("Passed: 1 same")
+
+
+@pytest.mark.parametrize(
+    ("head_times", "options", "cause"),
+    [
+        ({"b": 1}, [], "no case in common"),
+        ({"a": 1}, ["--", "--rounds", "5"], "--pairs"),
+        ({"a": 1}, ["--", "--gpu", "all"], "one card at a time"),
+        ({"a": 1}, ["--", "--seed"], "expected one argument"),
+        ({"a": 1}, ["--", "--cases", "cases"], "unknown case typo"),
+        ({"a": 1}, ["--pairs", "7"], "an even number"),
+        ({"a": 1}, ["--max-time", "-1"], "number of seconds"),
+    ],
+)
+def test_bad_usage_is_status_2_before_any_run(head_times, options, cause):
+    Path("cases").write_text("typo\n")
+    result = compare("--run", stand_in("base", {"a": 1}), stand_in("head", head_times), *options)
+    assert (result.status, result.out, Path("log").exists()) == (2, "", False)
+    assert cause in result.err
+
+
+@pytest.mark.parametrize("name", ["nowhere", ".", "a.csv"])
+def test_what_is_no_program_is_refused(name):
+    Path("a.csv").touch()
+    result = compare("--run", name, stand_in("head", {"a": 1}))
+    assert result.status == 2
+    assert f"{name} is not a program" in result.err
+
+
+def test_real_builds_on_a_file_with_a_variant_that_only_the_head_has():
+    np.save("my data.npy", np.arange(100, dtype=np.float32))
+    selectors = f"--op cast --variant simd,bit_first {ONE_MODE} --benchmark_min_time 3x".split()
+    # So wide that no time matters.
+    report = run(
+        ULPGATE, PLANTED, "--threshold", "1000%", "--", *selectors, "--input", "my data.npy"
+    )
+    new, common = sorted(report.cases, key=lambda case: case["case"])
+    assert (new["verdict"], new["reason"].partition(":")[0]) == ("new", "mismatch")
+    assert "my data.npy@" in common["case"]
+    assert common["base_rounds"] >= 6
+    assert common["ratio"] > 0

@@ -1,0 +1,196 @@
+"""A result file gives the same rows however it was saved, or else a message with the cause."""
+
+import csv
+import io
+import random
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from harness import ROOT
+from ulpgate.results import ResultError, read_results, write_results
+from ulpgate.results.columns import NUMERIC
+from ulpgate.results.tables import LARGEST_FILE
+
+FIXTURE = ROOT / "tests/fixtures/schema1.csv"
+TEXT = FIXTURE.read_bytes().decode()
+HEADER, *RECORDS = csv.reader(io.StringIO(TEXT, newline=""))
+FIRST_PASS = 2
+
+
+def read(text):
+    Path("in.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return read_results(Path("in.csv")).drop(columns=["file", "line"])
+
+
+def saved(records=RECORDS, header=HEADER, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows([header, *records])
+    return text.getvalue()
+
+
+def with_numbers(spell):
+    return [
+        [
+            spell(cell) if cell and name in NUMERIC else cell
+            for name, cell in zip(HEADER, row, strict=True)
+        ]
+        for row in RECORDS
+    ]
+
+
+def with_cell(name, cell, row=FIRST_PASS):
+    records = [list(record) for record in RECORDS]
+    records[row][HEADER.index(name)] = cell
+    return saved(records)
+
+
+def with_last(name, count=None):
+    order = sorted(range(len(HEADER)), key=lambda index: HEADER[index] == name)
+    header, *records = ([row[index] for index in order] for row in [HEADER, *RECORDS[:count]])
+    return saved(records, header)
+
+
+def grouped(cell):
+    whole, point, fraction = cell.partition(".")
+    return f"{int(whole):,}{point}{fraction}"
+
+
+COMMAS = with_numbers(lambda cell: cell.replace(".", ","))
+SWAP_MARKS = str.maketrans(".,", ",.")
+SAME_ROWS = {
+    "byte_order_mark": "\ufeff" + TEXT,
+    "line_feeds": saved(lineterminator="\n"),
+    "carriage_returns": saved(lineterminator="\r"),
+    "no_last_line_end": TEXT.rstrip(),
+    "all_quoted": "\ufeff" + saved(quoting=csv.QUOTE_ALL),
+    "semicolons": saved(delimiter=";"),
+    "tabs": saved(delimiter="\t"),
+    "decimal_commas": saved(COMMAS, delimiter=";"),
+    "quoted_decimal_commas": saved(COMMAS),
+    "thousands": saved(with_numbers(grouped)),
+    "thousands_by_points": saved(with_numbers(lambda cell: grouped(cell).translate(SWAP_MARKS))),
+    "thousands_by_spaces": saved(with_numbers(lambda cell: grouped(cell).replace(",", "\u202f"))),
+    "exponents": saved(with_numbers(lambda cell: f"{float(cell):.16E}")),
+    "reversed_columns": saved([row[::-1] for row in RECORDS], HEADER[::-1]),
+    "extra_columns": saved([["1", *row, "x"] for row in RECORDS], ["", *HEADER, "My notes"]),
+    "letter_case": saved(header=[f" {name.title()} " for name in HEADER]).replace(
+        ",pass,", ",PASS,"
+    ),
+    "blank_rows": TEXT.replace("\r\n", "\r\n\r\n,,,\r\n"),
+    "title": 'sep=,\n"Status of each case, by night",,\n\n' + TEXT,
+    "footer": TEXT + "Exported from a sheet\n",
+    "joined": saved(RECORDS[:5]) + saved(RECORDS[5:]),
+    "joined_unlike": saved(RECORDS[:4]) + "\ufeffTitle\n" + saved(COMMAS[4:], delimiter=";"),
+    "joined_without_line_end": saved(RECORDS[:5]).rstrip() + "\ufeff" + saved(RECORDS[5:]),
+    "joined_to_itself": TEXT + TEXT,
+}
+REFUSED = {
+    "empty": ("", "line 1: it is empty"),
+    "no_header": (TEXT.partition("\n")[2] + TEXT, "line 1: .*no header"),
+    "no_time_column": (TEXT.replace("time_ns", "t"), "line 1: .*lacks the column time_ns"),
+    "column_twice": (TEXT.replace("noise", "Time_ns"), "line 1: two columns are named time_ns"),
+    "not_utf8": (with_cell("label", "\xe9").encode("latin-1"), "line 4: .*UTF-8"),
+    "utf16": (TEXT.encode("utf-16"), "line 1: .*UTF-8"),
+    "cut_off": (TEXT[:-40], "line 13: .*cut off"),
+    "cut_off_and_ended": (TEXT[:-30] + "\n", "line 13: .*cut off"),
+    "cut_off_and_joined": (TEXT[:-30] + TEXT, "line 13: .*cut off"),
+    "cut_in_last_time": (with_last("time_ns", 3)[:-8], "line 4: .*cut off in time_ns"),
+    "cut_in_last_hardware": (with_last("hardware")[:-5], "line 13: .*cut off in hardware"),
+    "unquoted_comma": (TEXT.replace("19727.000", "19727,000"), "line 4: it has 44 cells"),
+    "newer_schema": (with_cell("schema", "2"), "line 4: schema is '2', which is newer"),
+    "time_of_a_failure": (with_cell("status", "mismatch"), "line 4: .*yet time_ns is filled"),
+    "rate_of_a_skip": (with_cell("items_per_s", "5", 0), "line 2: .*yet items_per_s is filled"),
+    "pass_without_time": (with_cell("time_ns", ""), "line 4: .*time_ns is empty"),
+    "negative_time": (with_cell("time_ns", "-5"), "line 4: time_ns is -5"),
+    "infinite_time": (with_cell("time_ns", "inf"), "line 4: time_ns is inf"),
+    "words_for_time": (with_cell("time_ns", "5 ms"), "line 4: time_ns is '5 ms'"),
+    "unknown_status": (with_cell("status", "ok"), "line 4: status is 'ok'"),
+    "unknown_conforms": (with_cell("conforms", "maybe"), "line 4: conforms is 'maybe'"),
+    "lost_decimal_point": (with_cell("time_ns", "19727000"), "line 4: .*decimal point"),
+    "points_for_both": (with_cell("time_ns", "19.727.000"), "line 4: .*decimals or thousands"),
+    "lone_comma": ("case\tstatus\ttime_ns\na\tpass\t1,234\n", "line 2: .*decimals or thousands"),
+    "two_results": (TEXT + with_cell("time_ns", "5"), "line 17: .* of line 4, with another"),
+    "endless_line": ("x" * 200_000, "line 1: .*past the limit"),
+}
+
+
+def test_the_first_schema_opens_whole():
+    rows = read_results(FIXTURE)
+    assert rows["line"].tolist() == list(range(2, len(RECORDS) + 2))
+    for index, name in enumerate(HEADER):
+        cells = [record[index] for record in RECORDS]
+        if name in NUMERIC:
+            expected = [float(cell or "nan") for cell in cells]
+            assert rows[name].tolist() == pytest.approx(expected, rel=0, abs=0, nan_ok=True)
+        else:
+            assert rows[name].tolist() == cells
+    assert set(rows["shard"]) == {""}
+
+
+@pytest.mark.parametrize("form", SAME_ROWS)
+def test_a_resaved_file_gives_the_same_rows(form):
+    pd.testing.assert_frame_equal(read(SAME_ROWS[form]), read(TEXT), check_exact=True)
+
+
+@pytest.mark.parametrize("fault", REFUSED)
+def test_a_refusal_names_the_file_the_line_and_the_cause(fault):
+    text, cause = REFUSED[fault]
+    with pytest.raises(ResultError, match=f"^in.csv, {cause}"):
+        read(text)
+
+
+def test_a_whole_time_needs_no_line_end_if_the_rate_confirms_it():
+    text = with_last("time_ns", 3).removesuffix(".000\r\n")
+    assert read(text)["time_ns"].iloc[-1] == 19727
+
+
+def test_a_percentage_is_a_share():
+    assert read(with_cell("limit_frac", "57.5%"))["limit_frac"][FIRST_PASS] == 0.575
+
+
+def test_no_cut_changes_a_time():
+    text = with_last("time_ns", 3)
+    refusals = 0
+    for length in range(text.rindex("\n", 0, -1) + 2, len(text)):
+        try:
+            assert read(text[:length])["time_ns"].dropna().tolist() == [19727]
+        except ResultError:
+            refusals += 1
+    assert refusals > 100
+
+
+def test_damage_is_read_or_refused_and_never_a_crash():
+    choose = random.Random(1)
+    messages = []
+    for _ in range(100):
+        data = bytearray(TEXT.encode())
+        for _ in range(3):
+            data[choose.randrange(len(data))] = choose.choice(b'",;\n\r\0\xff.-e%')
+        try:
+            read(bytes(data))
+        except ResultError as error:
+            messages.append(str(error))
+    assert len(messages) > 20
+    assert all(re.match(r"in\.csv, line \d+: ", message) for message in messages)
+
+
+def test_what_cannot_be_opened_is_named():
+    with open("huge.csv", "wb") as file:
+        file.truncate(LARGEST_FILE + 1)
+    for name, cause in [("huge.csv", "past the limit"), ("no.csv", "No such"), (".", "directory")]:
+        with pytest.raises(ResultError, match=f"^{name}: .*{cause}"):
+            read_results(Path(name))
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["NA", "1234e56", "007", "=1+1", "'quoted'", "-x", "@a", " a ", "a\ncase,status,time_ns\n"],
+)
+def test_text_and_a_long_seed_survive_writing_and_reading(label):
+    rows = read(TEXT).assign(label=label, seed=pd.Series([2**64 - 1] * len(RECORDS)))
+    write_results(rows, Path("out.csv"))
+    pd.testing.assert_frame_equal(read(Path("out.csv").read_bytes()), rows, check_exact=True)
+    with open("out.csv", newline="") as file:
+        assert not any(cell.startswith(tuple("=+-@")) for row in csv.reader(file) for cell in row)
