@@ -89,6 +89,13 @@ def test_the_headline_hides_nothing(base, head, headline):
     assert compare_rows(base, head).out.splitlines()[0] == headline
 
 
+def test_the_headline_counts_slowdowns_that_many_cases_leave_unproven():
+    others = [row for number in range(100) for row in steady(f"c{number}", count=3)]
+    base, head = rounds("x", [90, 100, 110]), rounds("x", [135, 150, 165])
+    assert "1 inconclusive (1 looking slower)" in judged(base + others, head + others).headline
+    assert judged(base, head).verdicts == {"x": "slower"}
+
+
 def test_too_few_rounds_come_with_what_to_run():
     out = compare_rows(PASSES[:1], PASSES[:1]).out
     assert "too few rounds" in out

@@ -28,6 +28,10 @@ class Verdict(StrEnum):
     SAME = "same"
 
 
+LOOKS_SLOWER = "looks slower, but is not proven"
+LOOKS_FASTER = "looks faster, but is not proven"
+
+
 @dataclass(slots=True)
 class Finding:
     case: str

@@ -3,7 +3,7 @@
 import math
 from statistics import median
 
-from ulpgate.compare.model import Finding, Verdict
+from ulpgate.compare.model import LOOKS_FASTER, LOOKS_SLOWER, Finding, Verdict
 from ulpgate.compare.sides import Side
 from ulpgate.compare.statistics import ALPHA, Estimate, holm
 
@@ -42,8 +42,10 @@ def judge_by_interval(finding: Finding, estimate: Estimate, margin: float) -> No
         finding.verdict = Verdict.SAME
     elif math.isinf(estimate.low):
         finding.reason = "too few pairs"
-    elif estimate.low > margin or estimate.high < -margin:
-        finding.reason = f"looks {'slower' if estimate.shift > 0 else 'faster'}, but is not proven"
+    elif estimate.low > margin:
+        finding.reason = LOOKS_SLOWER
+    elif estimate.high < -margin:
+        finding.reason = LOOKS_FASTER
 
 
 def is_on_other_hardware(base: Side, head: Side) -> bool:
@@ -65,7 +67,7 @@ def _settled_without_timing(base: Side | None, head: Side | None) -> tuple[Verdi
     if base.status == "skipped":
         return Verdict.NEW, _state(head) or "the base skipped it"
     if head.has_failed:
-        return Verdict.SAME, f"not timed: {head.status} in the head, {base.status} in the base"
+        return Verdict.SAME, "fails the gate on both sides"
     if base.has_failed:
         return Verdict.FIXED, f"{base.status} in the base"
     if (base.conforms, head.conforms) == ("no", "yes"):
