@@ -39,7 +39,8 @@ def read_inputs(arguments: Sequence[Path]) -> Inputs:
     if not paths:
         raise ReportError(f"there is no .csv file in {', '.join(map(str, arguments))}")
     # What lies above may hold a user's name, and the page is made to be passed on.
-    top = os.path.commonpath([path.parent for path in paths])
+    folders = [_absolute(argument) for argument in arguments if argument.is_dir()]
+    top = os.path.commonpath([*folders, *(path.parent for path in paths)])
 
     frames: dict[str, pd.DataFrame] = {}
     gaps: list[str] = []
