@@ -35,12 +35,16 @@ with open("log", "a+") as log:
     print(json.dumps({"name": os.path.basename(program), "cases": cases, "words": words}), file=log)
     log.seek(0)
     run_number = len(log.readlines())
-if run_number >= settings.get("stop_at", float("inf")):
-    if settings["stop_by"] == "crashing":
+match settings["stop_by"] if run_number >= settings.get("stop_at", float("inf")) else None:
+    case "crashing":
         os.kill(os.getpid(), signal.SIGKILL)
-    if settings["stop_by"] != "hanging":
-        os.kill(os.getppid(), getattr(signal, settings["stop_by"]))
-    time.sleep(60)
+    case "being_rebuilt":
+        os.utime(program, (0, 0))
+    case "hanging":
+        time.sleep(60)
+    case "SIGINT" | "SIGTERM" as name:
+        os.kill(os.getppid(), getattr(signal, name))
+        time.sleep(60)
 
 with open(value_of("--out"), "x") as out:
     print("schema,run_id,round,case,problem,status,conforms,time_ns,hardware,compiler", file=out)

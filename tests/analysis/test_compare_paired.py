@@ -67,7 +67,8 @@ def test_a_selector_that_one_build_refuses_is_no_error(lacking, verdict):
 
 
 @pytest.mark.parametrize(
-    ("stop_by", "status"), [("SIGINT", 130), ("SIGTERM", 130), ("crashing", 2)]
+    ("stop_by", "status"),
+    [("SIGINT", 130), ("SIGTERM", 130), ("crashing", 2), ("being_rebuilt", 2)],
 )
 def test_measurements_outlast_an_early_end(stop_by, status):
     base, head = (stand_in(name, {"a": 1}, stop_at=6, stop_by=stop_by) for name in "xy")

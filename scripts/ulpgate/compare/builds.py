@@ -31,6 +31,8 @@ class Build:
             raise CompareError(f"{name} is not a program; --run takes two like build/bin/ulpgate")
         self.name = name
         self._program = program
+        self._built_at = os.stat(program).st_mtime_ns
+        self._commits: set[str] = set()
         self._selectors = selectors
         folder.mkdir()
         self._cases_file = folder / "cases.txt"
@@ -59,6 +61,9 @@ class Build:
         rows = read_results(self._out_file) if self._out_file.exists() else None
         if rows is None or sorted(rows["case"]) != sorted(cases):
             raise CompareError(f"{self.name} did not write one row for each case that it was given")
+        self._commits.update(rows["commit"])
+        if len(self._commits) > 1 or os.stat(self._program).st_mtime_ns != self._built_at:
+            raise CompareError(f"{self.name} was rebuilt while it was being measured")
         return rows
 
     def _naming(self, cases: Sequence[str]) -> list[str]:

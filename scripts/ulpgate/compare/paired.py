@@ -48,7 +48,7 @@ def compare_builds(run: PairedRun) -> tuple[Comparison, BaseException | None]:
             bench.run_alone(bench.base, [case for case in in_base if case not in in_head])
         except OutOfTimeError:
             warnings.append(f"--max-time ended the measuring after {run.max_time:g} s.")
-        except (KeyboardInterrupt, CompareError, ResultError) as error:
+        except (KeyboardInterrupt, CompareError, ResultError, OSError) as error:
             warnings.append(f"The measuring was cut short: {str(error) or 'it was interrupted'}.")
             failure = error
 

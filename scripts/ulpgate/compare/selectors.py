@@ -7,7 +7,7 @@ from pathlib import Path
 from ulpgate.compare.model import CompareError
 
 # Processes differ by more than samples do, so time is better spent on pairs.
-_MIN_TIME = "0.02s"
+_MIN_TIME = "0.01s"
 _TAKEN_OVER = {
     "rounds": "--pairs, before the --, sets the number of pairs",
     "out": "--out-dir, before the --, keeps the rows",
