@@ -64,6 +64,11 @@ def test_a_variant_caught_on_another_input_does_not_win():
     assert [row["variant"] for row in table("summary", "a.csv")] == ["", "sound"]
 
 
+def test_a_winner_that_is_wrong_for_other_types_comes_with_a_warning():
+    write("a.csv", case("v", 1), case("v", "mismatch", dtype="f64", **SHORTCUT))
+    assert "| v (v is wrong in other cases) |" in report("a.csv", "--format=markdown")[0]
+
+
 @pytest.mark.parametrize("rounds", [(777, "mismatch", 777), ("error", 777, 777)])
 def test_one_failed_round_voids_the_times_of_the_others(rounds):
     write("a.csv", case("racy", *rounds), case("sound", 900), case("racy", 900, label="other"))

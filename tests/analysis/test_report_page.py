@@ -79,7 +79,7 @@ def test_a_gpu_that_alone_is_wrong_stands_out_with_its_counterexamples_a_click_a
         case("radix", "error", hardware=GPU_B, n=3, detail="it crashed"),
     )
     page = show("a.csv")
-    assert page.texts(".disagree td:not(.caveat)") == ["·", "✓", "✕ 2/3"]
+    assert page.texts(".disagree td:not(.caveat)") == ["·", "✓", "✗ 2/3"]
     assert page.texts(".matrix tbody tr")[0] == page.texts(".disagree")[0]
     assert page.texts(".alert.split") == ["Right on one machine and wrong on another: sort radix."]
     assert page.texts("small.split") == [f"machines disagree: wrong on {GPU_B}"]
@@ -95,8 +95,8 @@ def test_a_mismatch_is_drawn_as_one_and_has_no_time(show):
     page = show(write("a.csv", *rows, case("v", *steady(60), n=2000, label="other")))
     page.open_everything()
     assert "mismatch" in page.texts("svg text")
-    assert "✕ mismatch" in page.texts("#machines td")
-    assert "✕ mismatch" in page.texts("#use td")
+    assert "✗ mismatch" in page.texts("#machines td")
+    assert "✗ mismatch" in page.texts("#use td")
     assert "777" not in page.texts("main")[0]
     # The line's two ends are not joined across it.
     lines = page.evaluate(
@@ -115,7 +115,7 @@ def test_ties_and_the_cost_of_ftz_are_shown(show):
         case("b", "mismatch", ftz="on", **SHORTCUT),
     )
     page = show("a.csv")
-    assert page.texts(".summary td")[0].endswith("a tied ■b b is wrong in other cases")
+    assert page.texts(".summary td")[0].endswith("a tied ■b b is wrong with FTZ on")
     assert "tied 1.05× (0.875–1.25) ■b" in page.texts(".summary td")
     assert {"0.100×, 25% flushed", "mismatch, FTZ on"} <= set(page.texts("svg text"))
 

@@ -232,10 +232,11 @@ def _draw_ranges(plot: Ranges) -> Figure:
                 [low, value, high], [row] * 3, color=colour, marker=marker, markevery=[1], ms=4.5
             )
         else:
-            axes.plot([0.96], [row], "x", color=WRONG, markeredgewidth=1.6, transform=beside)
+            # Beside the scale, where it cannot be read as a value.
+            axes.plot([1.04], [row], "x", color=WRONG, mew=1.6, transform=beside, clip_on=False)
         axes.text(-0.02, row, names[row], ha="right", va="center", transform=beside)
-        note_colour = FAINT if each.values else WRONG
-        axes.text(1.02, row, each.note, color=note_colour, va="center", transform=beside)
+        indent, note_colour = (1.02, FAINT) if each.values else (1.07, WRONG)
+        axes.text(indent, row, each.note, color=note_colour, va="center", transform=beside)
 
     values = [value for each in plot.ranges for value in each.values or ()]
     if plot.are_ratios:

@@ -212,7 +212,7 @@ def _ftz_effect(cases: list[Case], styles: Styles) -> list[Plot]:
         row = Range(_full_name(case), styles[case.variant], ratio[:3], note)
         strongest.setdefault((case.problem.op, case.variant), row)
 
-    rows = [*broken.values(), *list(strongest.values())[:_MOST_FTZ_ROWS]]
+    rows = [*list(strongest.values())[:_MOST_FTZ_ROWS], *broken.values()]
     caption, context = "The variants that FTZ changes most, each at its most affected case", ""
     if timed:
         typical = median(ratio.value for ratio, _ in timed)

@@ -77,8 +77,8 @@ class Advice:
     problem_count: int
     # In how many of those problems each variant is the fastest or tied for that.
     wins: list[tuple[str, int]]
-    # Those of the leaders that are wrong for other types, orders or modes on this machine.
-    wrong_elsewhere: list[str]
+    # About leaders that are wrong for other types, orders or modes on this machine.
+    doubts: list[str]
 
 
 def contests_of(cases: list[Case]) -> list[Contest]:
@@ -93,9 +93,7 @@ def advice_of(contests: list[Contest]) -> list[Advice]:
     for _, own in sorted(grouped(contests, lambda contest: contest.machine).items()):
         if not any(contest.timed or contest.why_no_winner != "not timed" for contest in own):
             continue
-        wrong = {
-            case.variant for each in own for case in each.timed + each.untimed if case.is_wrong
-        }
+        wrong = [case for each in own for case in each.timed + each.untimed if case.is_wrong]
         # With FTZ off if it was run so, which is how a program starts.
         ftz = min(contest.mode.ftz for contest in own)
         for mode, alike in sorted(grouped(own, lambda contest: contest.mode).items()):
@@ -103,9 +101,17 @@ def advice_of(contests: list[Contest]) -> list[Advice]:
                 continue
             shown = min(alike, key=lambda contest: (not contest.timed, place[contest.problem]))
             wins = Counter(case.variant for contest in alike for case in contest.leaders)
-            doubtful = [case.variant for case in shown.leaders if case.variant in wrong]
-            advice.append(Advice(shown, len(alike), wins.most_common(), doubtful))
+            doubts = [doubt for case in shown.leaders if (doubt := _doubt_about(case, wrong))]
+            advice.append(Advice(shown, len(alike), wins.most_common(), doubts))
     return sorted(advice, key=lambda line: place[line.contest.problem])
+
+
+def _doubt_about(leader: Case, wrong: list[Case]) -> str:
+    modes = {case.mode.ftz for case in wrong if case.variant == leader.variant}
+    if not modes:
+        return ""
+    where = "in other cases" if leader.mode.ftz in modes else f"with FTZ {max(modes)}"
+    return f"{leader.variant} is wrong {where}"
 
 
 def best_of(advice: list[Advice], machine: Machine) -> Advice | None:
