@@ -14,10 +14,16 @@ dependencies:
   - libhwy
   - nlohmann_json
   - tbb-devel
+  # For the reports and comparisons
+  - python >=3.11
+  - jinja2
+  - matplotlib-base
+  - pandas
+  - scipy
   # For the tests
   - gtest
   - mpfr
-  - python >=3.11
   - numpy
+  - markdown-it-py
   - pytest
   - pytest-xdist

@@ -33,6 +33,8 @@ class Memory {
 struct Mode {
   Ftz ftz = Ftz::off;
   int threads = 1;
+  // One of DeviceInfo::isas; empty for the best.
+  std::string isa{};
 };
 
 struct Pace {
@@ -66,6 +68,8 @@ struct DeviceInfo {
   std::string power_limit_w{};
   // What `--threads all` means.
   int threads = 1;
+  // What `--isa` may name, best first.
+  std::vector<std::string> isas{};
 };
 
 class Device {
@@ -76,18 +80,23 @@ class Device {
   [[nodiscard]] virtual std::uint64_t available_bytes() = 0;
   virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
 
+  // Holds the whole process's kernels to a Mode's `isa`, until the next call.
+  virtual void use_isa(const std::string& /*isa*/) {}
+
   // Calls the kernel in `mode`, waits for its work, and times only that.
-  virtual Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, Mode mode,
-                      Pace pace) = 0;
+  virtual Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call,
+                      const Mode& mode, Pace pace) = 0;
   // Whether each sample is one call on empty caches, and not a batch on warm ones.
   [[nodiscard]] virtual bool samples_are_cold() const = 0;
 
   // The canary: whether arithmetic on subnormals behaves as `mode` says wherever kernels run.
-  virtual bool proves(Mode mode) = 0;
+  virtual bool proves(const Mode& mode) = 0;
 
   // Plain loops that read a call's input and write its output. The fastest is the limit.
   [[nodiscard]] virtual std::vector<detail::ErasedKernel> limit_loops() const = 0;
 };
+
+using OpenDevice = std::function<std::unique_ptr<Device>(DeviceId)>;
 
 // The message says why, in one line.
 class DeviceUnavailable : public std::runtime_error {

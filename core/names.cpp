@@ -8,11 +8,16 @@
 namespace ulpgate {
 
 std::string name_of(Dtype dtype) {
-  constexpr std::array kNames{"f16", "bf16", "f32", "f64", "i32", "i64", "u8", "u32"};
+  constexpr std::array kNames{"f16", "bf16", "f32", "f64", "i32", "i64",
+                              "u8",  "u32",  "u64", "c64", "c128"};
   return kNames.at(static_cast<std::size_t>(dtype));
 }
 
-std::string name_of(Order order) { return order == Order::total ? "total" : "numeric"; }
+std::string name_of(Order order) {
+  constexpr std::array kNames{"total", "numeric", "ieee"};
+  return kNames.at(static_cast<std::size_t>(order));
+}
+
 std::string name_of(Direction direction) { return direction == Direction::asc ? "asc" : "desc"; }
 std::string name_of(DeviceKind device) { return device == DeviceKind::cpu ? "cpu" : "gpu"; }
 std::string name_of(Ftz ftz) { return ftz == Ftz::on ? "on" : "off"; }

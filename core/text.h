@@ -12,6 +12,7 @@ namespace ulpgate {
 inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
 std::string_view trim(std::string_view text, std::string_view unwanted = " \t\r\n");
 std::vector<std::string> split(std::string_view text, std::string_view separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");

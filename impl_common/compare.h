@@ -1,14 +1,150 @@
+// Two ways to compare floats: as integer keys, and by float instructions, which under FTZ read
+// subnormals as zero. Each turns an element into a value, and has the tests on such values.
 #pragma once
 
 #include <cmath>
+#include <limits>
+
+#include "impl_common/rounding.h"
+#include "ulpgate/signatures.h"
 
 namespace ulpgate {
 
-// The order `numeric` by float instructions, which under FTZ read subnormals as zero.
+// Not `&&` and `||`, which would be branches.
+constexpr bool both(bool a, bool b) { return (static_cast<int>(a) & static_cast<int>(b)) != 0; }
+constexpr bool either(bool a, bool b) { return (static_cast<int>(a) | static_cast<int>(b)) != 0; }
+
+// The order `numeric` by float instructions.
 template <class Float>
 constexpr bool numeric_less(Float a, Float b) {
-  // Not `&&`, which would be a branch.
-  return (static_cast<int>(!(a >= b)) & static_cast<int>(!std::isnan(a))) != 0;
+  return both(!(a >= b), !std::isnan(a));
 }
+
+template <class T>
+using KeyOf = std::make_signed_t<BitsOf<T>>;
+
+// Signed, since AVX2 has no unsigned comparison. Outside `total` the zeros get one key.
+template <Order kOrder, class T>
+constexpr KeyOf<T> signed_key(T x) {
+  using Key = KeyOf<T>;
+  const auto sign = static_cast<Key>(std::bit_cast<Key>(x) >> (8 * sizeof(T) - 1));
+  const auto total = static_cast<Key>(static_cast<Key>(magnitude_bits(x)) ^ sign);
+  return kOrder == Order::total ? total : static_cast<Key>(total - sign);
+}
+
+template <Order kOrder>
+struct ByKeys {
+  template <class T>
+  static constexpr bool is_nan(T x) {
+    return static_cast<KeyOf<T>>(magnitude_bits(x)) > static_cast<KeyOf<T>>(kInfinityBits<T>);
+  }
+  template <class T>
+  static constexpr bool are_ordered(T x, T y) {
+    return kOrder == Order::total || !either(is_nan(x), is_nan(y));
+  }
+
+  template <class T>
+  static constexpr bool holds(Lt /*op*/, T x, T y) {
+    return both(signed_key<kOrder>(x) < signed_key<kOrder>(y), are_ordered(x, y));
+  }
+  template <class T>
+  static constexpr bool holds(Le /*op*/, T x, T y) {
+    return both(signed_key<kOrder>(x) <= signed_key<kOrder>(y), are_ordered(x, y));
+  }
+  template <class T>
+  static constexpr bool holds(Eq /*op*/, T x, T y) {
+    return both(signed_key<kOrder>(x) == signed_key<kOrder>(y), are_ordered(x, y));
+  }
+
+  // For argmax and argmin: what an element competes with, and whether one such beats another.
+  template <class Op, class T>
+  static constexpr KeyOf<T> score(Op /*op*/, T x) {
+    using Key = KeyOf<T>;
+    const auto key =
+        static_cast<Key>(signed_key<kOrder>(x) ^ mask_if<Key>(std::is_same_v<Op, Argmin>));
+    return blend(kOrder == Order::numeric && is_nan(x), std::numeric_limits<Key>::max(), key);
+  }
+  template <class Key>
+  static constexpr bool beats(Key a, Key b) {
+    return a > b;
+  }
+};
+
+// For `total`, the instructions decide what they can, and the bits the zeros and the NaNs.
+template <Order kOrder>
+struct ByFloats {
+  template <class Float>
+  static constexpr bool less(Float a, Float b) {
+    if constexpr (kOrder == Order::total) {
+      const auto key_a = signed_key<kOrder>(a);
+      const auto key_b = signed_key<kOrder>(b);
+      return either(a < b, either(both(a == b, both(key_a < 0, key_b >= 0)),
+                                  both(std::isunordered(a, b), key_a < key_b)));
+    } else {
+      return kOrder == Order::numeric ? numeric_less(a, b) : a < b;
+    }
+  }
+
+  template <class T>
+  static constexpr bool holds(Lt /*op*/, T x, T y) {
+    return less(widen(x), widen(y));
+  }
+  template <class T>
+  static constexpr bool holds(Le /*op*/, T x, T y) {
+    return kOrder == Order::total ? !holds(Lt{}, y, x) : widen(x) <= widen(y);
+  }
+  template <class T>
+  static constexpr bool holds(Eq /*op*/, T x, T y) {
+    const auto different =
+        static_cast<KeyOf<T>>(std::bit_cast<KeyOf<T>>(x) ^ std::bit_cast<KeyOf<T>>(y));
+    const bool equal = widen(x) == widen(y);
+    return kOrder == Order::total ? either(both(equal, different >= 0), different == 0) : equal;
+  }
+
+  // The sign is flipped as a bit, which a GPU's negation would not do to a NaN.
+  template <class Op, class T>
+  static constexpr ComputeOf<T> score(Op /*op*/, T x) {
+    using Bits = BitsOf<ComputeOf<T>>;
+    constexpr Bits kFlip = std::is_same_v<Op, Argmin> ? kSignBit<Bits> : 0;
+    return std::bit_cast<ComputeOf<T>>(std::bit_cast<Bits>(widen(x)) ^ kFlip);
+  }
+  template <class Float>
+  static constexpr bool beats(Float a, Float b) {
+    return less(b, a);
+  }
+};
+
+// One element of a comparison. `gt` and `ge` are `lt` and `le` of the operands swapped.
+template <class By, class Op>
+struct Compare {
+  template <class T>
+  constexpr std::uint8_t operator()(T x, T y) const {
+    if constexpr (std::is_same_v<Op, Ne>) {
+      return static_cast<std::uint8_t>(!By::holds(Eq{}, x, y));
+    } else {
+      return static_cast<std::uint8_t>(By::holds(Op{}, x, y));
+    }
+  }
+};
+
+// Calls `map(x, y, formula)` with the formula for `Op` in `order`, so that a kernel is compiled for
+// four comparisons and not six.
+template <template <Order> class By, class Op, class Operand, class Map>
+void with_comparison(Operand x, Operand y, Order order, const Map& map) {
+  if constexpr (std::is_same_v<Op, Gt> || std::is_same_v<Op, Ge>) {
+    with_comparison<By, std::conditional_t<std::is_same_v<Op, Gt>, Lt, Le>>(y, x, order, map);
+  } else if (order == Order::total) {
+    map(x, y, Compare<By<Order::total>, Op>{});
+  } else {
+    map(x, y, Compare<By<Order::ieee>, Op>{});
+  }
+}
+
+template <class Make>
+auto for_each_comparison(const Make& make) {
+  return std::tuple{make(Lt{}), make(Le{}), make(Gt{}), make(Ge{}), make(Eq{}), make(Ne{})};
+}
+
+inline constexpr const char* kFloatCompareCaveat = "With FTZ on, it reads subnormals as zero.";
 
 }  // namespace ulpgate

@@ -31,6 +31,23 @@ inline constexpr std::uint32_t kInfinityBits<float> = 0x7f80'0000;
 template <>
 inline constexpr std::uint64_t kInfinityBits<double> = 0x7ff0'0000'0000'0000;
 
+template <class T>
+inline constexpr int kFractionBits = std::countr_zero(kInfinityBits<T>);
+
+template <class T>
+inline constexpr int kBias = static_cast<int>(kInfinityBits<T> >> kFractionBits<T> >> 1);
+
+// The bits of 2^exponent, which may be the infinity just past T's normal values.
+template <class T>
+constexpr BitsOf<T> power_bits(int exponent) {
+  return static_cast<BitsOf<T>>(static_cast<BitsOf<T>>(exponent + kBias<T>) << kFractionBits<T>);
+}
+
+template <class T>
+constexpr BitsOf<T> magnitude_bits(T x) {
+  return std::bit_cast<BitsOf<T>>(x) & (kSignBit<BitsOf<T>> - 1);
+}
+
 // All ones or all zeros. Compilers may turn `?:` into a branch, but leave masks alone.
 template <class Bits>
 constexpr Bits mask_if(bool condition) {

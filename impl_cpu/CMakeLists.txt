@@ -4,7 +4,7 @@ target_link_libraries(ulpgate_cpu_headers INTERFACE
   ulpgate_core ulpgate_impl_common hwy::hwy TBB::tbb)
 
 # So that a change elsewhere does not move a kernel's loop across a cache line, and its time with it.
-add_compile_options(-falign-functions=64 -falign-loops=32)
+add_compile_options(-falign-functions=64 -falign-loops=64)
 
 ulpgate_find_sources(sources *.cpp)
 add_library(ulpgate_cpu_device OBJECT ${sources})
@@ -15,6 +15,8 @@ ulpgate_find_sources(sources */*.cpp)
 list(FILTER sources EXCLUDE REGEX "eigen/loops.cpp$")
 add_library(ulpgate_impl_cpu STATIC ${sources})
 target_link_libraries(ulpgate_impl_cpu PRIVATE ulpgate_cpu_device ulpgate_cpu_headers hwy::hwy_contrib)
+set_source_files_properties(eigen/variants.cpp PROPERTIES
+  COMPILE_DEFINITIONS ULPGATE_EIGEN_MAJOR=${Eigen3_VERSION_MAJOR})
 
 # These are linked after all other code, baseline first. Of an inline function that several objects
 # hold, the linker keeps the first copy, so baseline code never calls one compiled for AVX2.

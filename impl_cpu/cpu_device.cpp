@@ -12,6 +12,7 @@
 #include "core/float_mode.h"
 #include "core/host_memory.h"
 #include "impl_cpu/cpu_info.h"
+#include "impl_cpu/isa.h"
 #include "impl_cpu/limit_loops.h"
 #include "impl_cpu/mapped_memory.h"
 #include "impl_cpu/parallel.h"
@@ -39,7 +40,9 @@ class CpuDevice final : public Device {
     return std::make_unique<MappedMemory>(bytes);
   }
 
-  Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, Mode mode,
+  void use_isa(const std::string& isa) override { use_target(isa); }
+
+  Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, const Mode& mode,
               Pace pace) override {
     ChunkModeWatch watch(mode.ftz);
     std::chrono::duration<double> elapsed{};
@@ -54,7 +57,7 @@ class CpuDevice final : public Device {
 
   [[nodiscard]] bool samples_are_cold() const override { return false; }
 
-  bool proves(Mode mode) override {
+  bool proves(const Mode& mode) override {
     const Clock::time_point deadline = Clock::now() + std::chrono::seconds(20);
     std::atomic<int> arrived = 0;
     std::atomic<bool> all_met = true;
@@ -82,7 +85,7 @@ class CpuDevice final : public Device {
   // An arena imposes on its threads the floating-point mode that it was created in, so a change of
   // mode needs a new one.
   template <class Work>
-  void in_mode(Mode mode, const Work& work) {
+  void in_mode(const Mode& mode, const Work& work) {
     const FloatModeScope scope(mode.ftz);
     if (!arena_ || mode.ftz != arena_mode_.ftz || mode.threads != arena_mode_.threads) {
       arena_.reset();

@@ -41,7 +41,8 @@ DeviceInfo describe_cpu() {
           .libraries = fmt::format("oneTBB {}.{}; Highway {}.{}.{}; Eigen {}", TBB_VERSION_MAJOR,
                                    TBB_VERSION_MINOR, HWY_MAJOR, HWY_MINOR, HWY_PATCH,
                                    ULPGATE_EIGEN_VERSION),
-          .threads = tbb::info::default_concurrency()};
+          .threads = tbb::info::default_concurrency(),
+          .isas = usable_targets()};
 }
 
 }  // namespace ulpgate::cpu

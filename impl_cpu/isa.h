@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace ulpgate::cpu {
 
@@ -12,6 +13,11 @@ enum class Isa : std::uint8_t { baseline, avx2, avx512 };
 // Follows the target that Highway dispatches to.
 Isa best_isa();
 std::string highway_target_name();
+
+// The targets that were compiled and that this machine can run, in lower case, best first.
+std::vector<std::string> usable_targets();
+// Makes Highway dispatch to one of those; to the best, if the name is empty.
+void use_target(const std::string& name);
 
 #ifdef __x86_64__
 

@@ -2,15 +2,13 @@
 #include "impl_cpu/limit_loops.h"
 
 #include <cstring>
-#include <stdexcept>
 
 #include "impl_cpu/parallel.h"
+#include "impl_cpu/streaming.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "impl_cpu/limit_loops.cpp"
 #include <hwy/foreach_target.h>
-// After foreach_target.h, which it must follow.
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -18,22 +16,29 @@ namespace ulpgate::cpu::HWY_NAMESPACE {
 namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Each step reads kReads vectors and writes kWrites. `out` must be aligned to a vector.
-template <std::size_t kReads, std::size_t kWrites, bool kStream>
-void move_vectors(std::span<const std::byte> x, std::span<std::byte> out) {
-  const hn::CappedTag<std::uint64_t, 8> tag;
+using Word = std::uint64_t;
+using Words = hn::CappedTag<Word, 8>;
+
+// Each step reads kReads vectors of each input and writes kWrites. `out` must be aligned to a
+// vector.
+template <std::size_t kReads, std::size_t kWrites, bool kStream, bool kHasY = false>
+void move_vectors(const detail::Call& call) {
+  const Words tag;
   const std::size_t lanes = hn::Lanes(tag);
-  const std::size_t step_bytes = kWrites * lanes * sizeof(std::uint64_t);
-  const std::size_t steps = out.size() / step_bytes;
-  const auto* from = reinterpret_cast<const std::uint64_t*>(x.data());
-  auto* to = reinterpret_cast<std::uint64_t*>(out.data());
+  const std::size_t step_bytes = kWrites * lanes * sizeof(Word);
+  const std::size_t steps = call.out.size() / step_bytes;
+  const Word* x = call.x_as<Word>().data();
+  const Word* y = call.y_as<Word>().data();
+  Word* to = call.out_as<Word>().data();
   // Not one repeated byte, or the compiler would call memset.
   const auto pattern = hn::Set(tag, 0x0123'4567'89ab'cdef);
-#pragma GCC unroll 4
+#pragma GCC unroll 2
   for (std::size_t step = 0; step < steps; ++step) {
     auto value = pattern;
-    for (std::size_t read = 0; read != kReads; ++read, from += lanes) {
-      value = hn::Xor(value, hn::LoadU(tag, from));
+    for (std::size_t read = 0; read != kReads; ++read) {
+      const std::size_t at = (step * kReads + read) * lanes;
+      value = hn::Xor(value, hn::LoadU(tag, x + at));
+      if constexpr (kHasY) value = hn::Xor(value, hn::LoadU(tag, y + at));
     }
     for (std::size_t write = 0; write != kWrites; ++write, to += lanes) {
       if constexpr (kStream) {
@@ -43,24 +48,47 @@ void move_vectors(std::span<const std::byte> x, std::span<std::byte> out) {
       }
     }
   }
-  if constexpr (kStream) hwy::FlushStream();
-  if (out.size() % step_bytes != 0) std::memset(to, 0, out.size() % step_bytes);
+  if constexpr (kStream) finish_streaming();
+  if (call.out.size() % step_bytes != 0) std::memset(to, 0, call.out.size() % step_bytes);
+}
+
+// For a reduction, whose output is too small to count.
+void read_vectors(std::span<const Word> x) {
+  const Words tag;
+  const std::size_t lanes = hn::Lanes(tag);
+  auto even = hn::Zero(tag);
+  auto odd = hn::Zero(tag);
+#pragma GCC unroll 2
+  for (std::size_t i = 0; i + 2 * lanes <= x.size(); i += 2 * lanes) {
+    even = hn::Xor(even, hn::LoadU(tag, &x[i]));
+    odd = hn::Xor(odd, hn::LoadU(tag, &x[i + lanes]));
+  }
+  [[maybe_unused]] const volatile Word kept = hn::GetLane(hn::SumOfLanes(tag, hn::Xor(even, odd)));
+}
+
+template <std::size_t kReads, std::size_t kWrites, bool kStream>
+bool move_if_in_ratio(const detail::Call& call) {
+  if (call.out.empty() || call.x.size() * kWrites != call.out.size() * kReads) return false;
+  if (call.y.empty()) {
+    move_vectors<kReads, kWrites, kStream>(call);
+  } else {
+    move_vectors<kReads, kWrites, kStream, true>(call);
+  }
+  return true;
 }
 
 template <bool kStream>
-void move_in_proportion(std::span<const std::byte> x, std::span<std::byte> out) {
-  if (x.empty()) return move_vectors<0, 1, kStream>(x, out);
-  if (x.size() == out.size()) return move_vectors<1, 1, kStream>(x, out);
-  if (x.size() == 2 * out.size()) return move_vectors<2, 1, kStream>(x, out);
-  if (x.size() == 4 * out.size()) return move_vectors<4, 1, kStream>(x, out);
-  if (x.size() == 8 * out.size()) return move_vectors<8, 1, kStream>(x, out);
-  if (2 * x.size() == out.size()) return move_vectors<1, 2, kStream>(x, out);
-  if (4 * x.size() == out.size()) return move_vectors<1, 4, kStream>(x, out);
-  throw std::logic_error("no limit loop for this ratio of input to output");
+void move_in_proportion(const detail::Call& call) {
+  const bool moved =
+      move_if_in_ratio<0, 1, kStream>(call) || move_if_in_ratio<1, 1, kStream>(call) ||
+      move_if_in_ratio<2, 1, kStream>(call) || move_if_in_ratio<4, 1, kStream>(call) ||
+      move_if_in_ratio<8, 1, kStream>(call) || move_if_in_ratio<1, 2, kStream>(call) ||
+      move_if_in_ratio<1, 4, kStream>(call) || move_if_in_ratio<1, 8, kStream>(call);
+  if (!moved) read_vectors(call.x_as<Word>());
 }
 
-void move_bytes(std::span<const std::byte> x, std::span<std::byte> out, bool stream) {
-  return stream ? move_in_proportion<true>(x, out) : move_in_proportion<false>(x, out);
+void move_bytes(const detail::Call& call, bool stream) {
+  return stream ? move_in_proportion<true>(call) : move_in_proportion<false>(call);
 }
 
 }  // namespace
@@ -74,39 +102,35 @@ HWY_EXPORT(move_bytes);
 
 namespace {
 
-using Mover = void (*)(std::span<const std::byte> x, std::span<std::byte> out);
-
-void move_cached(std::span<const std::byte> x, std::span<std::byte> out) {
-  HWY_DYNAMIC_DISPATCH(move_bytes)(x, out, false);
-}
-
-void move_streamed(std::span<const std::byte> x, std::span<std::byte> out) {
-  HWY_DYNAMIC_DISPATCH(move_bytes)(x, out, true);
-}
+void move_cached(const detail::Call& call) { HWY_DYNAMIC_DISPATCH(move_bytes)(call, false); }
+void move_streamed(const detail::Call& call) { HWY_DYNAMIC_DISPATCH(move_bytes)(call, true); }
 
 // The C library has string instructions that beat vectors at some sizes.
-void move_by_library(std::span<const std::byte> x, std::span<std::byte> out) {
-  if (x.empty()) {
-    std::memset(out.data(), 1, out.size());
-  } else if (x.size() == out.size()) {
-    std::memcpy(out.data(), x.data(), out.size());
+void move_by_library(const detail::Call& call) {
+  if (call.x.empty()) {
+    std::memset(call.out.data(), 1, call.out.size());
+  } else if (call.x.size() == call.out.size() && call.y.empty()) {
+    std::memcpy(call.out.data(), call.x.data(), call.out.size());
   } else {
-    move_cached(x, out);
+    move_cached(call);
   }
 }
 
 // Chunks are cut in the smaller buffer's bytes, which keeps the ratio and the alignment in each.
-detail::ErasedKernel on_all_threads(Mover move) {
-  return [move](const detail::Call& call) {
-    const std::size_t units =
-        call.x.empty() ? call.out.size() : std::min(call.x.size(), call.out.size());
+detail::ErasedKernel on_all_threads(void (*move)(const detail::Call&)) {
+  return [move](detail::Call call) {
+    constexpr std::size_t kLargestRatio = 8;
+    if (call.x.size() > kLargestRatio * call.out.size()) call.out = {};
+    const std::size_t x = call.x.size();
+    const std::size_t out = call.out.size();
+    const std::size_t units = x == 0 || out == 0 ? x + out : std::min(x, out);
     if (units == 0) return;
-    const std::size_t x_scale = call.x.size() / units;
-    const std::size_t out_scale = call.out.size() / units;
     for_each_chunk(units, call.context.threads, [&](Chunk chunk) {
-      const std::size_t count = chunk.end - chunk.begin;
-      move(call.x.subspan(chunk.begin * x_scale, count * x_scale),
-           call.out.subspan(chunk.begin * out_scale, count * out_scale));
+      const auto share_of = [&](auto buffer) {
+        const std::size_t scale = buffer.size() / units;
+        return buffer.subspan(chunk.begin * scale, (chunk.end - chunk.begin) * scale);
+      };
+      move({share_of(call.x), share_of(call.y), share_of(call.out)});
     });
   };
 }
@@ -114,10 +138,9 @@ detail::ErasedKernel on_all_threads(Mover move) {
 }  // namespace
 
 std::vector<detail::ErasedKernel> limit_loops() {
-  // A short input is moved faster than another thread can be asked.
-  const auto on_one_thread = [](const detail::Call& call) { move_cached(call.x, call.out); };
+  // The last is for a short input, which is moved faster than another thread can be asked.
   return {on_all_threads(move_cached), on_all_threads(move_streamed),
-          on_all_threads(move_by_library), on_one_thread};
+          on_all_threads(move_by_library), move_cached};
 }
 
 }  // namespace ulpgate::cpu

@@ -8,7 +8,8 @@ ulpgate_find_sources(sources device/*.cpp)
 add_library(ulpgate_gpu_host OBJECT ${sources})
 target_link_libraries(ulpgate_gpu_host PUBLIC ulpgate_gpu_headers ulpgate_core ${CMAKE_DL_LIBS})
 
-ulpgate_find_sources(kernel_sources *.cu cast/*.cu range/*.cu sort/*.cu)
+ulpgate_find_sources(kernel_sources *.cu */*.cu)
+list(FILTER kernel_sources EXCLUDE REGEX "/device/[^/]*$")
 set(ULPGATE_GPU_KERNEL_SOURCES ${kernel_sources} PARENT_SCOPE)
 
 if(NOT ULPGATE_CUDA)

@@ -30,6 +30,21 @@ struct Indices {
   __device__ std::size_t operator[](std::size_t i) const { return i; }
 };
 
+template <class Item>
+struct Pair {
+  Item x;
+  Item y;
+};
+
+// Two inputs as one.
+template <class Item>
+struct Pairs {
+  const Item* x;
+  const Item* y;
+
+  __device__ Pair<Item> operator[](std::size_t i) const { return {x[i], y[i]}; }
+};
+
 // out[i] = formula(x[i]) for i in [begin, end). Neighbouring threads touch neighbouring items.
 template <class Input, class Item, class Formula>
 struct MapItems {
@@ -128,6 +143,39 @@ void map_vectors(const From* x, std::span<To> out, Formula formula, cudaStream_t
   const auto packs = packs_in<kLanes>(out.first(is_aligned_for<Loaded>(x) ? out.size() : 0));
   map_items(reinterpret_cast<const Loaded*>(x), packs, EachLane<Formula>{formula}, stream);
   map_items(x, out, formula, stream, packs.size() * kLanes);
+}
+
+// Applies a formula of two operands to a pair of elements, or to each lane of a pair of packs.
+template <class Formula>
+struct OfPair {
+  Formula formula;
+
+  template <class From>
+  __device__ auto operator()(Pair<From> pair) const {
+    return formula(pair.x, pair.y);
+  }
+
+  template <class From, std::size_t kLanes>
+  __device__ auto operator()(Pair<Pack<From, kLanes>> pair) const {
+    Pack<decltype(formula(From{}, From{})), kLanes> made;
+#pragma unroll
+    for (std::size_t k = 0; k < kLanes; ++k)
+      made.lanes[k] = formula(pair.x.lanes[k], pair.y.lanes[k]);
+    return made;
+  }
+};
+
+// out[i] = formula(x[i], y[i]), with 128-bit loads.
+template <class From, class To, class Formula>
+void map_vector_pairs(const From* x, const From* y, std::span<To> out, Formula formula,
+                      cudaStream_t stream) {
+  constexpr std::size_t kLanes = kVectorBytes / sizeof(From);
+  using Loaded = Pack<From, kLanes>;
+  const bool aligned = is_aligned_for<Loaded>(x) && is_aligned_for<Loaded>(y);
+  const auto packs = packs_in<kLanes>(out.first(aligned ? out.size() : 0));
+  map_items(Pairs<Loaded>{reinterpret_cast<const Loaded*>(x), reinterpret_cast<const Loaded*>(y)},
+            packs, OfPair<Formula>{formula}, stream);
+  map_items(Pairs<From>{x, y}, out, OfPair<Formula>{formula}, stream, packs.size() * kLanes);
 }
 
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

@@ -10,7 +10,7 @@ set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
 # These test whatever variants the program that they are linked into has.
 add_library(ulpgate_kernel_tests OBJECT kernels/kernels_test.cpp)
-target_link_libraries(ulpgate_kernel_tests PUBLIC ulpgate_validate hwy::hwy GTest::gtest)
+target_link_libraries(ulpgate_kernel_tests PUBLIC ulpgate_validate ulpgate_cpu_headers GTest::gtest)
 
 ulpgate_find_sources(sources unit/*.cpp)
 add_executable(ulpgate_unit_tests ${sources})

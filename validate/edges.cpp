@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/text.h"
 #include "validate/numbers/random.h"
 
 namespace ulpgate {
@@ -24,6 +25,14 @@ std::vector<std::uint64_t> special_values(FloatFormat format) {
     values.insert(values.end(), {magnitude, magnitude | format.sign_bit()});
   }
   return values;
+}
+
+void add_with_neighbours(FloatFormat format, double value, std::vector<std::uint64_t>& values) {
+  const std::uint64_t bits = format.from_double(value);
+  for (const std::uint64_t magnitude : {bits - 1, bits, bits + 1}) {
+    add_once(values, format.magnitude(magnitude));
+    add_once(values, format.magnitude(magnitude) | format.sign_bit());
+  }
 }
 
 std::vector<std::size_t> corpus_lengths() {

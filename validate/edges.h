@@ -16,6 +16,9 @@ inline constexpr std::uint64_t kCorpusSeed = 754;
 // Each kind of float, in both signs.
 std::vector<std::uint64_t> special_values(FloatFormat format);
 
+// Adds `value`, rounded, and the floats on each side of it, in both signs.
+void add_with_neighbours(FloatFormat format, double value, std::vector<std::uint64_t>& values);
+
 // Every length up to this is tried: two unrolled 512-bit vectors of bytes, and a tail.
 inline constexpr std::size_t kLongestDense = 130;
 

@@ -6,8 +6,13 @@
 
 namespace ulpgate {
 
-std::string element_text(ArrayView x, std::size_t index) {
-  return fmt::format("x[{}] = {}", index, value_text(x.dtype(), x[index]));
+std::string element_text(ArrayView x, std::size_t index, char name) {
+  return fmt::format("{}[{}] = {}", name, index, value_text(x, index));
+}
+
+std::string operands_text(Operands operands, std::size_t index) {
+  return element_text(operands.x, index) +
+         (operands.y.size() == 0 ? "" : ", " + element_text(operands.y, index, 'y'));
 }
 
 }  // namespace ulpgate

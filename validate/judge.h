@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,8 +10,15 @@
 
 namespace ulpgate {
 
+// `y` is empty for an operation on one array.
+struct Operands {
+  ArrayView x{};
+  ArrayView y{};
+};
+
 struct Counterexample {
   std::size_t index = 0;
+  // Of a complex element, the part that is wrong.
   std::uint64_t actual = 0;
   std::uint64_t expected = 0;
   // The part of the input that explains it.
@@ -42,21 +50,35 @@ class Judge {
   [[nodiscard]] virtual Array reference() const = 0;
 };
 
+// Calls `differs(i)` for each element whose bits are not those expected, in order.
+template <class Differs>
+void for_each_difference(ArrayView output, ArrayView expected, const Differs& differs) {
+  constexpr std::size_t kStretch = 256;
+  for (std::size_t begin = 0; begin < expected.size(); begin += kStretch) {
+    const std::size_t count = std::min(kStretch, expected.size() - begin);
+    if (same_bytes(output.slice(begin, count).bytes(), expected.slice(begin, count).bytes()))
+      continue;
+    for (std::size_t i = begin; i < begin + count; ++i) {
+      if (output[i] != expected[i]) differs(i);
+    }
+  }
+}
+
 // The findings for an output that must equal `expected`. `input_of(i)` explains element i.
 template <class InputOf>
 Findings compare_exactly(ArrayView output, ArrayView expected, const InputOf& input_of) {
   Findings findings;
-  if (same_bytes(output.bytes(), expected.bytes())) return findings;
-  for (std::size_t i = 0; i < expected.size(); ++i) {
-    if (output[i] == expected[i]) continue;
+  for_each_difference(output, expected, [&](std::size_t i) {
     findings.add_mismatch(i, [&] {
       return Counterexample{i, output[i], expected[i], input_of(i)};
     });
-  }
+  });
   return findings;
 }
 
 // x[3] = nan (0x7fc00000)
-std::string element_text(ArrayView x, std::size_t index);
+std::string element_text(ArrayView x, std::size_t index, char name = 'x');
+// The same for both operands, if there are two.
+std::string operands_text(Operands operands, std::size_t index);
 
 }  // namespace ulpgate

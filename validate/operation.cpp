@@ -12,12 +12,22 @@ std::multimap<int, std::unique_ptr<Operation>>& registry() {
 
 }  // namespace
 
+Array Operation::generate_second(const Problem& problem) const {
+  Problem other = problem;
+  other.seed = ~scramble(problem.seed);
+  return generate(other);
+}
+
+Instance Operation::generate_instance(const Problem& problem) const {
+  return {problem, generate(problem), axes().operands == 2 ? generate_second(problem) : Array{}};
+}
+
 std::uint64_t Operation::input_bytes(const Problem& problem) const {
-  return axes().reads_array ? problem.n * size_of(problem.types.dtype) : 0;
+  return axes().operands * problem.n * size_of(problem.types.dtype);
 }
 
 std::uint64_t Operation::output_bytes(const Problem& problem) const {
-  return problem.n * size_of(output_type(problem));
+  return output_length(problem) * size_of(output_type(problem));
 }
 
 OperationRegistration::OperationRegistration(int position, std::unique_ptr<Operation> operation) {

@@ -1,12 +1,13 @@
 // All that the harness knows of an operation.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "core/problem.h"
-#include "ulpgate/call.h"
+#include "ulpgate/variant.h"
 #include "validate/judge.h"
 
 namespace ulpgate {
@@ -21,20 +22,30 @@ struct Choices {
   std::vector<T> defaults{};
 };
 
+template <class... Form>
+std::vector<Types> types_of(detail::TypeList<Form...> /*forms*/) {
+  return {detail::types_of(Form{})...};
+}
+
 struct Axes {
-  Choices<Dtype> dtype{{Dtype::f16, Dtype::bf16, Dtype::f32, Dtype::f64}, {Dtype::f32}};
-  Choices<Dtype> to{};
+  // Of those that fit what is named, the first is the default.
+  std::vector<Types> types = types_of(detail::Floats{});
   Choices<Order> order{};
   Choices<Direction> direction{};
   Choices<std::string> input{};
-  // False for an operation that is given bounds in place of an array.
-  bool reads_array = true;
+  // The arrays that it reads: none if it is given bounds instead.
+  std::size_t operands = 1;
+  // Whether each output element depends on the inputs at its own index alone.
+  bool elementwise = false;
 };
 
 // A problem with its input.
 struct Instance {
   Problem problem{};
   Array x{};
+  Array y{};
+
+  [[nodiscard]] Operands operands() const { return {x.view(), y.view()}; }
 };
 
 class Operation {
@@ -50,8 +61,10 @@ class Operation {
   // Fills in what follows from the axes. Throws a UsageError for what the contract refuses.
   virtual void settle(Problem& /*problem*/) const {}
 
-  // The output has `problem.n` elements of this type.
   [[nodiscard]] virtual Dtype output_type(const Problem& problem) const = 0;
+  [[nodiscard]] virtual std::uint64_t output_length(const Problem& problem) const {
+    return problem.n;
+  }
   // The most that making the input and the judge take beside the input itself.
   [[nodiscard]] virtual std::uint64_t working_bytes(const Problem& problem) const = 0;
   // The parameters of a kernel's call.
@@ -59,12 +72,15 @@ class Operation {
 
   // The input of the family `problem.input`.
   [[nodiscard]] virtual Array generate(const Problem& problem) const = 0;
+  // Its `y`, for an operation that has one: by default, the same family from another seed.
+  [[nodiscard]] virtual Array generate_second(const Problem& problem) const;
   // The edge corpus for the types and order of `kind`.
   [[nodiscard]] virtual std::vector<Instance> corpus(const Problem& kind) const = 0;
-  // The judge may keep a view of `x`.
+  // The judge may keep the views.
   [[nodiscard]] virtual std::unique_ptr<Judge> make_judge(const Problem& problem,
-                                                          ArrayView x) const = 0;
+                                                          Operands operands) const = 0;
 
+  [[nodiscard]] Instance generate_instance(const Problem& problem) const;
   [[nodiscard]] std::uint64_t input_bytes(const Problem& problem) const;
   [[nodiscard]] std::uint64_t output_bytes(const Problem& problem) const;
 };

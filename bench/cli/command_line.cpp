@@ -8,6 +8,7 @@
 #include "bench/cli/help_text.h"
 #include "bench/input/quantities.h"
 #include "bench/output/provenance.h"
+#include "bench/plan/shard.h"
 #include "core/text.h"
 #include "core/usage_error.h"
 
@@ -65,9 +66,11 @@ class Flags {
 
 void add_shared_selectors(CLI::App& command, Selectors& selectors) {
   const Flags problem(command, "Problems");
-  problem.list("--dtype", "f16, bf16, f32, f64", selectors.problem.dtype);
-  problem.list("--to", "A cast's result: i32, i64, u8", selectors.problem.to);
-  problem.list("--order", "total, numeric", selectors.problem.order);
+  problem.list("--dtype", "f16, bf16, f32, f64; convert also reads i32, i64, c64, c128",
+               selectors.problem.dtype);
+  problem.list("--to", "For cast: i32, i64, u8. For convert: a float type, c64, c128",
+               selectors.problem.to);
+  problem.list("--order", "total, numeric; for comparisons total, ieee", selectors.problem.order);
   problem.list("--direction", "asc, desc", selectors.problem.direction);
   problem.text("--start", "NUMBER", "A range's first value", selectors.problem.start);
   problem.text("--stop", "NUMBER", "The value that it stops short of", selectors.problem.stop);
@@ -79,6 +82,7 @@ void add_shared_selectors(CLI::App& command, Selectors& selectors) {
   solver.list("--gpu", "Which cards: numbers, or all (default 0)", selectors.solver.gpu);
   solver.list("--ftz", "off, on", selectors.solver.ftz);
   solver.list("--threads", "Counts, or all", selectors.solver.threads);
+  solver.list("--isa", "The CPU's instruction sets, like avx2, sse4, or all", selectors.solver.isa);
   solver.text("--benchmark_filter", "REGEX", "Only the cases whose names match", selectors.filter);
 }
 
@@ -90,6 +94,8 @@ void add_selectors(CLI::App& command, Selectors& selectors) {
   problem.list("--n", "Lengths, like 1048576, 1e6 or 2^20", selectors.problem.n);
   add_shared_selectors(command, selectors);
   problem.text("--cases", "FILE", "Exactly the cases named in it", selectors.cases_file);
+  problem.value("--shard", "K/N", "Only part K, from 1, of N even parts",
+                [&selectors](const std::string& text) { selectors.shard = parse_shard(text); });
   problem.value("--seed", "N", "Of the inputs (default 1)", [&selectors](const std::string& text) {
     selectors.seed = parse_count("--seed", text, 0, std::numeric_limits<std::uint64_t>::max());
   });
@@ -116,7 +122,7 @@ void add_run_flags(CLI::App& command, Arguments& arguments) {
                   arguments.rounds = static_cast<int>(parse_count("--rounds", text, 1, kMaxRounds));
                 });
   running.value("--benchmark_min_time", "TIME",
-                "For a case in a round (default 0.05s), or 20x samples",
+                "For a case in a round (default 0.03s), or 20x samples",
                 [&arguments](const std::string& text) { arguments.budget = parse_budget(text); });
 
   const Flags output(command, "Output");
@@ -147,6 +153,7 @@ void add_eval_flags(CLI::App& command, Arguments& arguments) {
       ->required();
   const Flags values(command, "Values");
   values.text("--x", "VALUES", "The input", arguments.x);
+  values.text("--y", "VALUES", "The second operand", arguments.y);
   values.text("--claim", "VALUES", "An output made elsewhere, to be gated", arguments.claim);
   values.on_off("--json", "Print every output whole, as JSON", arguments.json);
   add_shared_selectors(command, arguments.selectors);
@@ -185,6 +192,9 @@ Arguments parse_command_line(int argc, const char* const* argv) {
   app.footer(help_footer(Command::help));
   for (CLI::App* command : {&run, &check, &list}) add_selectors(*command, arguments.selectors);
   add_run_flags(run, arguments);
+  Flags(check, "Running")
+      .on_off("--exhaustive", "Also try every input, where there are at most 2^32",
+              arguments.exhaustive);
   add_eval_flags(eval, arguments);
   for (CLI::App* command : {&run, &check, &eval}) add_timeout(*command, arguments);
 

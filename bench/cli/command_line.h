@@ -24,8 +24,12 @@ struct Arguments {
   bool resume = false;
   std::optional<std::string> benchmark_out{};
 
+  // check
+  bool exhaustive = false;
+
   // eval
   std::optional<std::string> x{};
+  std::optional<std::string> y{};
   std::optional<std::string> claim{};
   bool json = false;
 };

@@ -3,6 +3,7 @@
 #include "bench/input/value_list.h"
 #include "bench/output/eval_report.h"
 #include "bench/output/terminal.h"
+#include "bench/plan/named_types.h"
 #include "bench/plan/problems.h"
 #include "bench/plan/selection.h"
 #include "bench/plan/solvers.h"
@@ -29,19 +30,32 @@ Array read_values(std::string_view flag, const std::string& text, Dtype dtype) {
   return file.read(dtype);
 }
 
+void require_operands(const Operation& operation, const Arguments& arguments) {
+  const std::size_t operands = operation.axes().operands;
+  const std::string name = operation.name();
+  if (operands == 0 && (arguments.x || arguments.y || !arguments.selectors.problem.stop)) {
+    throw UsageError("eval {} takes --start, --stop and --step, and no --x", name);
+  }
+  if (operands == 1 && !arguments.x) throw UsageError("eval {} needs --x", name);
+  if (operands == 1 && arguments.y) throw UsageError("eval {} takes --x, and no --y", name);
+  if (operands == 2 && (!arguments.x || !arguments.y))
+    throw UsageError("eval {} needs --x and --y", name);
+}
+
 Problem one_problem(const Operation& operation, const Arguments& arguments) {
+  require_operands(operation, arguments);
   const Axes axes = operation.axes();
   ProblemSelectors selectors = arguments.selectors.problem;
-  if (axes.reads_array && !arguments.x) throw UsageError("eval {} needs --x", operation.name());
-  if (!axes.reads_array && (arguments.x || !selectors.stop)) {
-    throw UsageError("eval {} takes --start, --stop and --step, and no --x", operation.name());
+  if (axes.operands > 0) selectors.input = {axes.input.all.front()};
+  // The order that frameworks and languages use.
+  for (const Order order : {Order::numeric, Order::ieee}) {
+    if (selectors.order.empty() && contains(axes.order.all, order))
+      selectors.order = {name_of(order)};
   }
-  if (axes.reads_array) selectors.input = {axes.input.all.front()};
-  if (selectors.order.empty() && contains(axes.order.all, Order::numeric)) {
-    selectors.order = {name_of(Order::numeric)};
-  }
-  if (selectors.dtype.empty() && arguments.x && names_a_file(*arguments.x)) {
-    selectors.dtype = names_of(NpyFile(*arguments.x).float_types({}));
+  for (const auto& values : {arguments.x, arguments.y}) {
+    if (selectors.dtype.empty() && values && names_a_file(*values)) {
+      selectors.dtype = names_of(NamedTypes({}, {}, {&operation}).dtypes_of(NpyFile(*values)));
+    }
   }
   Notes ignored;
   const std::vector<Problem> problems = cross_problems(selectors, {}, ignored);
@@ -55,20 +69,26 @@ Instance instance_of(const Operation& operation, const Arguments& arguments) {
   Problem problem = one_problem(operation, arguments);
   if (!arguments.x) {
     refuse_if_too_long("the range", problem.n);
-    return {problem, operation.generate(problem)};
+    return operation.generate_instance(problem);
   }
   Array x = read_values("--x", *arguments.x, problem.types.dtype);
   problem.input.clear();
   problem.n = x.size();
   operation.settle(problem);
-  return {problem, std::move(x)};
+  if (!arguments.y) return {problem, std::move(x)};
+  Array y = read_values("--y", *arguments.y, problem.types.dtype);
+  if (y.size() != x.size()) {
+    throw UsageError("--y has {}, but --x has {}", counted(y.size(), "element"),
+                     with_commas(x.size()));
+  }
+  return {problem, std::move(x), std::move(y)};
 }
 
 Array read_claim(const std::string& text, const Task& task) {
   Array claim = read_values("--claim", text, task.output_type());
-  if (claim.size() != task.problem().n) {
+  if (claim.size() != task.output_length()) {
     throw UsageError("--claim has {}, but the right output has {}",
-                     counted(claim.size(), "element"), with_commas(task.problem().n));
+                     counted(claim.size(), "element"), with_commas(task.output_length()));
   }
   return claim;
 }
@@ -94,12 +114,13 @@ int eval_command(const Arguments& arguments) {
       arguments.claim ? std::optional(read_claim(*arguments.claim, task)) : std::nullopt;
 
   Supervisor supervisor(arguments.timeout);
-  Evaluation evaluation{instance.problem, instance.x, task.judge().reference()};
+  Evaluation evaluation{instance, task.judge().reference()};
   std::vector<Ftz> modes;
   for (const Case& c :
        cases_for(instance.problem, arguments.selectors,
                  supervisor.describe_devices(may_use_gpus(arguments.selectors.solver)))) {
-    Reply reply = supervisor.ask({.job = Job::gate, .subject = c, .x = instance.x});
+    Reply reply =
+        supervisor.ask({.job = Job::gate, .subject = c, .x = instance.x, .y = instance.y});
     evaluation.results.push_back({c.variant(), c.device(), c.mode, c.kernel->options.caveat,
                                   reply.outcome.value(), std::move(reply.output)});
     add_once(modes, c.mode.ftz);

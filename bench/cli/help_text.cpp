@@ -25,7 +25,8 @@ constexpr const char* kRunExamples = R"(Examples:
 
 constexpr const char* kCheckExamples = R"(Examples:
   ulpgate check --op cast --dtype f16,bf16 --to i32,u8
-  ulpgate check --op argsort --variant merge --threads 3)";
+  ulpgate check --op argsort --variant merge --threads 3
+  ulpgate check --exhaustive --op convert --dtype f32 --to bf16 --variant simd)";
 
 constexpr const char* kListExamples = R"(Examples:
   ulpgate list --preset full
@@ -33,20 +34,28 @@ constexpr const char* kListExamples = R"(Examples:
 
 constexpr const char* kEvalFooter =
     R"(VALUES is a .npy file or a list. In a list, 0x without a p exponent is a bit pattern.
-The defaults are f32, order numeric, ascending, one thread.
+The defaults are f32, order numeric (ieee for comparisons), ascending, one thread.
 
 Examples:
   ulpgate eval argsort --dtype f32 --x=-0.0,1e-45,0.0
   ulpgate eval cast --dtype f64 --to i32 --x=nan,inf,-1.5 --claim=0,2147483647,-1
   ulpgate eval sort --order total --x=nan,-nan,0x7f800001,-0 --json
+  ulpgate eval convert --dtype f64 --to bf16 --x=0x3ff0100000001000
+  ulpgate eval mul --dtype bf16 --x=1e-39,-0 --y=0.5,inf
   ulpgate eval range --dtype f32 --start -10 --stop 10 --step 0.01)";
 
 std::string about_selectors() {
   std::string text =
       "Lists are comma-separated. Naming a problem axis gives, in place of the preset, the cross\n"
       "product of what is named, with each operation's defaults for the rest.\n\nInput families:\n";
+  std::vector<std::pair<Names, Names>> groups;
   for (const Operation* operation : all_operations()) {
-    text += fmt::format("  {:9}{}\n", operation->name(), join(operation->axes().input.all));
+    const Names families = operation->axes().input.all;
+    if (groups.empty() || groups.back().second != families) groups.push_back({{}, families});
+    groups.back().first.push_back(operation->name());
+  }
+  for (const auto& [operations, families] : groups) {
+    text += fmt::format("  {}:\n      {}\n", join(operations), join(families));
   }
   return text + "\n";
 }

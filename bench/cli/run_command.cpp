@@ -2,16 +2,19 @@
 #include <filesystem>
 
 #include "bench/cli/commands.h"
+#include "bench/exec/exhaustive.h"
 #include "bench/exec/interrupt.h"
 #include "bench/exec/reproduce.h"
 #include "bench/exec/schedule.h"
 #include "bench/output/benchmark_json.h"
+#include "bench/output/exhaustive_table.h"
 #include "bench/output/progress.h"
 #include "bench/output/provenance.h"
 #include "bench/output/result_file.h"
 #include "bench/output/run_report.h"
 #include "bench/output/terminal.h"
 #include "bench/plan/selection.h"
+#include "bench/plan/shard.h"
 #include "bench/plan/solvers.h"
 #include "core/text.h"
 #include "core/usage_error.h"
@@ -80,6 +83,45 @@ std::string hardware_of(const Plan& plan) {
   return plan.devices.usable.at(device).hardware;
 }
 
+RunInfo run_info_of(const Arguments& arguments, const Plan& plan) {
+  const std::optional<Shard> shard = arguments.selectors.shard;
+  return {.run_id = new_run_id(),
+          .label = arguments.label,
+          .selection = selection_hash(plan.cases, arguments.budget),
+          .devices = plan.devices,
+          .shard = shard ? name_of(*shard) : "",
+          .planned = plan.cases.size() * static_cast<std::size_t>(arguments.rounds)};
+}
+
+// All the cores, unless the user has named fewer.
+int threads_for_sweeps(const Arguments& arguments, const Plan& plan) {
+  if (arguments.selectors.solver.threads.empty()) return plan.devices.usable.at(DeviceId{}).threads;
+  int threads = 1;
+  for (const Case& c : plan.cases) threads = std::max(threads, c.mode.threads);
+  return threads;
+}
+
+int check_exhaustively(const Arguments& arguments, const Plan& plan, const std::vector<Row>& rows,
+                       Supervisor& supervisor) {
+  const ExhaustivePlan exhaustive = plan_exhaustive(plan.cases, rows);
+  for (const Problem& kind : exhaustive.too_many) {
+    print_note(title_of_kind(kind) + " has more than 2^32 inputs, so it had the edge corpus alone");
+  }
+  bool failed = false;
+  for (const std::vector<Case>& rivals : exhaustive.kinds) {
+    std::vector<Swept> swept;
+    {
+      Progress progress;
+      swept = sweep_every_input(rivals, threads_for_sweeps(arguments, plan), supervisor,
+                                [&](const Step& step) { progress.show(step); });
+    }
+    print("\n" + exhaustive_table(swept));
+    for (const Swept& one : swept) failed |= one.fails_the_gate();
+  }
+  if (!exhaustive.kinds.empty()) print("\n" + exhaustive_verdict(failed));
+  return failed ? kGateFailed : kAllIsWell;
+}
+
 }  // namespace
 
 int run_command(const Arguments& arguments) {
@@ -90,11 +132,8 @@ int run_command(const Arguments& arguments) {
   // Opened now, so that a bad path costs neither a run nor the file that --force would replace.
   std::optional<OutputFile> json;
   if (arguments.benchmark_out) json.emplace(*arguments.benchmark_out);
-  ResultFile csv(
-      arguments.out ? *arguments.out : default_result_path(hardware_of(plan)), policy_of(arguments),
-      plan.cases,
-      {new_run_id(), arguments.label, selection_hash(plan.cases, arguments.budget), plan.devices},
-      arguments.rounds);
+  ResultFile csv(arguments.out ? *arguments.out : default_result_path(hardware_of(plan)),
+                 policy_of(arguments), plan.cases, run_info_of(arguments, plan), arguments.rounds);
 
   Schedule schedule{arguments.rounds, arguments.budget};
   for (const Row& row : csv.rows()) schedule.finished.emplace(row.round, row.case_index);
@@ -129,7 +168,9 @@ int check_command(const Arguments& arguments) {
   const Plan plan = plan_of(arguments, supervisor);
   std::vector<Row> rows;
   execute(plan, {}, supervisor, [&](const Row& row) { rows.push_back(row); });
-  return report(plan, results_of(plan.cases, rows));
+  const int status = report(plan, results_of(plan.cases, rows));
+  if (!arguments.exhaustive) return status;
+  return std::max(status, check_exhaustively(arguments, plan, rows, supervisor));
 }
 
 int list_command(const Arguments& arguments) {

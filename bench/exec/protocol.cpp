@@ -21,10 +21,10 @@ std::optional<T> unpack(const json& value) {
 }  // namespace
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RangeBounds, start, stop, step)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mode, ftz, threads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mode, ftz, threads, isa)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Budget, seconds, samples)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, hardware, isa, driver, libraries, power_limit_w,
-                                   threads)
+                                   threads, isas)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceId, kind, index)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Devices, usable, unusable)
 
@@ -78,17 +78,23 @@ static void from_json(const json& from, Case& c) {
        from["mode"].get<Mode>(), from["all_threads"].get<bool>(), from["gpu"].get<int>()};
 }
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sweep, cases, begin, end, threads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, tried, wrong, flushed, max_err_ulp, first_wrong, actual,
+                                   expected, damage)
+
 Message encode(const Request& request) {
   return json::to_msgpack({{"job", request.job},
                            {"subject", request.subject},
                            {"budget", request.budget},
-                           {"x", pack(request.x)}});
+                           {"x", pack(request.x)},
+                           {"y", request.y},
+                           {"sweep", request.sweep}});
 }
 
 Request decode_request(const Message& message) {
   const json from = json::from_msgpack(message);
-  return {from["job"].get<Job>(), from["subject"].get<Case>(), from["budget"].get<Budget>(),
-          unpack<Array>(from["x"])};
+  return {from["job"].get<Job>(),   from["subject"].get<Case>(), from["budget"].get<Budget>(),
+          unpack<Array>(from["x"]), from["y"].get<Array>(),      from["sweep"].get<Sweep>()};
 }
 
 Message encode(const Reply& reply) {
@@ -96,15 +102,19 @@ Message encode(const Reply& reply) {
                            {"output", pack(reply.output)},
                            {"devices", reply.devices},
                            {"usage_error", reply.usage_error},
-                           {"retire_worker", reply.retire_worker}});
+                           {"retire_worker", reply.retire_worker},
+                           {"tallies", reply.tallies}});
 }
 
 Reply decode_reply(const Message& message) {
   const json from = json::from_msgpack(message);
   const auto cells = unpack<Cells>(from["outcome"]);
   return {cells ? std::optional(Outcome::from_cells(*cells)) : std::nullopt,
-          unpack<Array>(from["output"]), from["devices"].get<Devices>(),
-          from["usage_error"].get<std::string>(), from["retire_worker"].get<bool>()};
+          unpack<Array>(from["output"]),
+          from["devices"].get<Devices>(),
+          from["usage_error"].get<std::string>(),
+          from["retire_worker"].get<bool>(),
+          from["tallies"].get<std::vector<Tally>>()};
 }
 
 }  // namespace ulpgate

@@ -6,6 +6,7 @@
 
 #include "bench/exec/outcome.h"
 #include "bench/exec/sampling.h"
+#include "bench/exec/sweep.h"
 #include "bench/plan/case.h"
 
 namespace ulpgate {
@@ -16,6 +17,7 @@ enum class Job : std::uint8_t {
   conform,  // try the case's kernel on the edge corpus
   gate,     // try it on the case's input
   time,     // the same, and time it if it passes
+  sweep,    // try several kernels of one kind on a stretch of all its inputs
 };
 
 struct Request {
@@ -24,6 +26,8 @@ struct Request {
   Budget budget{};
   // Values to use in place of the problem's input. The reply then holds the output.
   std::optional<Array> x{};
+  Array y{};
+  Sweep sweep{};
 };
 
 struct Reply {
@@ -35,6 +39,8 @@ struct Reply {
   std::string usage_error{};
   // The worker's memory or mode may have been damaged.
   bool retire_worker = false;
+  // For each of a sweep's cases.
+  std::vector<Tally> tallies{};
 };
 
 // Ends the detail of a mismatch that only the last timed call showed.

@@ -59,6 +59,13 @@ std::string input_flags(const Problem& problem) {
                      problem.seed == kDefaultSeed ? "" : fmt::format(" --seed {}", problem.seed));
 }
 
+std::string list_word(ArrayView values) {
+  std::vector<std::string> words;
+  words.reserve(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) words.push_back(bits_text(values, i));
+  return words.empty() ? "'[]'" : join(words, ",");
+}
+
 // With the real thread count: the fault may depend on it, and `all` differs between machines.
 std::string solver_flags(Case c) {
   c.all_threads = false;
@@ -74,15 +81,12 @@ std::string command_for(std::string_view verb, const Case& c) {
 
 std::optional<std::string> eval_command_for(const Case& c, const Task& task) {
   const Problem& problem = task.problem();
-  const ArrayView x = task.x();
-  if (x.size() > kMostValuesTyped) return std::nullopt;
-  std::vector<std::string> values;
-  values.reserve(x.size());
-  for (std::size_t i = 0; i < x.size(); ++i) values.push_back(bits_text(x.dtype(), x[i]));
-  const std::string list = values.empty() ? "'[]'" : join(values, ",");
+  if (task.x().size() > kMostValuesTyped) return std::nullopt;
+  std::string input =
+      problem.bounds ? bounds_flags(*problem.bounds) : " --x=" + list_word(task.x());
+  if (operation_named(problem.op).axes().operands == 2) input += " --y=" + list_word(task.y());
   return fmt::format("{} eval {}{}{}{}", program_word(), problem.op, flags_of(axes_of(problem)),
-                     problem.bounds ? bounds_flags(*problem.bounds) : " --x=" + list,
-                     solver_flags(c));
+                     input, solver_flags(c));
 }
 
 std::string shell_word(std::string_view text) {

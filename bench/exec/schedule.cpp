@@ -16,8 +16,8 @@ namespace {
 // Sorts the kernels that share a corpus together, so that a worker builds each corpus once.
 auto conformance_key(const Case& c) {
   const Problem& p = c.problem;
-  return std::tuple(p.op, p.types.dtype, p.types.to, p.order, c.device(), c.kernel, c.mode.threads,
-                    c.mode.ftz);
+  return std::tuple(p.op, p.types.dtype, p.types.to, p.order, c.device(), c.kernel, c.mode.isa,
+                    c.mode.threads, c.mode.ftz);
 }
 
 // How a kernel failed the corpus or why it skipped it; none for one that conforms.
@@ -31,6 +31,7 @@ struct Turn {
 std::vector<Turn> turns_of(const std::vector<Case>& cases, const Schedule& schedule) {
   std::vector<Turn> turns;
   std::vector<std::vector<std::size_t>> problems = group_by_problem(cases);
+  if (cases.empty()) return turns;
   Random random(cases.front().problem.seed);
   for (int round = 1; round <= schedule.rounds; ++round) {
     random.shuffle(problems);
@@ -63,11 +64,7 @@ Conformance try_corpus(const std::vector<Case>& cases, const std::vector<Turn>& 
   }
   Conformance conformance;
   for (const auto& [key, c] : needed) {
-    const Problem& p = c->problem;
-    std::vector<std::string> words{p.op, name_of(p.types.dtype), name_of(p.types.to),
-                                   name_of(p.order)};
-    std::erase(words, "");
-    observers.on_step({"edge corpus", join(words, " "), conformance.size(), needed.size()});
+    observers.on_step({"edge corpus", name_of_kind(c->problem), conformance.size(), needed.size()});
     std::optional<Outcome> failure = supervisor.ask({Job::conform, *c}).outcome;
     if (failure && failure->status() == Status::error)
       with_command(*failure, "check", *c, supervisor);

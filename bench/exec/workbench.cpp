@@ -12,15 +12,23 @@
 namespace ulpgate {
 namespace {
 
-Array input_of(const Operation& operation, const Request& request) {
+Instance instance_of(const Operation& operation, const Request& request) {
   const Problem& problem = request.subject.problem;
-  if (request.x) return *request.x;
-  if (problem.path.empty()) return operation.generate(problem);
+  if (request.x) return {problem, *request.x, request.y};
+  if (problem.path.empty()) return operation.generate_instance(problem);
   const NpyFile file(problem.path);
   if (file.input_name() != problem.input) {
     throw UsageError("{} changed during the run", quote(problem.path));
   }
-  return file.read(problem.types.dtype);
+  Instance instance{problem, file.read(problem.types.dtype)};
+  if (operation.axes().operands == 2 && problem.n > 0) {
+    // A file is one array, so each element is paired with the next, and the last with the first.
+    instance.y = instance.x;
+    const auto bytes = instance.y.bytes.begin();
+    std::rotate(bytes, bytes + static_cast<std::ptrdiff_t>(size_of(instance.y.dtype)),
+                instance.y.bytes.end());
+  }
+  return instance;
 }
 
 std::optional<std::string> shortage(std::string_view of, std::uint64_t needed,
@@ -36,7 +44,8 @@ Reply reply_to(const Failed& failed) {
 
 Timing timing_of(const Samples& samples, const Task& task, double limit) {
   const double seconds = median(samples.seconds);
-  const auto bytes = static_cast<double>(task.x().bytes().size() + task.output_bytes());
+  const auto bytes =
+      static_cast<double>(task.x().bytes().size() + task.y().bytes().size() + task.output_bytes());
   return {.time_ns = 1e9 * seconds,
           .noise = (quantile(samples.seconds, 0.75) - quantile(samples.seconds, 0.25)) / seconds,
           .samples = samples.seconds.size(),
@@ -50,6 +59,8 @@ Timing timing_of(const Samples& samples, const Task& task, double limit) {
 
 Reply Workbench::work_on(const Request& request) {
   const Case& c = request.subject;
+  if (request.job == Job::sweep) return sweep(request.sweep);
+  device(c.device()).use_isa(c.mode.isa);
   if (!c.kernel->is_supported()) {
     return {.outcome = Outcome::skipped("this machine lacks the instructions that it needs")};
   }
@@ -71,6 +82,13 @@ void Workbench::clear() {
   corpus_.reset();
 }
 
+Reply Workbench::sweep(const Sweep& sweep) {
+  clear();
+  Reply reply{.tallies = run_sweep(sweep, open_, heartbeat_)};
+  for (const Tally& tally : reply.tallies) reply.retire_worker |= !tally.damage.empty();
+  return reply;
+}
+
 Reply Workbench::conform(const Case& c) {
   if (!corpus_ || corpus_->kind() != kind_of(c.problem)) {
     clear();
@@ -81,7 +99,6 @@ Reply Workbench::conform(const Case& c) {
   if (!failure) return {};
   Reply reply = reply_to(failure->failed);
   // `eval` cannot put its buffers at an offset.
-
   const auto by_values = failure->aligned ? eval_command_for(c, *failure->task) : std::nullopt;
   reply.outcome->add_detail("reproduce: " + by_values.value_or(command_for("check", c)));
   return reply;
@@ -109,7 +126,7 @@ std::optional<std::string> Workbench::set_up(const Request& request) {
   if (auto reason = shortage("memory", for_host, available_host_bytes())) return reason;
   if (auto reason = shortage("device memory", for_buffers + for_kernel, on_device)) return reason;
 
-  if (!task_) task_.emplace(operation, Instance{c.problem, input_of(operation, request)});
+  if (!task_) task_.emplace(operation, instance_of(operation, request));
   if (!gate_) {
     gate_.emplace(device(c.device()), heartbeat_).load(*task_);
     gate_->select(*c.kernel, c.mode);
@@ -124,10 +141,7 @@ Reply Workbench::gate_only(bool keep_output) {
   if (verdict.passed) verdict = gate_->attempt();
   Reply reply =
       verdict.passed ? Reply{Outcome::passed(*verdict.passed)} : reply_to(*verdict.failed);
-  if (keep_output) {
-    const ArrayView output = gate_->output();
-    reply.output = {output.dtype(), {output.bytes().begin(), output.bytes().end()}};
-  }
+  if (keep_output) reply.output = Array::copy_of(gate_->output());
   return reply;
 }
 
@@ -159,6 +173,8 @@ double Workbench::limit_seconds(const Case& c, Budget budget) {
   const auto [known, is_new] =
       limits_.emplace(std::pair(c.device(), c.mode.threads), std::numeric_limits<double>::max());
   if (!is_new) return known->second;
+  // The limit is the machine's, whatever instructions the kernels are held to.
+  device(c.device()).use_isa("");
   for (const detail::ErasedKernel& loop : device(c.device()).limit_loops()) {
     const Sampler sampler{[&](Pace pace) { return gate_->call_unjudged(loop, c.mode, pace); },
                           device(c.device()).samples_are_cold()};
@@ -166,6 +182,7 @@ double Workbench::limit_seconds(const Case& c, Budget budget) {
         take_samples(sampler, sampler.call({}).seconds, {budget.seconds / 2, budget.samples});
     known->second = std::min(known->second, median(samples.seconds));
   }
+  device(c.device()).use_isa(c.mode.isa);
   return known->second;
 }
 

@@ -12,8 +12,6 @@ namespace ulpgate {
 
 class Workbench {
  public:
-  using OpenDevice = std::function<std::unique_ptr<Device>(DeviceId)>;
-
   Workbench(OpenDevice open, std::function<void()> heartbeat)
       : open_(std::move(open)), heartbeat_(std::move(heartbeat)) {}
 
@@ -23,6 +21,7 @@ class Workbench {
   Device& device(DeviceId id);
   void clear();
 
+  Reply sweep(const Sweep& sweep);
   Reply conform(const Case& c);
   // Returns why not, if there is too little memory.
   std::optional<std::string> set_up(const Request& request);

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <mutex>
 
 #include "bench/exec/channel.h"
 #include "bench/exec/workbench.h"
@@ -46,13 +47,16 @@ class Worker {
   }
 
  private:
+  // A sweep calls this from several threads.
   void heartbeat() {
+    const std::scoped_lock lock(heartbeat_mutex_);
     const Clock::time_point now = Clock::now();
     if (last_heartbeat_ && now - *last_heartbeat_ < kHeartbeatInterval) return;
     last_heartbeat_ = now;
     send_message(kWorkerChannel, {});
   }
 
+  std::mutex heartbeat_mutex_;
   std::optional<Clock::time_point> last_heartbeat_;
   Workbench workbench_{open_device, [this] { heartbeat(); }};
 };

@@ -39,6 +39,18 @@ std::vector<std::byte> columns_to_rows(const std::vector<std::byte>& columns,
   return rows;
 }
 
+// float16, float32 or float64
+std::string numpy_names_of(const std::vector<Dtype>& dtypes) {
+  std::vector<std::string> names;
+  for (const Dtype dtype : dtypes) {
+    const char* real = is_float(dtype) ? "float" : "int";
+    add_once(names, (is_complex(dtype) ? "complex" : real) + std::to_string(8 * size_of(dtype)));
+  }
+  const std::string last = names.back();
+  names.pop_back();
+  return names.empty() ? last : join(names) + " or " + last;
+}
+
 }  // namespace
 
 bool names_a_file(std::string_view argument) {
@@ -78,20 +90,24 @@ std::string NpyFile::input_name() const {
   return name + "@" + content_hash(in);
 }
 
-bool NpyFile::holds_float(Dtype dtype) const {
-  if (!is_float(dtype) || header_.width != size_of(dtype)) return false;
+bool NpyFile::holds(Dtype dtype) const {
+  if (header_.width != size_of(dtype)) return false;
+  if (is_complex(dtype)) return header_.kind == 'c';
+  if (!is_float(dtype)) return header_.kind == (limits_of(dtype).lowest < 0 ? 'i' : 'u');
   // NumPy has no bf16, so it is saved as bare bits.
   return header_.kind == 'f' ? dtype != Dtype::bf16 : header_.width == 2 && header_.kind != 'i';
 }
 
-std::vector<Dtype> NpyFile::float_types(const std::vector<Dtype>& named) const {
-  std::vector<Dtype> possible{Dtype::f16, Dtype::bf16, Dtype::f32, Dtype::f64};
-  std::erase_if(possible, [&](Dtype dtype) { return !holds_float(dtype); });
+std::vector<Dtype> NpyFile::types(const std::vector<Dtype>& usable,
+                                  const std::vector<Dtype>& named) const {
+  std::vector<Dtype> possible = usable;
+  std::erase_if(possible, [&](Dtype dtype) { return !holds(dtype); });
   if (possible.empty()) {
-    refuse(fmt::format("it holds integers ({}); save it as float16, float32 or float64",
-                       header_.descr));
+    const char* others = header_.kind == 'c' ? "complex numbers" : "integers";
+    refuse(fmt::format("it holds {} ({}); save it as {}", header_.kind == 'f' ? "floats" : others,
+                       header_.descr, numpy_names_of(usable)));
   }
-  if (named.empty() && header_.kind != 'f') {
+  if (named.empty() && header_.width == 2 && header_.kind != 'f') {
     refuse(
         fmt::format("it holds bare 2-byte values ({}); say what they are with --dtype bf16 or f16",
                     header_.descr));
@@ -106,8 +122,8 @@ std::vector<Dtype> NpyFile::float_types(const std::vector<Dtype>& named) const {
 }
 
 Array NpyFile::read(Dtype dtype) const {
-  if (holds_float(dtype)) return {dtype, read_in_row_order()};
-  if (is_float(dtype) || (header_.kind != 'i' && header_.kind != 'u')) {
+  if (holds(dtype)) return {dtype, read_in_row_order()};
+  if (is_float(part_of(dtype)) || (header_.kind != 'i' && header_.kind != 'u')) {
     refuse(fmt::format("its type {} cannot be read as {}", header_.descr, name_of(dtype)));
   }
   return convert_integers(read_in_row_order(), dtype);
@@ -119,8 +135,9 @@ std::vector<std::byte> NpyFile::read_in_row_order() const {
   in.seekg(data_offset_).read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
   if (!in) refuse("it was truncated while it was being read");
   if (header_.big_endian) {
-    for (std::size_t at = 0; at < bytes.size(); at += header_.width) {
-      std::reverse(&bytes[at], &bytes[at] + header_.width);
+    const std::size_t part = header_.width / (header_.kind == 'c' ? 2 : 1);
+    for (std::size_t at = 0; at < bytes.size(); at += part) {
+      std::reverse(&bytes[at], &bytes[at] + part);
     }
   }
   if (header_.fortran_order && header_.shape.size() > 1) return columns_to_rows(bytes, header_);

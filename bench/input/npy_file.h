@@ -23,14 +23,15 @@ class NpyFile {
   // The base name and a hash of the content: data.npy@1f2e3d4c5b6a
   [[nodiscard]] std::string input_name() const;
 
-  // Those of `named` that the file can be read as, or its own float type if none is named.
-  [[nodiscard]] std::vector<Dtype> float_types(const std::vector<Dtype>& named) const;
+  // Those of `named` that the file holds, or its own type if none is named. It must be `usable`.
+  [[nodiscard]] std::vector<Dtype> types(const std::vector<Dtype>& usable,
+                                         const std::vector<Dtype>& named) const;
 
   // Flattened as numpy.ravel does. Integers of any type are read as any other that holds them.
   [[nodiscard]] Array read(Dtype dtype) const;
 
  private:
-  [[nodiscard]] bool holds_float(Dtype dtype) const;
+  [[nodiscard]] bool holds(Dtype dtype) const;
   [[nodiscard]] std::vector<std::byte> read_in_row_order() const;
   [[nodiscard]] Array convert_integers(const std::vector<std::byte>& bytes, Dtype dtype) const;
   [[noreturn]] void refuse(std::string_view reason) const;

@@ -29,13 +29,62 @@ std::optional<std::uint64_t> parse_value(const std::string& text, Dtype dtype) {
     return fits ? bits : std::nullopt;
   }
   if (is_float(dtype)) return parse_float(dtype, text);
+  // As a comparison's result is printed.
+  if (dtype == Dtype::u8 && (text == "true" || text == "false")) return text == "true" ? 1 : 0;
   const auto value = read_integer<std::int64_t>(text.substr(text.starts_with('+') ? 1 : 0), 10);
   const IntegerLimits limits = limits_of(dtype);
   if (!value || *value < limits.lowest || *value > limits.highest) return std::nullopt;
   return static_cast<std::uint64_t>(*value);
 }
 
+// The parts of 1.5, 2j or 1.5-2j; none if it is malformed.
+std::vector<std::uint64_t> parse_complex(const std::string& text, Dtype part) {
+  if (const auto real = parse_value(text, part)) return {*real, 0};
+  if (!text.ends_with('j') && !text.ends_with('i')) return {};
+  const std::string sum = text.substr(0, text.size() - 1);
+  if (const auto imag = parse_value(sum, part)) return {0, *imag};
+  // Not every sign parts the two: an exponent may have one, and so may the real part.
+  std::size_t sign = 0;
+  for (int tries = 0; tries < 2; ++tries) {
+    sign = sum.find_first_of("+-", sign + 1);
+    if (sign == std::string::npos) break;
+    const auto real = parse_value(sum.substr(0, sign), part);
+    const auto imag = parse_value(sum.substr(sign + (sum[sign] == '+' ? 1 : 0)), part);
+    if (real && imag) return {*real, *imag};
+  }
+  return {};
+}
+
+std::vector<std::uint64_t> parse_parts(const std::string& text, Dtype dtype) {
+  if (is_complex(dtype)) return parse_complex(text, part_of(dtype));
+  const auto bits = parse_value(text, dtype);
+  return bits ? std::vector{*bits} : std::vector<std::uint64_t>{};
+}
+
+// NumPy pads a complex number to "1. +2.j", and people type "1 + 2j".
+std::vector<std::string> words_of(const std::string& field, Dtype dtype) {
+  const auto is_imaginary = [](const std::string& word) {
+    return word.ends_with('j') || word.ends_with('i');
+  };
+  const auto is_sign = [](char c) { return c == '+' || c == '-'; };
+  const auto begins_imaginary = [&](const std::string& word) {
+    const std::string number = word.substr(0, word.size() - 1);
+    return is_sign(word.front()) &&
+           (number.empty() || (is_imaginary(word) && parse_value(number, part_of(dtype))));
+  };
+  std::vector<std::string> words;
+  std::istringstream in(field);
+  for (std::string word; in >> word;) {
+    const bool lacks_imaginary = is_complex(dtype) && !words.empty() && !is_imaginary(words.back());
+    const bool continues =
+        lacks_imaginary && (is_sign(words.back().back()) || begins_imaginary(word));
+    (continues ? words.back() : words.emplace_back()) += word;
+  }
+  return words;
+}
+
 std::string accepted_forms(Dtype dtype) {
+  if (is_complex(dtype)) return "a number like 1.5, 2j or 1.5-2j, whose parts may be bit patterns";
   const IntegerLimits limits = limits_of(dtype);
   return fmt::format("{}, or a bit pattern of 0x and up to {} hex digits",
                      is_float(dtype)
@@ -54,25 +103,27 @@ Array parse_value_list(std::string_view flag, std::string_view text, Dtype dtype
   std::string list = lower_case(text);
   std::replace(list.begin(), list.end(), ';', ',');
   std::replace_if(
-      list.begin(), list.end(), [](char c) { return c == '[' || c == ']'; }, ' ');
+      list.begin(), list.end(),
+      [&](char c) { return c == '[' || c == ']' || (is_complex(dtype) && (c == '(' || c == ')')); },
+      ' ');
 
   std::vector<std::uint64_t> values;
+  const auto next = [&] { return values.size() / parts_in(dtype) + 1; };
   const std::vector<std::string> fields = split(list, ",");
   for (const std::string& field : fields) {
     if (trim(field).empty() && &field != &fields.back()) {
-      throw UsageError("{}: value {} is empty", flag, values.size() + 1);
+      throw UsageError("{}: value {} is empty", flag, next());
     }
-    std::istringstream words(field);
-    for (std::string word; words >> word;) {
-      const auto bits = parse_value(word, dtype);
-      if (!bits) {
-        throw UsageError("{}: value {}, {}, is no {}; write {}", flag, values.size() + 1,
-                         quote(word), name_of(dtype), accepted_forms(dtype));
+    for (const std::string& word : words_of(field, dtype)) {
+      const std::vector<std::uint64_t> parts = parse_parts(word, dtype);
+      if (parts.empty()) {
+        throw UsageError("{}: value {}, {}, is no {}; write {}", flag, next(), quote(word),
+                         name_of(dtype), accepted_forms(dtype));
       }
-      values.push_back(*bits);
+      values.insert(values.end(), parts.begin(), parts.end());
     }
   }
-  return Array::of(dtype, values);
+  return Array::from_parts(dtype, Array::of(part_of(dtype), values));
 }
 
 }  // namespace ulpgate

@@ -6,6 +6,7 @@
 
 #include "bench/exec/outcome.h"
 #include "bench/plan/case.h"
+#include "validate/operation.h"
 
 namespace ulpgate {
 
@@ -21,8 +22,7 @@ struct Evaluated {
 };
 
 struct Evaluation {
-  Problem problem;
-  Array x;
+  Instance instance;
   Array reference;
   std::vector<Evaluated> results{};
 };

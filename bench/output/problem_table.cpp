@@ -30,10 +30,28 @@ std::string time_text(double ns) {
   return three_digits(ns) + " s ";
 }
 
-std::string error_text(const Outcome& outcome) {
-  const std::optional<double> ulps = outcome.max_err_ulp();
-  if (!ulps) return "";
-  return fmt::format(" {:>6}", *ulps < 1e5 ? three_digits(*ulps) : fmt::format("{:.0e}", *ulps));
+// What the answers cost, where the problem's table has a column for it.
+struct Costs {
+  bool ulps = false;
+  bool flushed = false;
+};
+
+Costs costs_of(const Results& results) {
+  Costs costs;
+  for (const CaseResult* result : results) {
+    costs.ulps |= result->outcome().max_err_ulp().has_value();
+    costs.flushed |= result->outcome().flushed().value_or(0) > 0;
+  }
+  return costs;
+}
+
+std::string cost_text(const Outcome& outcome, Costs costs) {
+  std::string text;
+  if (const std::optional<double> ulps = outcome.max_err_ulp()) {
+    text = fmt::format(" {:>6}", *ulps < 1e5 ? three_digits(*ulps) : fmt::format("{:.0e}", *ulps));
+  }
+  if (costs.flushed) text += fmt::format(" {:>10}", with_commas(outcome.flushed().value_or(0)));
+  return text;
 }
 
 // The counterexample of describe_mismatch without its bits: [3] got 0, not 1
@@ -51,7 +69,7 @@ Cell failure_cell(const CaseResult& result) {
   return {"x " + text, result.fails_the_gate() ? Style::failure : Style::warning};
 }
 
-Cell cell_of(const CaseResult& result, const Ranking& ranking) {
+Cell cell_of(const CaseResult& result, const Ranking& ranking, Costs costs) {
   const Outcome& outcome = result.outcome();
   if (outcome.is_failure()) return failure_cell(result);
   if (outcome.status() == Status::skipped) return {"  skipped", Style::faint};
@@ -61,29 +79,29 @@ Cell cell_of(const CaseResult& result, const Ranking& ranking) {
     cell = {ranking.winners.size() == 1 ? "* " : "= ", Style::best};
   }
   if (result.timings().empty()) {
-    cell.text += "pass" + error_text(outcome);
+    cell.text += "pass" + cost_text(outcome, costs);
     return cell;
   }
   const double ns = median(result.figures(&Timing::time_ns));
   const double percent = 100 * median(result.figures(&Timing::limit_frac));
-  cell.text +=
-      fmt::format("{:>7} {:>6} {:>4.{}f}%{}", time_text(ns),
-                  ranking.best_ns ? three_digits(ns / *ranking.best_ns) + "x" : "", percent,
-                  percent < 0.995 ? 2 : static_cast<int>(percent < 9.95), error_text(outcome));
+  cell.text += fmt::format("{:>7} {:>6} {:>4.{}f}%{}", time_text(ns),
+                           ranking.best_ns ? three_digits(ns / *ranking.best_ns) + "x" : "",
+                           percent, percent < 0.995 ? 2 : static_cast<int>(percent < 9.95),
+                           cost_text(outcome, costs));
   return cell;
 }
 
 std::string heading_of(const Case& c) {
   if (!c.on_cpu()) return name_of(c.device());
-  return counted(static_cast<std::uint64_t>(c.mode.threads), "thread");
+  return counted(static_cast<std::uint64_t>(c.mode.threads), "thread") +
+         (c.mode.isa.empty() ? "" : ", " + c.mode.isa);
 }
 
-std::string column_names(const Results& results) {
-  const auto any = [&](auto has) { return std::any_of(results.begin(), results.end(), has); };
-  const bool timed = any([](const CaseResult* r) { return !r->timings().empty(); });
-  const bool rounds =
-      any([](const CaseResult* r) { return r->outcome().max_err_ulp().has_value(); });
-  return std::string(timed ? "     time  ratio limit" : "  gate") + (rounds ? "   ulps" : "");
+std::string column_names(const Results& results, Costs costs) {
+  const bool timed = std::any_of(results.begin(), results.end(),
+                                 [](const CaseResult* r) { return !r->timings().empty(); });
+  return std::string(timed ? "     time  ratio limit" : "  gate") + (costs.ulps ? "   ulps" : "") +
+         (costs.flushed ? "    flushed" : "");
 }
 
 // Fastest first, by the first mode that has a time.
@@ -103,9 +121,9 @@ std::vector<std::string> variants_by_time(const Results& results) {
   return variants;
 }
 
-// The cases of one device and thread count.
+// The cases of one device, instruction set and thread count.
 void add_section(const Results& results, const std::set<Ftz>& modes, const std::string& columns,
-                 Grid& grid) {
+                 Costs costs, Grid& grid) {
   grid.push_back({{heading_of(*results.front()->subject), Style::heading}});
   grid.back().resize(1 + modes.size(), {columns, Style::faint});
   const std::vector<std::string> variants = variants_by_time(results);
@@ -118,7 +136,7 @@ void add_section(const Results& results, const std::set<Ftz>& modes, const std::
     for (std::size_t i = 0; i < variants.size(); ++i) {
       Cell& cell = grid[first_row + i].emplace_back();
       for (const CaseResult* result : rivals) {
-        if (result->subject->variant() == variants[i]) cell = cell_of(*result, ranking);
+        if (result->subject->variant() == variants[i]) cell = cell_of(*result, ranking, costs);
       }
     }
   }
@@ -152,16 +170,17 @@ std::string details_of(const Results& results) {
 
 std::string problem_table(const Results& results) {
   std::set<Ftz> modes;
-  std::map<std::tuple<DeviceId, int, bool>, Results> sections;
+  std::map<std::tuple<DeviceId, std::string, int, bool>, Results> sections;
   for (const CaseResult* result : results) {
     const Case& c = *result->subject;
     modes.insert(c.mode.ftz);
-    sections[{c.device(), c.mode.threads, c.all_threads}].push_back(result);
+    sections[{c.device(), c.mode.isa, c.mode.threads, c.all_threads}].push_back(result);
   }
   Grid grid{{Cell{}}};
   for (const Ftz ftz : modes) grid.back().push_back({"  FTZ " + name_of(ftz), Style::heading});
+  const Costs costs = costs_of(results);
   for (const auto& [key, section] : sections) {
-    add_section(section, modes, column_names(results), grid);
+    add_section(section, modes, column_names(results, costs), costs, grid);
   }
   return styled(title_of(results.front()->subject->problem), Style::heading) + "\n" +
          aligned(grid) + details_of(results);

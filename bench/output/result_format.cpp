@@ -16,7 +16,7 @@ const std::vector<std::string>& result_columns() {
       "variant source caveat device threads ftz status conforms mismatches max_err_ulp flushed "
       "detail time_ns noise samples items_per_s bytes_per_s limit_frac "
       "hardware isa driver compiler libraries commit label timestamp "
-      "gpu power_limit_w throttled selection",
+      "gpu power_limit_w throttled shard planned selection",
       " ");
   return columns;
 }
@@ -39,6 +39,7 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
   }
   if (cells.contains("threads")) cells["threads"] = std::to_string(c.mode.threads);
   if (!c.on_cpu()) cells["gpu"] = std::to_string(c.gpu);
+  cells["isa"] = c.mode.isa.empty() ? device.isa : upper_case(c.mode.isa);
   if (row.conforms) cells["conforms"] = *row.conforms ? "yes" : "no";
   cells.insert({{"schema", kSchema},
                 {"run_id", run.run_id},
@@ -49,9 +50,7 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
                 {"seed", std::to_string(c.problem.seed)},
                 {"source", std::string(c.kernel->options.source)},
                 {"caveat", std::string(c.kernel->options.caveat)},
-
                 {"hardware", device.hardware},
-                {"isa", device.isa},
                 {"driver", device.driver},
                 {"power_limit_w", device.power_limit_w},
                 {"compiler", built_compiler()},
@@ -59,6 +58,8 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
                 {"commit", built_commit()},
                 {"label", run.label},
                 {"timestamp", timestamp_now()},
+                {"shard", run.shard},
+                {"planned", std::to_string(run.planned)},
                 {"selection", run.selection}});
 
   std::vector<std::string> ordered;

@@ -20,6 +20,9 @@ struct RunInfo {
   std::string label{};
   std::string selection{};
   Devices devices{};
+  std::string shard{};
+  // The rows that the finished run has, by which a reader knows one that stopped early.
+  std::size_t planned = 0;
 };
 
 // A hash of the cases and of how long they are timed, by which --resume knows its own file.

@@ -59,6 +59,7 @@ class RowReader {
   std::size_t case_of(Cells& cells) const {
     require_same(cells, "schema", kSchema);
     require_same(cells, "commit", built_commit());
+    if (cases_.empty()) throw UsageError("it is from another selection, since this shard is empty");
     require_same(cells, "seed", std::to_string(cases_.front().problem.seed));
     if (!run_.label.empty()) require_same(cells, "label", run_.label);
     const auto found = index_of_.find({cells["case"], cells["gpu"]});

@@ -30,7 +30,8 @@ std::string key_to_marks(bool timed) {
   if (!timed) return key;
   return "* the fastest that conforms    = tied for that: the rounds cannot tell them apart\n" +
          key +
-         "ratio: time over the fastest's    limit: share of the speed of only moving the bytes\n";
+         "ratio: time over the fastest's    limit: share of the speed of only moving the bytes\n"
+         "flushed: answers that FTZ changed, as the contract allows\n";
 }
 
 std::string caveat_lines(const std::vector<CaseResult>& results) {

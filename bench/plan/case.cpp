@@ -10,6 +10,7 @@ std::vector<Axis> solver_axes_of(const Case& c) {
     axes.emplace_back("threads", c.all_threads ? "all" : std::to_string(c.mode.threads));
   }
   axes.emplace_back("ftz", name_of(c.mode.ftz));
+  if (!c.mode.isa.empty()) axes.emplace_back("isa", c.mode.isa);
   return axes;
 }
 

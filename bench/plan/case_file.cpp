@@ -64,8 +64,12 @@ std::vector<Case> cases_named(std::string_view name, std::vector<InputFile> file
   }
 
   Notes ignored;
-  const SolverSelectors solver{named("variant"), named("device"), named("ftz"), named("threads"),
-                               lower_case(fields["device"]) == "gpu" ? gpus : Names{}};
+  const SolverSelectors solver{named("variant"),
+                               named("device"),
+                               named("ftz"),
+                               named("threads"),
+                               lower_case(fields["device"]) == "gpu" ? gpus : Names{},
+                               named("isa")};
   std::vector<Case> found =
       cases_of(cross_problems(problem, files, ignored), solver, devices, ignored);
   if (lower_case(name_of(found.front())) != lower_case(name)) {

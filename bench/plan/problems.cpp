@@ -3,6 +3,7 @@
 #include <set>
 
 #include "bench/input/quantities.h"
+#include "bench/plan/named_types.h"
 #include "core/text.h"
 #include "core/usage_error.h"
 #include "validate/operation.h"
@@ -12,18 +13,10 @@ namespace {
 
 constexpr std::uint64_t kDefaultLength = std::uint64_t{1} << 20;
 
-using Operations = std::vector<const Operation*>;
-
 Operations named_operations(const Names& names) {
   Operations operations;
   for (const std::string& name : names) add_once(operations, &operation_named(name));
   return names.empty() ? all_operations() : operations;
-}
-
-std::string list_of(const Operations& operations) {
-  Names names;
-  for (const Operation* operation : operations) names.push_back(operation->name());
-  return join(names, " or ");
 }
 
 // The values named for one axis, each of which some selected operation must offer.
@@ -43,8 +36,6 @@ class NamedAxis {
     }
     for (const std::string& name : names) add_once(named_, choose(flag, name, offered));
   }
-
-  [[nodiscard]] const std::vector<T>& named() const { return named_; }
 
   [[nodiscard]] bool is_lacking_in(const Axes& axes) const {
     return !named_.empty() && (axes.*axis_).all.empty();
@@ -87,8 +78,7 @@ class CrossProduct {
   CrossProduct(const ProblemSelectors& selectors, const std::vector<InputFile>& files)
       : operations_(named_operations(selectors.op)),
         operations_are_named_(!selectors.op.empty()),
-        dtype_("--dtype", selectors.dtype, &Axes::dtype, operations_),
-        to_("--to", selectors.to, &Axes::to, operations_),
+        types_(selectors.dtype, selectors.to, operations_),
         order_("--order", selectors.order, &Axes::order, operations_),
         direction_("--direction", selectors.direction, &Axes::direction, operations_),
         family_("--input", selectors.input, &Axes::input, operations_),
@@ -111,6 +101,7 @@ class CrossProduct {
 
   std::vector<Problem> problems(Notes& notes) const {
     std::vector<Problem> problems;
+    Notes left_out;
     for (const Operation* operation : operations_) {
       const Axes axes = operation->axes();
       // Without --op, naming an axis means the operations that have it.
@@ -118,46 +109,57 @@ class CrossProduct {
       const std::size_t before = problems.size();
       for (const Problem& input : inputs_for(axes)) add_forms(*operation, axes, input, problems);
       if (operations_are_named_ && problems.size() == before) {
-        notes.push_back(fmt::format("{} is left out: its inputs are {}", operation->name(),
-                                    join(axes.input.all)));
+        left_out.push_back(fmt::format("{} is left out: {}", operation->name(), offer_of(axes)));
       }
     }
     if (problems.empty()) {
-      throw UsageError(
-          "the selection matches nothing: no operation has all that it names; choose "
-          "one with --op, from {}",
-          list_of(operations_));
+      throw UsageError("the selection matches nothing: {}",
+                       operations_are_named_
+                           ? join(left_out, "; ")
+                           : "no operation has all that it names; choose one with --op, from " +
+                                 list_of(operations_));
     }
+    notes.insert(notes.end(), left_out.begin(), left_out.end());
     return problems;
   }
 
  private:
   [[nodiscard]] bool some_operation(bool reads_array) const {
     return std::any_of(operations_.begin(), operations_.end(), [&](const Operation* operation) {
-      return operation->axes().reads_array == reads_array;
+      return (operation->axes().operands > 0) == reads_array;
     });
   }
 
   [[nodiscard]] bool lacks_named_axis(const Axes& axes) const {
-    return to_.is_lacking_in(axes) || order_.is_lacking_in(axes) || direction_.is_lacking_in(axes);
+    return types_.is_lacking_in(axes) || order_.is_lacking_in(axes) ||
+           direction_.is_lacking_in(axes);
   }
 
-  // Problems with only their type and their input filled in.
+  // What an operation has on the axis that ruled it out.
+  [[nodiscard]] std::string offer_of(const Axes& axes) const {
+    if (order_.values_for(axes).empty()) return "its orders are " + join(names_of(axes.order.all));
+    const bool has_input =
+        uses_families_ ? !family_.values_for(axes).empty() : (axes.operands == 0) == files_.empty();
+    return has_input ? "its types are " + types_text(axes)
+                     : "its inputs are " + join(axes.input.all);
+  }
+
+  // Problems with only their types and their input filled in.
   [[nodiscard]] std::vector<Problem> inputs_for(const Axes& axes) const {
     std::vector<Problem> inputs;
-    for (const auto& dtype : dtype_.values_for(axes)) {
-      if (bounds_ && !axes.reads_array) inputs.push_back({.types = {*dtype}, .bounds = bounds_});
+    for (const Types types : types_.values_for(axes)) {
+      if (bounds_ && axes.operands == 0) inputs.push_back({.types = types, .bounds = bounds_});
       if (!uses_families_) continue;
       for (const auto& family : family_.values_for(axes)) {
         for (const std::uint64_t n : lengths_) {
-          inputs.push_back({.types = {*dtype}, .input = *family, .n = n});
+          inputs.push_back({.types = types, .input = *family, .n = n});
         }
       }
     }
-    if (!axes.reads_array) return inputs;
+    if (axes.operands == 0) return inputs;
     for (const auto& [file, name] : files_) {
-      for (const Dtype dtype : file.float_types(dtype_.named())) {
-        inputs.push_back({.types = {dtype}, .input = name, .n = file.n(), .path = file.path()});
+      for (const Types types : types_.values_for(axes, file)) {
+        inputs.push_back({.types = types, .input = name, .n = file.n(), .path = file.path()});
       }
     }
     return inputs;
@@ -165,15 +167,14 @@ class CrossProduct {
 
   void add_forms(const Operation& operation, const Axes& axes, Problem problem,
                  std::vector<Problem>& problems) const {
+    // An operation that nobody named does not get to refuse an empty input for all the others.
+    if (!operations_are_named_ && problem.n == 0 && operation.output_length(problem) > 0) return;
     problem.op = operation.name();
-    for (const auto& to : to_.values_for(axes)) {
-      for (const auto& order : order_.values_for(axes)) {
-        for (const auto& direction : direction_.values_for(axes)) {
-          problem.types.to = to;
-          problem.order = order;
-          problem.direction = direction;
-          operation.settle(problems.emplace_back(problem));
-        }
+    for (const auto& order : order_.values_for(axes)) {
+      for (const auto& direction : direction_.values_for(axes)) {
+        problem.order = order;
+        problem.direction = direction;
+        operation.settle(problems.emplace_back(problem));
       }
     }
     if (problems.size() > kMaxCases) {
@@ -183,8 +184,7 @@ class CrossProduct {
 
   Operations operations_;
   bool operations_are_named_;
-  NamedAxis<Dtype> dtype_;
-  NamedAxis<Dtype> to_;
+  NamedTypes types_;
   NamedAxis<Order> order_;
   NamedAxis<Direction> direction_;
   NamedAxis<std::string> family_;

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "bench/plan/case_file.h"
+#include "bench/plan/shard.h"
 #include "bench/plan/solvers.h"
 #include "core/text.h"
 #include "core/usage_error.h"
@@ -20,7 +21,7 @@ std::vector<Case> listed_cases(const Selectors& selectors, const Devices& device
   if (selectors.preset || problem != ProblemSelectors{} || selectors.solver != only_gpus) {
     throw UsageError(
         "--cases runs exactly the names listed, so of the other selectors it takes "
-        "only --gpu, --benchmark_filter, and --input with .npy files");
+        "only --gpu, --benchmark_filter, --shard, and --input with .npy files");
   }
   return read_case_file(selectors.cases_file.value(), files, only_gpus.gpu, devices);
 }
@@ -51,6 +52,10 @@ std::vector<Case> select_cases(const Selectors& selectors, const Devices& device
                                                  : chosen_cases(selectors, devices, notes);
   for (Case& c : cases) c.problem.seed = selectors.seed;
   if (selectors.filter) filter_cases(*selectors.filter, cases);
+  if (!selectors.shard) return cases;
+  cases = cases_in(*selectors.shard, cases);
+  if (cases.empty())
+    notes.emplace_back("this shard is empty, since there are more shards than problems");
   return cases;
 }
 

@@ -5,7 +5,8 @@
 
 namespace ulpgate {
 
-// The cases that the selectors mean: at least one. Throws a UsageError that names the cause.
+// The cases that the selectors mean: at least one, but for a shard. Throws a UsageError that names
+// the cause.
 std::vector<Case> select_cases(const Selectors& selectors, const Devices& devices, Notes& notes);
 
 // Keeps the cases whose names `pattern` finds a match in, or with a leading '-', finds none in.

@@ -37,8 +37,15 @@ struct SolverSelectors {
   Names ftz{};
   Names threads{};
   Names gpu{};
+  Names isa{};
 
   bool operator==(const SolverSelectors&) const = default;
+};
+
+// The part `index`, from 1, of `count`.
+struct Shard {
+  std::uint64_t index = 1;
+  std::uint64_t count = 1;
 };
 
 struct Selectors {
@@ -47,6 +54,7 @@ struct Selectors {
   SolverSelectors solver{};
   std::optional<std::string> filter{};
   std::optional<std::string> cases_file{};
+  std::optional<Shard> shard{};
   std::uint64_t seed = kDefaultSeed;
 };
 

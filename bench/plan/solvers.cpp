@@ -122,8 +122,8 @@ std::string coverage_of(const std::string& variant, const std::vector<const Kern
     add_once(dtypes, name_of(kernel->types.dtype));
     if (kernel->options.order) restriction = " in order " + name_of(kernel->options.order);
   }
-  return fmt::format("{} covers {} of {}{}", variant, join(ops, " and "), join(dtypes),
-                     restriction);
+  return fmt::format("{} covers {} of {}{}", variant, join(ops, ops.size() > 2 ? ", " : " and "),
+                     join(dtypes), restriction);
 }
 
 // The kernels that are named and solve one of the problems.
@@ -153,6 +153,17 @@ std::vector<const Kernel*> choose_kernels(const std::vector<const Kernel*>& kern
   return chosen;
 }
 
+// One empty name, which means the best, if none is asked for.
+Names isas_of(const Names& names, const Devices& devices, const std::vector<DeviceId>& ids) {
+  if (names.empty()) return {""};
+  if (!contains(ids, DeviceId{})) throw UsageError("--isa does not apply to --device gpu");
+  const Names& offered = devices.usable.at(DeviceId{}).isas;
+  Names choices = offered;
+  choices.emplace_back("all");
+  const Names chosen = choose_all("--isa for this machine", names, choices);
+  return contains(chosen, "all") ? offered : chosen;
+}
+
 std::vector<Threads> threads_for(const Kernel& kernel, std::vector<Threads> threads) {
   if (kernel.options.device != DeviceKind::cpu) return {{}};
   std::erase_if(threads, [&](Threads t) { return t.count > 1 && !kernel.options.threaded; });
@@ -173,17 +184,24 @@ std::vector<Case> cases_of(const std::vector<Problem>& problems, const SolverSel
   const auto threads = threads_of(selectors.threads, devices.usable.at(DeviceId{}).threads);
   const std::vector<DeviceId> ids = devices_of(selectors, devices, notes);
   const auto kernels = choose_kernels(kernels_on(ids, modes), selectors.variant, problems, notes);
+  const Names isas = isas_of(selectors.isa, devices, ids);
   std::vector<Case> cases;
+  const auto add_modes = [&](Case c) {
+    for (const std::string& isa : c.on_cpu() ? isas : Names{""}) {
+      for (const Threads t : threads_for(*c.kernel, threads)) {
+        for (const Ftz ftz : modes) {
+          c.mode = {ftz, t.count, isa};
+          c.all_threads = t.all;
+          if (c.kernel->runs_in(ftz)) cases.push_back(c);
+        }
+      }
+    }
+  };
   for (const Problem& problem : problems) {
     for (const DeviceId id : ids) {
       for (const Kernel* kernel : kernels) {
         if (kernel->options.device != id.kind || !kernel->solves(problem)) continue;
-        for (const Threads t : threads_for(*kernel, threads)) {
-          for (const Ftz ftz : modes) {
-            if (kernel->runs_in(ftz))
-              cases.push_back({problem, kernel, {ftz, t.count}, t.all, id.index});
-          }
-        }
+        add_modes({.problem = problem, .kernel = kernel, .gpu = id.index});
       }
     }
     if (cases.size() > kMaxCases) {

@@ -4,18 +4,12 @@
 
 #include "impl_common/casts.h"
 #include "impl_common/rounding.h"
+#include "impl_cpu/branches.h"
 #include "impl_cpu/elementwise.h"
 #include "ulpgate/variant.h"
 
 namespace ulpgate::cpu {
 namespace {
-
-// Left alone, compilers turn the branches into vector selects, and this would be `branchless`.
-template <class To>
-To behind_a_branch(To value) {
-  asm volatile("" : "+r"(value));
-  return value;
-}
 
 template <class To, class Float>
 To branchy_cast(Float x) {

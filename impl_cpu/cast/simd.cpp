@@ -1,63 +1,20 @@
 // The tuned cast. Highway includes this file once per target, and then calls the best copy.
 #include "impl_common/casts.h"
 #include "impl_common/rounding.h"
-#include "impl_cpu/parallel.h"
-#include "ulpgate/variant.h"
+#include "impl_cpu/parts.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "impl_cpu/cast/simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "impl_cpu/vectors-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace ulpgate::cpu::HWY_NAMESPACE {
 namespace {
-namespace hn = hwy::HWY_NAMESPACE;
 
-// The SCALAR target has no vectors to offer, and in Highway 1.0 converts wrongly at the limits.
 #if HWY_TARGET != HWY_SCALAR
-
-template <class D, class T>
-HWY_INLINE auto load_high_halves(D /*floats*/, const T* from) {
-  const hn::Rebind<std::uint16_t, D> halves;
-  const auto bits = hn::LoadU(halves, reinterpret_cast<const std::uint16_t*>(from));
-  return hn::ShiftLeft<16>(hn::PromoteTo(hn::RebindToUnsigned<D>(), bits));
-}
-
-template <class D>
-HWY_INLINE hn::Vec<D> load_floats(D floats, const bf16* from) {
-  return hn::BitCast(floats, load_high_halves(floats, from));
-}
-
-template <class D>
-HWY_INLINE hn::Vec<D> load_floats(D floats, const f16* from) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
-  const hn::Rebind<hwy::float16_t, D> halves;
-  return hn::PromoteTo(floats, hn::LoadU(halves, reinterpret_cast<const hwy::float16_t*>(from)));
-#else
-  // Highway 1.0 emulates f16 without infinity and NaN. Moving the fields and scaling is right
-  // except for subnormals under FTZ, which cast to 0 either way.
-  const hn::RebindToSigned<D> ints;
-  const auto spread = hn::ShiftRight<3>(hn::BitCast(ints, load_high_halves(floats, from)));
-  const auto fields = hn::AndNot(hn::Set(ints, 0x7000'0000), spread);
-  const auto value = hn::Mul(hn::BitCast(floats, fields), hn::Set(floats, 0x1p112F));
-  const auto not_finite = hn::Ge(hn::Abs(value), hn::Set(floats, 0x1p16F));
-  const auto top_exponent = hn::BitCast(floats, hn::Set(ints, 0x7f80'0000));
-  return hn::Or(value, hn::IfThenElseZero(not_finite, top_exponent));
-#endif
-}
-
-// Loads as many elements as D has lanes, widened to D's type.
-template <class D, class T>
-HWY_INLINE hn::Vec<D> load(D tag, const T* from) {
-  if constexpr (std::is_same_v<hn::TFromD<D>, T>) {
-    return hn::LoadU(tag, from);
-  } else if constexpr (std::is_same_v<hn::TFromD<D>, float>) {
-    return load_floats(tag, from);
-  } else {
-    return hn::PromoteTo(tag, load(hn::Rebind<float, D>(), from));
-  }
-}
 
 // Highway's conversions to i32 saturate; only NaN is left to the caller.
 template <class D>
@@ -103,33 +60,24 @@ HWY_INLINE void cast_and_store(D doubles, hn::Vec<D> x, std::int64_t* to) {
              to);
 }
 
-#endif
+template <class T, class To>
+void cast_part(const Part& part) {
+  const hn::ScalableTag<std::conditional_t<sizeof(To) == 8, double, ComputeOf<T>>> tag;
+  map_steps<T, To>(part, hn::Lanes(tag),
+                   [tag](const T* x, To* to) HWY_ATTR { cast_and_store(tag, load(tag, x), to); });
+}
+
+#else
 
 template <class T, class To>
-void cast_span(std::span<const T> x, std::span<To> out) {
-  std::size_t i = 0;
-#if HWY_TARGET != HWY_SCALAR
-  const hn::ScalableTag<std::conditional_t<sizeof(To) == 8, double, ComputeOf<T>>> tag;
-  const std::size_t lanes = hn::Lanes(tag);
-#pragma GCC unroll 2
-  for (; i + lanes <= x.size(); i += lanes) cast_and_store(tag, load(tag, &x[i]), &out[i]);
+void cast_part(const Part& part) {
+  map_steps<T, To>(part, 1, [](const T* x, To* to) { *to = branchless_cast<To>(widen(*x)); });
+}
+
 #endif
-  for (; i < x.size(); ++i) out[i] = branchless_cast<To>(widen(x[i]));
-}
 
-template <class T>
-void cast_from(Dtype to, const detail::Call& call) {
-  if (to == Dtype::i32) return cast_span(call.x_as<T>(), call.out_as<std::int32_t>());
-  if (to == Dtype::i64) return cast_span(call.x_as<T>(), call.out_as<std::int64_t>());
-  cast_span(call.x_as<T>(), call.out_as<std::uint8_t>());
-}
-
-// Highway 1.0 cannot dispatch to a template.
-void cast_any(Dtype from, Dtype to, const detail::Call& call) {
-  if (from == Dtype::f16) return cast_from<f16>(to, call);
-  if (from == Dtype::bf16) return cast_from<bf16>(to, call);
-  if (from == Dtype::f32) return cast_from<float>(to, call);
-  cast_from<double>(to, call);
+void cast_any(const Part& part) {
+  with_form<Cast>(part.types, [&]<class T, class To>() { cast_part<T, To>(part); });
 }
 
 }  // namespace
@@ -143,16 +91,9 @@ HWY_EXPORT(cast_any);
 
 namespace {
 
-template <class T, class To>
-void simd(std::span<const T> x, std::span<To> out, const Context& context) {
-  for_each_chunk(x.size(), context.threads, [&](Chunk chunk) {
-    const detail::Call part{std::as_bytes(chunk.of(x)), std::as_writable_bytes(chunk.of(out))};
-    HWY_DYNAMIC_DISPATCH(cast_any)(dtype_of<T>(), dtype_of<To>(), part);
-  });
-}
-
-const Variant<Cast> registration{{.name = "simd", .threaded = true},
-                                 [](auto... args) { simd(args...); }};
+const Variant<Cast> registration{{.name = "simd", .threaded = true}, InParts{[](const Part& part) {
+                                   HWY_DYNAMIC_DISPATCH(cast_any)(part);
+                                 }}};
 
 }  // namespace
 }  // namespace ulpgate::cpu

@@ -5,17 +5,14 @@
 #include <span>
 
 #include "impl_cpu/isa.h"
-#include "impl_cpu/parallel.h"
-#include "ulpgate/call.h"
+#include "impl_cpu/parts.h"
 
 namespace ulpgate::cpu {
 
 template <Isa kIsa, class T>
-struct EigenLoops {
-  static void linspaced(std::span<T> out, Progression progression, Chunk chunk);
-  static void cast(std::span<const T> x, std::span<std::int32_t> out);
-  static void cast(std::span<const T> x, std::span<std::int64_t> out);
-  static void cast(std::span<const T> x, std::span<std::uint8_t> out);
-};
+void eigen_linspaced(std::span<T> out, Progression progression, Chunk chunk);
+
+template <Isa kIsa, class Op>
+void eigen_elementwise(const Part& part);
 
 }  // namespace ulpgate::cpu

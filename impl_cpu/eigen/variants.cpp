@@ -1,47 +1,72 @@
-// Eigen's LinSpaced and cast, one chunk per thread.
+// Eigen's LinSpaced, cast and array arithmetic, one chunk per thread.
+#include "impl_common/converts.h"
 #include "impl_cpu/cast/hardware_cast.h"
 #include "impl_cpu/eigen/loops.h"
-#include "ulpgate/variant.h"
 
 namespace ulpgate::cpu {
 namespace {
 
-template <class T, class Use>
-void with_best_loops(const Use& use) {
+template <class Use>
+void with_best_isa(const Use& use) {
 #ifdef __x86_64__
-  if (best_isa() != Isa::baseline) return use(EigenLoops<Isa::avx2, T>{});
+  if (best_isa() != Isa::baseline) return use.template operator()<Isa::avx2>();
 #endif
-  use(EigenLoops<Isa::baseline, T>{});
+  use.template operator()<Isa::baseline>();
 }
 
 template <class T>
 void linspaced(std::span<T> out, Progression progression, const Context& context) {
   for_each_chunk(out.size(), context.threads, [&](Chunk chunk) {
-    with_best_loops<T>([&]<class Loops>(Loops) { Loops::linspaced(out, progression, chunk); });
+    with_best_isa([&]<Isa kIsa>() { eigen_linspaced<kIsa>(out, progression, chunk); });
   });
 }
 
-template <class T, class To>
-void cast(std::span<const T> x, std::span<To> out, const Context& context) {
-  for_each_chunk(x.size(), context.threads, [&](Chunk chunk) {
-    with_best_loops<T>([&]<class Loops>(Loops) { Loops::cast(chunk.of(x), chunk.of(out)); });
-  });
+template <class Op>
+Variant<Op> elementwise(Options options) {
+  options.source = "eigen";
+  options.threaded = true;
+  return {options, InParts{[](const Part& part) {
+            with_best_isa([&]<Isa kIsa>() { eigen_elementwise<kIsa, Op>(part); });
+          }}};
 }
 
-const Variant<Range> range_registration{
+const Variant<Range> range{
     {.name = "eigen_linspaced",
      .source = "eigen",
      .threaded = true,
      .caveat = "It recomputes the step from the two ends, which can break the error bound."},
     [](auto... args) { linspaced(args...); }};
 
-const Variant<Cast> cast_registration{
+const auto cast =
+    elementwise<Cast>({.name = "eigen_cast",
+                       .caveat = "NaN and values out of range give whatever the hardware gives.",
+                       .caveat_applies = hardware_cast_is_wrong});
+
+const auto conversion = elementwise<Convert>(
     {.name = "eigen_cast",
-     .source = "eigen",
-     .threaded = true,
-     .caveat = "NaN and values out of range give whatever the hardware gives.",
-     .caveat_applies = hardware_cast_is_wrong},
-    [](auto... args) { cast(args...); }};
+     .caveat =
+         "It goes through f32, so it rounds twice, and with FTZ on flushes bf16's subnormals.",
+     .caveat_applies = [](Types types) {
+       return f32_loses_something(types) || widens_bf16_to_f64(types);
+     }});
+
+constexpr Options kArray{.name = "eigen_array"};
+const std::tuple arithmetic{elementwise<Add>(kArray), elementwise<Sub>(kArray),
+                            elementwise<Mul>(kArray), elementwise<Div>(kArray),
+                            elementwise<Logaddexp>(kArray)};
+
+constexpr bool negates_by_subtracting([[maybe_unused]] Types types) {
+#if defined(__x86_64__) && ULPGATE_EIGEN_MAJOR < 5
+  return size_of(types.dtype) > 2;
+#else
+  return false;
+#endif
+}
+
+const auto negation =
+    elementwise<Neg>({.name = kArray.name,
+                      .caveat = "Its AVX code subtracts from zero, so that -(+0) is +0.",
+                      .caveat_applies = negates_by_subtracting});
 
 }  // namespace
 }  // namespace ulpgate::cpu

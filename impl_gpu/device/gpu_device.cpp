@@ -27,7 +27,7 @@ class GpuDevice final : public Device {
   }
 
   // The mode is not set here: a kernel is compiled for one, and is only ever run in it.
-  Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, Mode /*mode*/,
+  Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, const Mode& /*mode*/,
               Pace pace) override {
     Resources& resources = use();
     detail::Call on_stream = call;
@@ -46,7 +46,7 @@ class GpuDevice final : public Device {
 
   [[nodiscard]] bool samples_are_cold() const override { return true; }
 
-  bool proves(Mode mode) override {
+  bool proves(const Mode& mode) override {
     const Resources& resources = use();
     const bool on = mode.ftz == Ftz::on;
     resources.flushing->operands = !on;

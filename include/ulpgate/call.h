@@ -34,6 +34,8 @@ namespace detail {
 // One call with its types erased.
 struct Call {
   std::span<const std::byte> x{};
+  // The second operand, which most operations lack.
+  std::span<const std::byte> y{};
   std::span<std::byte> out{};
   Ordering ordering{};
   Progression progression{};
@@ -42,6 +44,10 @@ struct Call {
   template <class T>
   [[nodiscard]] std::span<const T> x_as() const {
     return {reinterpret_cast<const T*>(x.data()), x.size() / sizeof(T)};
+  }
+  template <class T>
+  [[nodiscard]] std::span<const T> y_as() const {
+    return {reinterpret_cast<const T*>(y.data()), y.size() / sizeof(T)};
   }
   template <class T>
   [[nodiscard]] std::span<T> out_as() const {

@@ -16,7 +16,17 @@ struct bf16 {
   std::uint16_t bits;
 };
 
-enum class Dtype : std::uint8_t { f16, bf16, f32, f64, i32, i64, u8, u32 };
+// Laid out as std::complex is, which device code cannot use.
+struct c64 {
+  float real;
+  float imag;
+};
+struct c128 {
+  double real;
+  double imag;
+};
+
+enum class Dtype : std::uint8_t { f16, bf16, f32, f64, i32, i64, u8, u32, u64, c64, c128 };
 
 template <class T>
 constexpr Dtype dtype_of() {
@@ -34,9 +44,15 @@ constexpr Dtype dtype_of() {
     return Dtype::i64;
   } else if constexpr (std::same_as<T, std::uint8_t>) {
     return Dtype::u8;
-  } else {
-    static_assert(std::same_as<T, std::uint32_t>, "not an element type of ulpgate");
+  } else if constexpr (std::same_as<T, std::uint32_t>) {
     return Dtype::u32;
+  } else if constexpr (std::same_as<T, std::uint64_t>) {
+    return Dtype::u64;
+  } else if constexpr (std::same_as<T, c64>) {
+    return Dtype::c64;
+  } else {
+    static_assert(std::same_as<T, c128>, "not an element type of ulpgate");
+    return Dtype::c128;
   }
 }
 
@@ -49,7 +65,10 @@ constexpr std::size_t size_of(Dtype dtype) {
     case Dtype::i32:
     case Dtype::u32: return 4;
     case Dtype::f64:
-    case Dtype::i64: return 8;
+    case Dtype::i64:
+    case Dtype::u64:
+    case Dtype::c64: return 8;
+    case Dtype::c128: return 16;
   }
   return 0;
 }
@@ -65,6 +84,7 @@ struct Types {
 enum class Order : std::uint8_t {
   total,    // -NaN < -inf < -0 < +0 < +inf < +NaN
   numeric,  // the zeros tie; all NaNs tie, above +inf
+  ieee,     // for comparisons: the zeros are equal, and NaN is unordered
 };
 
 enum class Direction : std::uint8_t { asc, desc };

@@ -57,12 +57,12 @@ using ErasedKernel = std::function<void(const Call&)>;
 
 void add_variant(std::string_view op, Types types, const Options& options, ErasedKernel kernel);
 
-template <class To>
-constexpr std::optional<Dtype> target_of() {
+template <class T, class To>
+constexpr Types types_of(Form<T, To> /*form*/) {
   if constexpr (std::is_void_v<To>) {
-    return std::nullopt;
+    return {dtype_of<T>()};
   } else {
-    return dtype_of<To>();
+    return {dtype_of<T>(), dtype_of<To>()};
   }
 }
 
@@ -82,32 +82,21 @@ class Variant {
  public:
   template <class Kernel>
   Variant(const Options& options, Kernel kernel) {
-    add_all(options, kernel, typename Op::Dtypes{}, typename Op::Targets{});
+    add_all(options, kernel, typename Op::Forms{});
   }
 
  private:
-  template <class Kernel, class... T, class Targets>
-  static void add_all(const Options& options, Kernel kernel, detail::TypeList<T...> /*dtypes*/,
-                      Targets targets) {
-    Op::template require<(covers_any<Kernel, T>(Targets{}) || ...)>();
-    (add_targets<T>(options, kernel, targets), ...);
-  }
-
-  template <class Kernel, class T, class... To>
-  static constexpr bool covers_any(detail::TypeList<To...> /*targets*/) {
-    return (detail::kCovers<Op, T, To, Kernel> || ...);
-  }
-
-  template <class T, class Kernel, class... To>
-  static void add_targets(const Options& options, Kernel kernel,
-                          detail::TypeList<To...> /*targets*/) {
+  template <class Kernel, class... T, class... To>
+  static void add_all(const Options& options, Kernel kernel,
+                      detail::TypeList<detail::Form<T, To>...> /*forms*/) {
+    Op::template require<(detail::kCovers<Op, T, To, Kernel> || ...)>();
     (add_one<T, To>(options, kernel), ...);
   }
 
   template <class T, class To, class Kernel>
   static void add_one([[maybe_unused]] const Options& options, [[maybe_unused]] Kernel kernel) {
     if constexpr (detail::kCovers<Op, T, To, Kernel>) {
-      const Types types{dtype_of<T>(), detail::target_of<To>()};
+      const Types types = detail::types_of(detail::Form<T, To>{});
       detail::add_variant(Op::name, types, options, [kernel](const detail::Call& call) {
         std::apply(kernel, Op::template arguments<T, To>(call));
       });

@@ -57,6 +57,7 @@ def test_the_json_has_every_output():
                 "device": "cpu",
                 "threads": 1,
                 "gpu": None,
+                "isa": "",
                 "ftz": "on",
                 "caveat": "",
                 "status": "pass",
@@ -110,7 +111,7 @@ def test_an_array_past_the_limit_is_refused():
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("shuffle --x=1", "choose from sort, argsort, range, cast"),
+        ("shuffle --x=1", "choose from sort, argsort, argmax"),
         ("sort", "needs --x"),
         ("sort --x=1,two", "value 2, 'two', is no f32"),
         ("sort --x=1,,2", "value 2 is empty"),

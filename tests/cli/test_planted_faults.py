@@ -11,6 +11,7 @@ from harness import BIN, BRIEFLY, ONE_MODE, PLANTED, TIME_COLUMNS, read_rows, ul
 
 LATE_LENGTH = 40009
 CAST = f"--op cast --input normal --n {LATE_LENGTH} {ONE_MODE}"
+ADD = f"--op add --dtype bf16 --input normal --n {LATE_LENGTH} {ONE_MODE}"
 SORT = f"--order numeric --input specials --n {LATE_LENGTH} {ONE_MODE}"
 RANGE = f"--op range --input decimal --n {LATE_LENGTH} --device cpu --threads 2 --ftz on"
 
@@ -29,6 +30,8 @@ FAULTS = [
     ("write_after_scratch", CAST, "simd", "mismatch", "wrote past the end of the scratch"),
     ("write_far_after", CAST, "simd", "error", "crashed"),
     ("change_input", CAST, "simd", "mismatch", "changed its input"),
+    ("change_y", ADD, "simd", "mismatch", "changed its input: y[0]"),
+    ("write_after_y", ADD, "simd", "mismatch", "wrote past the end of the second input"),
     ("first_call_only", CAST, "simd", "mismatch", "never written"),
     ("cache_in_scratch", CAST, "simd", "mismatch", "got"),
     ("stale_arena", RANGE, "fma", "mismatch", "floating-point mode of FTZ on"),

@@ -22,7 +22,8 @@ def run(tmp_path_factory):
 
 def test_the_columns_of_schema_1_are_kept(run):
     rows, _ = run
-    assert list(rows[0]) == list(read_rows(ROOT / "tests/fixtures/schema1.csv")[0])
+    old = list(read_rows(ROOT / "tests/fixtures/schema1.csv")[0])
+    assert [column for column in rows[0] if column in old] == old
 
 
 def test_every_column_is_in_the_manual(run):
@@ -134,6 +135,6 @@ def test_a_label_stays_text_and_survives_a_resume(label, cell):
 
 
 def test_empty_and_single_inputs_are_timed():
-    rows = run_rows(f"--n 0,1 --variant radix,fma,simd --device cpu --ftz off {BRIEFLY}")
-    assert {row["op"] for row in rows} == {"sort", "argsort", "range", "cast"}
+    rows = run_rows(f"--n 0,1 --variant radix,fma,simd,keys {ONE_MODE} {BRIEFLY}")
+    assert len({row["op"] for row in rows}) == 19
     assert all(float(row["time_ns"]) > 0 and float(row["limit_frac"]) > 0 for row in rows)

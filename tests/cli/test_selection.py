@@ -53,7 +53,7 @@ def test_quick_is_the_default_and_a_part_of_full():
     assert quick == names("--preset quick")
     assert set(quick) < set(full)
     assert len(set(full)) == len(full)
-    assert axis(full, "dtype") == {"f16", "bf16", "f32", "f64"}
+    assert axis(full, "dtype") == {"f16", "bf16", "f32", "f64", "i32", "i64", "c64", "c128"}
     assert len(axis(full, "n")) >= 7
 
 
@@ -66,9 +66,11 @@ def test_named_axes_are_crossed():
 
 
 def test_an_axis_alone_means_the_operations_that_have_it():
-    assert operations(names("--order total")) == {"sort", "argsort"}
+    assert operations(names("--order numeric")) == {"sort", "argsort", "argmax", "argmin"}
+    assert operations(names("--direction desc")) == {"sort", "argsort"}
+    assert operations(names("--dtype i64")) == {"convert"}
     assert operations(names("--input nan50")) == {"cast"}
-    assert operations(names("--n 10")) == {"sort", "argsort", "range", "cast"}
+    assert operations(names("--n 10")) == operations(names(""))
 
 
 def test_letter_case_spaces_and_repeated_flags_change_nothing():
@@ -133,10 +135,10 @@ def test_a_bad_case_file_is_refused_with_its_line(content, cause):
         ("", "run, check, list and eval"),
         ("walk", "run, check, list and eval"),
         ("run --fast", "--fast"),
-        ("run --op shuffle", "'shuffle'; choose from sort, argsort, range, cast"),
+        ("run --op shuffle", "'shuffle'; choose from sort, argsort, argmax"),
         ("run --dtype float", "choose from f16, bf16, f32, f64"),
-        ("run --to f32", "choose from i32, i64, u8"),
-        ("run --order ieee", "choose from total, numeric"),
+        ("run --op cast --to f32", "choose from i32, i64, u8"),
+        ("run --op sort --order ieee", "choose from total, numeric"),
         ("run --direction up", "choose from asc, desc"),
         ("run --op cast --input sorted", "choose from normal, nan1, nan50, bits"),
         ("run --variant bubble", "radix"),
@@ -193,5 +195,5 @@ def test_the_examples_in_the_help_are_accepted(verb):
     examples = [line.split()[1:] for line in examples if line.startswith("ulpgate ")]
     assert len(examples) >= 2
     for name, *arguments in examples:
-        selectors = " ".join(arguments).split(" --out")[0]
+        selectors = " ".join(arguments).split(" --out")[0].replace("--exhaustive", "")
         assert ulpgate(f"{'eval' if name == 'eval' else 'list'} {selectors}").stdout

@@ -69,7 +69,7 @@ def named(kernels, pattern):
 
 def test_no_kernel_can_be_folded_between_the_modes(kernels):
     assert [k.name for k in kernels if ("ftz_on" in k.name) == ("ftz_off" in k.name)] == []
-    for_the_harness = "HoldStream|FoldWords"
+    for_the_harness = "HoldStream|FoldWords|ReadWords"
     off = {k.name for k in named(kernels, "ftz_off") if not re.search(for_the_harness, k.name)}
     assert {k.name.replace("ftz_on", "ftz_off") for k in named(kernels, "ftz_on")} == off
     for library_kernel in ("DeviceRadixSort", "DeviceMergeSort", "DeviceScan"):
@@ -77,7 +77,12 @@ def test_no_kernel_can_be_folded_between_the_modes(kernels):
 
 
 def test_the_build_without_ftz_has_no_flushing_instruction(kernels):
-    assert [kernel.name for kernel in named(kernels, "ftz_off") if kernel.flushes] == []
+    flushing = [kernel for kernel in named(kernels, "ftz_off") if kernel.flushes]
+    assert [
+        kernel.name for kernel in flushing if "Arithmetic<ulpgate::Div>" not in kernel.name
+    ] == []
+    # Division sorts out NaN and infinity with these, whatever the mode.
+    assert all(k.count(r".*\.FTZ") == k.count(r"(FSETP\.\w+|FADD)\.FTZ") for k in flushing)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +91,10 @@ def test_the_build_without_ftz_has_no_flushing_instruction(kernels):
         "Canary",
         "RangeElement<float, float",
         "WholeRun<float>",
-        r"MapItems<float const\*.*Branch",
+        r"MapItems<float const\*.*Branch.*Cast",
+        "Pairs<float>.*Arithmetic<ulpgate::(Add|Sub|Mul)>",
+        "Pairs<float>.*ByFloats",
+        "AmongElements<.*ByFloats.*, float>",
         "DeviceMergeSortMergeKernel<.*FloatBefore, float,",
         "DeviceScanKernel<.*StartThenSteps<float>",
     ],
@@ -108,6 +116,17 @@ def test_branchy_branches_and_branchless_does_not(kernels):
     assert all(own > loop for own, loop in zip(branches("BranchyCast"), of_the_loop, strict=True))
 
 
+def test_the_branchy_conversion_alone_leaves_the_straight_path(kernels):
+    def calls(by):
+        return [k.count("CALL") for k in named(kernels, f"FormulaConvert<ulpgate::b?f16, .*{by}")]
+
+    assert (min(calls("ByBranches")) > 0, max(calls("ByMasks"))) == (True, 0)
+
+
+def test_keys_are_compared_with_no_float_instruction(kernels):
+    assert [k.name for k in named(kernels, "ByKeys") if k.count("[FDH]SET|[FH]MNMX")] == []
+
+
 def test_multiply_has_no_fma_and_fma_has(kernels):
     for kernel in named(kernels, "MultiplyThenAdd"):
         assert (kernel.count("[FD]FMA"), kernel.count("[FD]MUL") > 0) == (0, True), kernel.name
@@ -123,6 +142,8 @@ def test_simd_moves_128_bits(kernels):
         assert widest == kernel.count("STG"), kernel.name
     for kernel in named(packed, r"Pack<float, 4ul>.*Pack<int, 4ul>"):
         assert kernel.count(r"LDG\.E\.128") == kernel.count(r"STG\.E\.128") > 0
+    for kernel in named(kernels, "Pairs<.*Pack<.*OfPair"):
+        assert kernel.count(r"LDG\.E\.128") == 2 * kernel.count("STG"), kernel.name
     assert all(k.count(r"STG\.E\.128") for k in named(kernels, "EachIndex<.*RangeElement"))
 
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "impl_cpu/streaming.h"
 #include "validate/gate/corpus.h"
 
 namespace ulpgate {
@@ -37,11 +38,7 @@ std::vector<Kind> all_kinds() {
 }
 
 std::string kind_label(const testing::TestParamInfo<Kind>& info) {
-  const Problem& p = info.param.problem;
-  std::vector words{name_of(info.param.device), p.op, name_of(p.types.dtype), name_of(p.types.to),
-                    name_of(p.order)};
-  std::erase(words, "");
-  return join(words, "_");
+  return name_of(info.param.device) + "_" + join(split(name_of_kind(info.param.problem), " "), "_");
 }
 
 class Kernels : public testing::TestWithParam<Kind> {
@@ -53,7 +50,10 @@ class Kernels : public testing::TestWithParam<Kind> {
       GTEST_SKIP() << "no " << name_of(GetParam().device) << ": " << why.what();
     }
   }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+  void TearDown() override {
+    hwy::SetSupportedTargetsForTest(0);
+    cpu::cache_bytes() = real_cache_bytes_;
+  }
 
   [[nodiscard]] std::vector<const Kernel*> kernels(bool with_caveat) const {
     std::vector<const Kernel*> chosen;
@@ -67,7 +67,7 @@ class Kernels : public testing::TestWithParam<Kind> {
   }
 
   // Empty if the kernel conforms.
-  std::string failure_of(const Kernel& kernel, Mode mode) {
+  std::string failure_of(const Kernel& kernel, const Mode& mode) {
     if (!corpus_) corpus_.emplace(kind_);
     Gate gate(*device_);
     const auto failure = corpus_->try_kernel(gate, kernel, mode);
@@ -82,17 +82,20 @@ class Kernels : public testing::TestWithParam<Kind> {
     problem.input = random.pick(axes.input.all);
     problem.seed = random.bits();
     problem.n = random.below(std::uint64_t{4} << random.below(17));
-    if (!axes.reads_array) {
+    // argmax and argmin refuse an empty input.
+    problem.n = std::max(problem.n, operation.output_length(problem));
+    if (axes.operands == 0) {
       const double start = std::ldexp(random.normal(), static_cast<int>(random.below(40)) - 20);
       const double step = std::ldexp(random.normal(), static_cast<int>(random.below(40)) - 20);
       problem.bounds = {start, start + step * static_cast<double>(problem.n), step};
     }
     operation.settle(problem);
-    return {operation, {problem, operation.generate(problem)}};
+    return {operation, operation.generate_instance(problem)};
   }
 
   Problem kind_ = GetParam().problem;
   std::vector<std::int64_t> targets_ = hwy::SupportedAndGeneratedTargets();
+  std::size_t real_cache_bytes_ = cpu::cache_bytes();
   std::unique_ptr<Device> device_;
   std::optional<Corpus> corpus_;
 };
@@ -100,7 +103,7 @@ INSTANTIATE_TEST_SUITE_P(Each, Kernels, testing::ValuesIn(all_kinds()), kind_lab
 
 TEST_P(Kernels, WithoutACaveatConformAndWithOneEarnIt) {
   for (const Kernel* kernel : kernels(false)) {
-    for (const Mode mode : {Mode{Ftz::off, 1}, Mode{Ftz::on, kernel->options.threaded ? 3 : 1}}) {
+    for (const Mode& mode : {Mode{Ftz::off, 1}, Mode{Ftz::on, kernel->options.threaded ? 3 : 1}}) {
       if (!kernel->runs_in(mode.ftz)) continue;
       EXPECT_EQ(failure_of(*kernel, mode), "") << kernel->options.name;
     }
@@ -124,7 +127,8 @@ TEST_P(Kernels, MatchAtRandomLengthsOnEveryInstructionSet) {
     const std::int64_t target = targets_[trial % targets_.size()];
     hwy::SetSupportedTargetsForTest(target);
     const Task task = random_task(random);
-    gate.load(task, {random.below(8), random.below(8)});
+    gate.load(task, {random.below(8), random.below(8), random.below(8)});
+    cpu::cache_bytes() = random.below(2) == 0 ? 0 : real_cache_bytes_;
     for (const Kernel* kernel : kernels(false)) {
       const int threads = kernel->options.threaded ? 1 + static_cast<int>(random.below(7)) : 1;
       const Ftz ftz = kernel->options.ftz.value_or(random.below(2) == 0 ? Ftz::off : Ftz::on);

@@ -36,21 +36,22 @@ void on_step(int /*signal*/, siginfo_t* /*info*/, void* context) {
 
 class Branches : public EachFloat {
  protected:
-  // Among inputs that are all ordinary, all NaN, all too high, and all too low.
+  // Among inputs that are all ordinary, all NaN, all too high, all too low, and all tiny.
   [[nodiscard]] std::size_t distinct_paths(std::string_view variant, Dtype to) const {
-    const Kernel& kernel = kernel_named("cast", variant, {dtype_, to});
+    const Kernel& kernel = kernel_named(is_float(to) ? "convert" : "cast", variant, {dtype_, to});
     // Long enough for a vector body and a tail.
     constexpr std::size_t kLength = 131;
     std::vector<std::byte> x(kLength * size_of(dtype_));
     std::vector<std::byte> out(kLength * size_of(to));
     // The first call sets up the dispatch.
-    kernel.call({x, out});
+    kernel.call({.x = x, .out = out});
     std::set<std::uint64_t> paths;
-    for (const std::uint64_t bits : {format_.from_double(7), format_.quiet_nan(),
-                                     format_.infinity(), format_.infinity() | format_.sign_bit()}) {
+    for (const std::uint64_t bits :
+         {format_.from_double(7), format_.quiet_nan(), format_.infinity(),
+          format_.infinity() | format_.sign_bit(), std::uint64_t{1}}) {
       const Array filled = Array::generate(dtype_, kLength, [&](std::size_t) { return bits; });
       std::copy(filled.bytes.begin(), filled.bytes.end(), x.begin());
-      paths.insert(path_of(kernel, {x, out}));
+      paths.insert(path_of(kernel, {.x = x, .out = out}));
     }
     return paths.size();
   }
@@ -63,6 +64,13 @@ TEST_P(Branches, AreTakenByBranchyAlone) {
     EXPECT_EQ(distinct_paths("branchless", to), 1) << name_of(to);
     EXPECT_EQ(distinct_paths("simd", to), 1) << name_of(to);
   }
+}
+
+TEST_P(Branches, AreTakenByTheBranchyConversionAlone) {
+  const Dtype to = dtype_ == Dtype::f16 ? Dtype::f64 : Dtype::f16;
+  EXPECT_GE(distinct_paths("branchy", to), 3);
+  EXPECT_EQ(distinct_paths("branchless", to), 1);
+  EXPECT_EQ(distinct_paths("simd", to), 1);
 }
 
 }  // namespace

@@ -23,12 +23,12 @@ class DeafDevice final : public Device {
   [[nodiscard]] DeviceInfo describe() const override { return cpu_->describe(); }
   [[nodiscard]] std::uint64_t available_bytes() override { return cpu_->available_bytes(); }
   std::unique_ptr<Memory> allocate(std::size_t bytes) override { return cpu_->allocate(bytes); }
-  Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, Mode mode,
+  Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, const Mode& mode,
               Pace pace) override {
     return cpu_->run(kernel, call, {Ftz::off, mode.threads}, pace);
   }
   [[nodiscard]] bool samples_are_cold() const override { return false; }
-  bool proves(Mode mode) override {
+  bool proves(const Mode& mode) override {
     bool shown = false;
     run([&](const detail::Call&) { shown = arithmetic_shows(mode.ftz); }, {}, mode, {});
     return shown;
@@ -69,7 +69,7 @@ TEST(Canary, TellsTheModesApart) {
 
 TEST(CpuDevice, TakesEveryChangeOfModeToTbbsThreads) {
   const auto device = open_device({});
-  for (const Mode mode : {Mode{Ftz::off, 2}, {Ftz::on, 2}, {Ftz::off, 2}, {Ftz::on, 5}}) {
+  for (const Mode& mode : {Mode{Ftz::off, 2}, {Ftz::on, 2}, {Ftz::off, 2}, {Ftz::on, 5}}) {
     EXPECT_TRUE(device->proves(mode));
     std::atomic<int> in_mode = 0;
     const auto kernel = [&](const detail::Call&) {

@@ -65,22 +65,45 @@ TEST_P(Inputs, OfCastAreInRangeButForTheirNans) {
   EXPECT_NEAR(share(values("cast", "nan50", Dtype::i64), is_nan), 0.5, 0.01);
 }
 
+// Or FTZ would have nothing to change, and nothing to show.
+TEST_P(Inputs, NamedSubnormalMostlyGiveSubnormalResults) {
+  for (const char* op : {"add", "sub", "mul", "div", "neg"}) {
+    const Operation& operation = operation_named(op);
+    const Instance instance =
+        operation.generate_instance({.types = {dtype_}, .input = "subnormal", .n = 1000});
+    const Array results = operation.make_judge(instance.problem, instance.operands())->reference();
+    int subnormal = 0;
+    for (std::size_t i = 0; i < results.size(); ++i)
+      subnormal += format_.is_subnormal(results.view()[i]) ? 1 : 0;
+    EXPECT_GT(subnormal, 500) << op;
+  }
+}
+
 // Result files are compared across machines and releases by the names of their inputs.
 TEST(Families, KeepTheirBitsOnEveryPlatform) {
   const auto hash_of = [](const std::string& op, std::uint64_t seed) {
     const Operation& operation = operation_named(op);
     std::stringstream bytes;
     for (const std::string& family : operation.axes().input.all) {
-      for (const Dtype dtype : kFloatTypes) {
-        const Array x = operation.generate(
-            {.types = {dtype, Dtype::i32}, .input = family, .n = 70'000, .seed = seed});
-        bytes.write(reinterpret_cast<const char*>(x.bytes.data()), std::ssize(x.bytes));
+      std::vector<Types> all = operation.axes().types;
+      if (op != "convert") {
+        all.clear();
+        for (const Dtype dtype : kFloatTypes) all.push_back({dtype, Dtype::i32});
+      }
+      for (const Types types : all) {
+        const Instance made = operation.generate_instance(
+            {.types = types, .input = family, .n = 70'000, .seed = seed});
+        for (const Array* array : {&made.x, &made.y}) {
+          bytes.write(reinterpret_cast<const char*>(array->bytes.data()), std::ssize(array->bytes));
+        }
       }
     }
     return content_hash(bytes);
   };
   EXPECT_EQ(hash_of("sort", kDefaultSeed), "e0e17c62599a");
   EXPECT_EQ(hash_of("cast", kDefaultSeed), "5482b51b89f0");
+  EXPECT_EQ(hash_of("convert", kDefaultSeed), "d414c6ca7775");
+  EXPECT_EQ(hash_of("mul", kDefaultSeed), "59b655b77a73");
   EXPECT_NE(hash_of("sort", 2), hash_of("sort", kDefaultSeed));
 }
 

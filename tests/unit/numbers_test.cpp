@@ -100,6 +100,27 @@ TEST_P(Numbers, PrintWhatReadsBack) {
   EXPECT_EQ(decimal_text(dtype_, format_.infinity()), "inf");
 }
 
+TEST(Printing, OfEveryHalfIsTheShortest) {
+  for (const Dtype dtype : {Dtype::f16, Dtype::bf16}) {
+    for (std::uint64_t bits = 1; bits < format_of(dtype).infinity(); ++bits) {
+      const std::string text = decimal_text(dtype, bits);
+      ASSERT_EQ(parse_float(dtype, text), bits);
+      std::string digits = text.substr(0, text.find('e'));
+      // Whole numbers are printed in full.
+      if (digits == text && std::erase(digits, '.') == 0) continue;
+      std::erase(digits, '.');
+      const int fewer = static_cast<int>(digits.size() - digits.find_first_not_of('0')) - 1;
+      const Real value = Real::from_bits(format_of(dtype), bits);
+      for (const char* form : {"%.*RDe", "%.*RUe"}) {
+        std::array<char, 64> shorter{};
+        if (fewer > 0) mpfr_snprintf(shorter.data(), shorter.size(), form, fewer - 1, value.get());
+        ASSERT_NE(parse_float(dtype, shorter.data()), bits)
+            << text << " could be " << shorter.data();
+      }
+    }
+  }
+}
+
 TEST_P(Numbers, NarrowInKernelsAsInReferences) {
   const auto narrowed = [&](auto value) -> std::uint64_t {
     if (dtype_ == Dtype::f16) return narrow<f16>(value).bits;

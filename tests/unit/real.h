@@ -29,6 +29,12 @@ class Real {
     return result;
   }
 
+  static Real from_integer(std::int64_t value) {
+    Real result;
+    mpfr_set_sj(result.value_, value, MPFR_RNDN);
+    return result;
+  }
+
   static Real from_bits(FloatFormat format, std::uint64_t bits) {
     const std::uint64_t hidden = std::uint64_t{1} << format.fraction_bits;
     const long top_field = (1L << format.exponent_bits) - 1;
@@ -65,10 +71,24 @@ class Real {
   [[nodiscard]] mpfr_srcptr get() const { return value_; }
   [[nodiscard]] double to_double() const { return mpfr_get_d(value_, MPFR_RNDN); }
   [[nodiscard]] bool is_nan() const { return mpfr_nan_p(value_) != 0; }
+  // Any NaN is the same as any other, and the zeros differ.
+  [[nodiscard]] bool is_same_as(const Real& other) const {
+    if (is_nan() || other.is_nan()) return is_nan() && other.is_nan();
+    return *this == other && (mpfr_signbit(value_) != 0) == (mpfr_signbit(other.value_) != 0);
+  }
+
+  // To 200 bits, which is plenty and far quicker.
+  [[nodiscard]] Real through(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t)) const {
+    Real result;
+    mpfr_set_prec(result.value_, 200);
+    function(result.value_, value_, MPFR_RNDN);
+    return result;
+  }
 
   friend Real operator+(const Real& a, const Real& b) { return apply(mpfr_add, a, b); }
   friend Real operator-(const Real& a, const Real& b) { return apply(mpfr_sub, a, b); }
   friend Real operator*(const Real& a, const Real& b) { return apply(mpfr_mul, a, b); }
+  friend Real operator/(const Real& a, const Real& b) { return apply(mpfr_div, a, b); }
   friend Real abs(const Real& a) { return apply(mpfr_copysign, a, 1); }
   friend bool operator==(const Real& a, const Real& b) {
     return mpfr_equal_p(a.get(), b.get()) != 0;

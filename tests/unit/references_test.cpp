@@ -1,5 +1,6 @@
-// The references of sort, argsort and cast, against MPFR.
+// The references of the orderings, the comparisons and cast, against MPFR.
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "real.h"
@@ -89,15 +90,64 @@ TEST_P(References, LetTiesMoveButNotChange) {
   EXPECT_EQ(wrong_in({1, zero}, {1, zero}, Order::numeric), 2);
 }
 
+TEST_P(References, CompareAsMpfrDoes) {
+  const Array x = Array::generate(dtype_, 4000, [&](std::size_t) { return any_bits(); });
+  const Array y = Array::generate(dtype_, x.size(), [&](std::size_t i) {
+    return i % 4 == 0 ? x.view()[i] ^ (i % 8 == 0 ? format_.sign_bit() : 0) : any_bits();
+  });
+  for (const Order order : {Order::total, Order::ieee}) {
+    std::map<std::string, Array> answers;
+    for (const char* op : {"lt", "le", "gt", "ge", "eq", "ne"}) {
+      const Problem problem{.types = {dtype_}, .order = order, .n = x.size()};
+      answers[op] = operation_named(op).make_judge(problem, {x.view(), y.view()})->reference();
+    }
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      const Real a = Real::from_bits(format_, x.view()[i]);
+      const Real b = Real::from_bits(format_, y.view()[i]);
+      const bool total = order == Order::total;
+      const bool less = total ? precedes(x.view()[i], y.view()[i], order) : a < b;
+      const bool greater = total ? precedes(y.view()[i], x.view()[i], order) : b < a;
+      const bool equal = total ? !less && !greater : a == b;
+      const std::map<std::string, bool> right{
+          {"lt", less},    {"le", less || equal},    {"eq", equal},
+          {"gt", greater}, {"ge", greater || equal}, {"ne", !equal}};
+      for (const auto& [op, holds] : right) {
+        ASSERT_EQ(answers[op].view()[i], holds ? 1 : 0)
+            << op << " " << operands_text({x.view(), y.view()}, i);
+      }
+    }
+  }
+}
+
+TEST_P(References, FindTheExtremesAsMpfrDoes) {
+  for (int trial = 0; trial < 400; ++trial) {
+    const Array array = Array::generate(dtype_, 1 + random_.below(9),
+                                        [&](std::size_t) { return random_.pick(specials_); });
+    const ArrayView x = array.view();
+    const Order order = trial % 2 == 0 ? Order::total : Order::numeric;
+    std::vector<std::uint64_t> indices(x.size());
+    std::iota(indices.begin(), indices.end(), 0);
+    const auto before = [&](auto i, auto j) { return precedes(x[i], x[j], order); };
+    const std::uint64_t greatest = *std::max_element(indices.begin(), indices.end(), before);
+    const bool nan_wins = order == Order::numeric && format_.is_nan(x[greatest]);
+    const std::uint64_t least =
+        nan_wins ? greatest : *std::min_element(indices.begin(), indices.end(), before);
+    for (const auto& [op, index] : {std::pair{"argmax", greatest}, {"argmin", least}}) {
+      ASSERT_TRUE(operation_named(op).make_judge({.order = order}, {x})->reference() ==
+                  Array::of(Dtype::u64, {index}));
+    }
+  }
+}
+
 TEST_P(References, CastAsMpfrDoes) {
   const Operation& cast = operation_named("cast");
-  for (const Dtype to : cast.axes().to.all) {
+  for (const Dtype to : {Dtype::i32, Dtype::i64, Dtype::u8}) {
     const Problem kind{.op = "cast", .types = {dtype_, to}};
     for (const Instance& instance : cast.corpus(kind)) {
       // The long ones hold every boundary, and for 16-bit types every value.
       if (instance.problem.n < 60'000) continue;
       const ArrayView x = instance.x.view();
-      const Array reference = cast.make_judge(kind, x)->reference();
+      const Array reference = cast.make_judge(kind, {x})->reference();
       for (std::size_t i = 0; i < x.size(); ++i) {
         // MPFR saturates at 64 bits, and gives 0 for NaN.
         const std::int64_t whole = mpfr_get_sj(Real::from_bits(format_, x[i]).get(), MPFR_RNDZ);

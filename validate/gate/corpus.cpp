@@ -2,10 +2,19 @@
 
 #include <algorithm>
 
+#include "core/text.h"
+
 namespace ulpgate {
 
 Problem kind_of(const Problem& problem) {
   return {.op = problem.op, .types = problem.types, .order = problem.order};
+}
+
+std::string name_of_kind(const Problem& problem) {
+  std::vector words{problem.op, name_of(problem.types.dtype), name_of(problem.types.to),
+                    name_of(problem.order)};
+  std::erase(words, "");
+  return join(words, " ");
 }
 
 Corpus::Corpus(const Problem& kind) : kind_(kind) {
@@ -17,7 +26,8 @@ Corpus::Corpus(const Problem& kind) : kind_(kind) {
   for (Instance& instance : instances) tasks_.emplace_back(operation, std::move(instance));
 }
 
-std::optional<CorpusFailure> Corpus::try_kernel(Gate& gate, const Kernel& kernel, Mode mode) const {
+std::optional<CorpusFailure> Corpus::try_kernel(Gate& gate, const Kernel& kernel,
+                                                const Mode& mode) const {
   gate.select(kernel, mode);
   gate.run_canary();
   for (const bool aligned : {true, false}) {
@@ -26,7 +36,7 @@ std::optional<CorpusFailure> Corpus::try_kernel(Gate& gate, const Kernel& kernel
     for (std::size_t i = 0; i < tasks_.size(); i += stride) {
       const Task& task = tasks_[i];
       if (!kernel.solves(task.problem())) continue;
-      gate.load(task, aligned ? Skew{} : Skew{1 + i % 7, i % 5});
+      gate.load(task, aligned ? Skew{} : Skew{1 + i % 7, i % 5, i % 4});
       Verdict verdict = gate.attempt();
       if (verdict.failed) return CorpusFailure{std::move(*verdict.failed), &task, aligned};
     }

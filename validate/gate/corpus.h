@@ -9,6 +9,8 @@ namespace ulpgate {
 
 // The part of a problem that its corpus depends on: the operation, the types and the order.
 Problem kind_of(const Problem& problem);
+// cast f32 i32
+std::string name_of_kind(const Problem& problem);
 
 struct CorpusFailure {
   Failed failed;
@@ -24,7 +26,7 @@ class Corpus {
   [[nodiscard]] const Problem& kind() const { return kind_; }
 
   // The first failure, which is on the shortest input that fails; none if the kernel conforms.
-  std::optional<CorpusFailure> try_kernel(Gate& gate, const Kernel& kernel, Mode mode) const;
+  std::optional<CorpusFailure> try_kernel(Gate& gate, const Kernel& kernel, const Mode& mode) const;
 
  private:
   Problem kind_;

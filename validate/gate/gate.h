@@ -12,10 +12,11 @@
 
 namespace ulpgate {
 
-// How many elements past an aligned address the input and the output start.
+// How many elements past an aligned address the inputs and the output start.
 struct Skew {
   std::size_t x = 0;
   std::size_t out = 0;
+  std::size_t y = 0;
 };
 
 class Gate {
@@ -27,7 +28,7 @@ class Gate {
   // Puts the task's input on the device. The task must outlive its use here.
   void load(const Task& task, Skew skew = {});
   // Chooses what `call` runs, and frees the scratch memory of the kernel before.
-  void select(const Kernel& kernel, Mode mode);
+  void select(const Kernel& kernel, const Mode& mode);
 
   // Overwrites the output and the scratch. Successive calls use different bytes, so that an
   // unwritten element cannot be right by chance twice running.
@@ -42,20 +43,22 @@ class Gate {
   void run_canary();
 
   // Runs a loop that is no kernel on the same buffers.
-  Elapsed call_unjudged(const detail::ErasedKernel& loop, Mode mode, Pace pace);
+  Elapsed call_unjudged(const detail::ErasedKernel& loop, const Mode& mode, Pace pace);
 
   [[nodiscard]] ArrayView output() const { return {task_->output_type(), out_.inspect().contents}; }
 
  private:
-  [[nodiscard]] detail::Call call_on_buffers(Mode mode) const;
+  [[nodiscard]] detail::Call call_on_buffers(const Mode& mode) const;
   void note(const std::optional<std::string>& damage);
   void note_mode(bool held);
-  void inspect_input();
+  void inspect_input(const GuardedBuffer& buffer, ArrayView before, char name);
+  [[nodiscard]] bool has_y() const { return task_->y().size() != 0; }
   [[nodiscard]] bool holds_poison(ArrayView output, std::size_t index) const;
 
   Device* device_;
   std::function<void()> heartbeat_;
   GuardedBuffer x_;
+  GuardedBuffer y_;
   GuardedBuffer out_;
   GuardedBuffer scratch_;
   const Task* task_ = nullptr;

@@ -10,8 +10,8 @@ namespace ulpgate {
 std::string describe_mismatch(const Findings& findings, ArrayView output) {
   const Counterexample& first = findings.first.value();
   return fmt::format("index {}: got {}, expected {}; input {}; {} of {} wrong", first.index,
-                     value_text(output.dtype(), first.actual),
-                     value_text(output.dtype(), first.expected), first.input,
+                     value_text(part_of(output.dtype()), first.actual),
+                     value_text(part_of(output.dtype()), first.expected), first.input,
                      with_commas(findings.mismatches), counted(output.size(), "element"));
 }
 

@@ -1,4 +1,5 @@
-// Arrays whose element type is known only at run time. An element is its bit pattern.
+// Arrays whose element type is known only at run time. An element is its bit pattern; a complex
+// one is read and written through its parts.
 #pragma once
 
 #include <cstdint>
@@ -12,14 +13,28 @@
 
 namespace ulpgate {
 
+constexpr bool is_complex(Dtype dtype) { return dtype == Dtype::c64 || dtype == Dtype::c128; }
+
+// A real type is its own only part.
+constexpr Dtype part_of(Dtype dtype) {
+  if (!is_complex(dtype)) return dtype;
+  return dtype == Dtype::c64 ? Dtype::f32 : Dtype::f64;
+}
+constexpr std::size_t parts_in(Dtype dtype) { return is_complex(dtype) ? 2 : 1; }
+
 class ArrayView {
  public:
+  ArrayView() : ArrayView(Dtype::f32, {}) {}
   ArrayView(Dtype dtype, std::span<const std::byte> bytes)
       : dtype_(dtype), width_(size_of(dtype)), size_(bytes.size() / width_), data_(bytes.data()) {}
 
   [[nodiscard]] Dtype dtype() const { return dtype_; }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::span<const std::byte> bytes() const { return {data_, size_ * width_}; }
+  [[nodiscard]] ArrayView parts() const { return {part_of(dtype_), bytes()}; }
+  [[nodiscard]] ArrayView slice(std::size_t begin, std::size_t count) const {
+    return {dtype_, bytes().subspan(begin * width_, count * width_)};
+  }
 
   std::uint64_t operator[](std::size_t i) const {
     switch (width_) {
@@ -82,6 +97,12 @@ struct Array {
   static Array of(Dtype dtype, const std::vector<std::uint64_t>& elements) {
     return generate(dtype, elements.size(), [&](std::size_t i) { return elements[i]; });
   }
+
+  static Array copy_of(ArrayView view) {
+    return {view.dtype(), {view.bytes().begin(), view.bytes().end()}};
+  }
+
+  static Array from_parts(Dtype dtype, Array parts) { return {dtype, std::move(parts.bytes)}; }
 
   [[nodiscard]] ArrayView view() const { return {dtype, bytes}; }
   [[nodiscard]] std::size_t size() const { return view().size(); }

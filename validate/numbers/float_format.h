@@ -2,6 +2,8 @@
 // no conversion instruction has a say in a reference.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "ulpgate/types.h"
@@ -13,7 +15,20 @@ struct Unpacked {
   bool negative = false;
   std::uint64_t significand = 0;
   int exponent = 0;
+
+  // The exponent of the highest set bit, which there must be.
+  [[nodiscard]] constexpr int leading() const {
+    return exponent + 63 - std::countl_zero(significand);
+  }
 };
+
+constexpr std::uint64_t shift_right_to_nearest_even(std::uint64_t value, int count) {
+  if (count > 64) return 0;
+  const std::uint64_t half = std::uint64_t{1} << (count - 1);
+  const std::uint64_t kept = value >> (count - 1) >> 1;
+  const std::uint64_t dropped = value & (half | (half - 1));
+  return kept + static_cast<std::uint64_t>(dropped > half - kept % 2);
+}
 
 struct FloatFormat {
   int exponent_bits;
@@ -48,6 +63,9 @@ struct FloatFormat {
   [[nodiscard]] constexpr bool is_finite(std::uint64_t bits) const {
     return magnitude(bits) < infinity();
   }
+  [[nodiscard]] constexpr bool is_subnormal(std::uint64_t bits) const {
+    return magnitude(bits) != 0 && magnitude(bits) < smallest_normal();
+  }
 
   // Numbers the values in order, one apart, with both zeros at 0.
   [[nodiscard]] constexpr std::int64_t ordinal(std::uint64_t bits) const {
@@ -63,9 +81,29 @@ struct FloatFormat {
     return {is_negative(bits), fraction | smallest_normal(), tiny_exponent() + field - 1};
   }
 
-  // To nearest, ties to even. A caller that has dropped nonzero low bits sets the lowest bit of a
-  // 64-bit significand in their place.
-  [[nodiscard]] std::uint64_t round(Unpacked value) const;
+  // To nearest, ties to even. A caller that has dropped nonzero low bits keeps two bits more than
+  // this format does, and sets the lowest in their place.
+  [[nodiscard]] constexpr std::uint64_t round(Unpacked value) const {
+    const std::uint64_t sign = value.negative ? sign_bit() : 0;
+    if (value.significand == 0) return sign;
+    if (value.leading() > max_exponent()) return sign | infinity();
+
+    const int ulp_exponent = std::max(value.leading(), min_exponent()) - fraction_bits;
+    const int excess = ulp_exponent - value.exponent;
+    const std::uint64_t ulps = excess <= 0 ? value.significand << -excess
+                                           : shift_right_to_nearest_even(value.significand, excess);
+    // The hidden bit, and a carry out of the fraction, add to the exponent field.
+    const auto binades = static_cast<std::uint64_t>(ulp_exponent - tiny_exponent());
+    return sign | ((binades << fraction_bits) + ulps);
+  }
+
+  // Rounds once. A NaN keeps only its sign.
+  [[nodiscard]] constexpr std::uint64_t convert(FloatFormat from, std::uint64_t bits) const {
+    if (from.is_finite(bits)) return round(from.unpack(bits));
+    return (from.is_negative(bits) ? sign_bit() : 0) |
+           (from.is_nan(bits) ? quiet_nan() : infinity());
+  }
+
   [[nodiscard]] std::uint64_t from_double(double value) const;
   // Exact, but for a NaN's payload.
   [[nodiscard]] double to_double(std::uint64_t bits) const;
@@ -86,6 +124,18 @@ constexpr FloatFormat format_of(Dtype dtype) {
     case Dtype::bf16: return kBf16;
     case Dtype::f32: return kF32;
     default: return kF64;
+  }
+}
+
+// Calls `use` with the format of a float type as a constant, which makes a reference several times
+// as fast. The exhaustive checks need that.
+template <class Use>
+auto with_format_of(Dtype dtype, const Use& use) {
+  switch (dtype) {
+    case Dtype::f16: return use.template operator()<kF16>();
+    case Dtype::bf16: return use.template operator()<kBf16>();
+    case Dtype::f32: return use.template operator()<kF32>();
+    default: return use.template operator()<kF64>();
   }
 }
 

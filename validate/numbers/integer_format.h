@@ -21,6 +21,8 @@ constexpr IntegerLimits limits_of(Dtype dtype) {
     case Dtype::u8: return kLimitsOf<std::uint8_t>;
     case Dtype::i32: return kLimitsOf<std::int32_t>;
     case Dtype::u32: return kLimitsOf<std::uint32_t>;
+    // It holds only indices.
+    case Dtype::u64: return {0, kLimitsOf<std::int64_t>.highest};
     default: return kLimitsOf<std::int64_t>;
   }
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cfenv>
+#include <cmath>
 #include <cstdlib>
 
 #include "validate/numbers/float_format.h"
@@ -33,14 +34,28 @@ std::string shortest_decimal(Dtype dtype, std::uint64_t bits) {
     return fmt::format("{}", value);
   }
   for (int digits = 1;; ++digits) {
-    std::string text = fmt::format("{:.{}g}", value, digits);
-    if (parse_float(dtype, text) == bits) return text;
+    // A power of two has more room above it than below, so the nearest decimal may miss where the
+    // next one up does not.
+    const double last_digit = std::pow(10, std::floor(std::log10(std::abs(value))) + 1 - digits);
+    for (const double near : {value, value + std::copysign(last_digit / 2, value)}) {
+      std::string text = fmt::format("{:.{}g}", near, digits);
+      if (parse_float(dtype, text) == bits) return text;
+    }
   }
+}
+
+std::string text_of_parts(ArrayView values, std::size_t index,
+                          std::string (*text_of)(Dtype, std::uint64_t)) {
+  const ArrayView parts = values.slice(index, 1).parts();
+  if (parts.size() == 1) return text_of(parts.dtype(), parts[0]);
+  const std::string imag = text_of(parts.dtype(), parts[1]);
+  return text_of(parts.dtype(), parts[0]) + (imag.starts_with('-') ? "" : "+") + imag + "j";
 }
 
 }  // namespace
 
 std::string decimal_text(Dtype dtype, std::uint64_t bits) {
+  if (dtype == Dtype::u64) return std::to_string(bits);
   return is_float(dtype) ? shortest_decimal(dtype, bits)
                          : std::to_string(integer_value(dtype, bits));
 }
@@ -51,6 +66,15 @@ std::string bits_text(Dtype dtype, std::uint64_t bits) {
 
 std::string value_text(Dtype dtype, std::uint64_t bits) {
   return fmt::format("{} ({})", decimal_text(dtype, bits), bits_text(dtype, bits));
+}
+
+std::string bits_text(ArrayView values, std::size_t index) {
+  return text_of_parts(values, index, bits_text);
+}
+
+std::string value_text(ArrayView values, std::size_t index) {
+  return fmt::format("{} ({})", text_of_parts(values, index, decimal_text),
+                     bits_text(values, index));
 }
 
 std::optional<std::uint64_t> parse_float(Dtype dtype, const std::string& text) {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "ulpgate/types.h"
+#include "validate/numbers/array.h"
 
 namespace ulpgate {
 
@@ -17,6 +17,10 @@ std::string bits_text(Dtype dtype, std::uint64_t bits);
 
 // 1 (0x3f80)
 std::string value_text(Dtype dtype, std::uint64_t bits);
+
+// The same for an element of any type. A complex one is 1+2j (0x3f800000+0x40000000j).
+std::string bits_text(ArrayView values, std::size_t index);
+std::string value_text(ArrayView values, std::size_t index);
 
 // Reads what strtod reads, rounding once to the float type `dtype`.
 std::optional<std::uint64_t> parse_float(Dtype dtype, const std::string& text);

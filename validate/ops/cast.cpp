@@ -8,12 +8,13 @@
 #include "validate/edges.h"
 #include "validate/numbers/integer_format.h"
 #include "validate/numbers/random.h"
-#include "validate/operation.h"
+#include "validate/ops/elementwise.h"
 
 namespace ulpgate {
 namespace {
 
-std::int64_t reference_cast(FloatFormat format, std::uint64_t bits, IntegerLimits limits) {
+constexpr std::int64_t reference_cast(FloatFormat format, std::uint64_t bits,
+                                      IntegerLimits limits) {
   if (format.is_nan(bits)) return 0;
   const Unpacked x = format.unpack(bits);
   const int whole_bits = x.exponent + 64 - std::countl_zero(x.significand);
@@ -26,41 +27,11 @@ std::int64_t reference_cast(FloatFormat format, std::uint64_t bits, IntegerLimit
   return std::clamp(x.negative ? -whole : whole, limits.lowest, limits.highest);
 }
 
-class CastJudge final : public Judge {
- public:
-  CastJudge(ArrayView x, Dtype to)
-      : x_(x),
-        expected_(Array::tabulate(
-            to, x.size(),
-            [x, format = format_of(x.dtype()), limits = limits_of(to)](std::size_t i) {
-              return reference_cast(format, x[i], limits);
-            })) {}
-
-  [[nodiscard]] Findings judge(ArrayView output, Ftz /*ftz*/) const override {
-    return compare_exactly(output, expected_.view(),
-                           [&](std::size_t i) { return element_text(x_, i); });
-  }
-
-  [[nodiscard]] Array reference() const override { return expected_; }
-
- private:
-  ArrayView x_;
-  Array expected_;
-};
-
 // Within the range of `to`, and of f16.
 std::uint64_t value_in_range(FloatFormat format, Dtype to, Random& random) {
   const double normal = random.normal();
   return format.from_double(to == Dtype::u8 ? std::min(64 * std::abs(normal), 255.0)
                                             : 1000 * normal);
-}
-
-void add_with_neighbours(FloatFormat format, double value, std::vector<std::uint64_t>& values) {
-  const std::uint64_t bits = format.from_double(value);
-  for (const std::uint64_t magnitude : {bits - 1, bits, bits + 1}) {
-    add_once(values, magnitude);
-    add_once(values, magnitude | format.sign_bit());
-  }
 }
 
 // The special floats, and the values at which saturation to `to` begins.
@@ -87,58 +58,40 @@ std::vector<std::uint64_t> boundaries_of_cast(FloatFormat format) {
 
 constexpr Types kUsual{Dtype::f32, Dtype::i32};
 
-Problem preset_entry(Types types, const std::string& input, int log2_n) {
-  return {.op = std::string(Cast::name),
-          .types = types,
-          .input = input,
-          .n = std::uint64_t{1} << log2_n};
-}
-
-class CastOperation final : public Operation {
+class CastOperation final : public ElementwiseOperation {
  public:
-  [[nodiscard]] std::string name() const override { return std::string(Cast::name); }
+  CastOperation() : ElementwiseOperation(Cast{}) {}
 
   [[nodiscard]] Axes axes() const override {
-    return {.to = {{Dtype::i32, Dtype::i64, Dtype::u8}, {Dtype::i32}},
-            .input = {{"normal", "nan1", "nan50", "bits"}, {"normal"}}};
+    Axes axes = ElementwiseOperation::axes();
+    axes.input.all = {"normal", "nan1", "nan50", "bits"};
+    return axes;
   }
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems;
     for (const char* input : {"normal", "nan50", "bits"})
-      problems.push_back(preset_entry(kUsual, input, 20));
+      problems.push_back(entry(kUsual, input, 20));
     if (preset == Preset::quick) return problems;
 
-    const Axes all = axes();
-    problems.push_back(preset_entry(kUsual, "nan1", 20));
-    for (const Dtype dtype : all.dtype.all) {
-      for (const Dtype to : all.to.all) {
-        for (const char* input : {"normal", "nan50"})
-          add_once(problems, preset_entry({dtype, to}, input, 20));
-      }
+    problems.push_back(entry(kUsual, "nan1", 20));
+    for (const Types types : axes().types) {
+      for (const char* input : {"normal", "nan50"}) add_once(problems, entry(types, input, 20));
     }
     for (const int log2_n : {10, 14, 16, 22, 24})
-      problems.push_back(preset_entry(kUsual, "normal", log2_n));
-    problems.push_back(preset_entry(kUsual, "nan50", 24));
+      problems.push_back(entry(kUsual, "normal", log2_n));
+    problems.push_back(entry(kUsual, "nan50", 24));
     return problems;
   }
 
   [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
-    if (preset == Preset::quick) return {preset_entry(kUsual, "nan50", 28)};
-    return {preset_entry(kUsual, "normal", 26),
-            preset_entry(kUsual, "normal", 28),
-            preset_entry(kUsual, "nan50", 28),
-            preset_entry({Dtype::f16, Dtype::i32}, "nan50", 28),
-            preset_entry({Dtype::bf16, Dtype::u8}, "nan50", 28),
-            preset_entry({Dtype::f64, Dtype::i64}, "nan50", 28)};
-  }
-
-  [[nodiscard]] Dtype output_type(const Problem& problem) const override {
-    return problem.types.to.value();
-  }
-
-  [[nodiscard]] std::uint64_t working_bytes(const Problem& problem) const override {
-    return output_bytes(problem);
+    if (preset == Preset::quick) return {entry(kUsual, "nan50", 28)};
+    return {entry(kUsual, "normal", 26),
+            entry(kUsual, "normal", 28),
+            entry(kUsual, "nan50", 28),
+            entry({Dtype::f16, Dtype::i32}, "nan50", 28),
+            entry({Dtype::bf16, Dtype::u8}, "nan50", 28),
+            entry({Dtype::f64, Dtype::i64}, "nan50", 28)};
   }
 
   [[nodiscard]] Array generate(const Problem& problem) const override {
@@ -177,18 +130,23 @@ class CastOperation final : public Operation {
     }
     if (size_of(dtype) == 2) arrays.push_back(every_pattern(dtype));
 
-    std::vector<Instance> instances;
-    for (const Array& x : arrays) instances.emplace_back(Instance{kind, x}).problem.n = x.size();
-    return instances;
+    return instances_of(kind, std::move(arrays));
   }
 
   [[nodiscard]] std::unique_ptr<Judge> make_judge(const Problem& problem,
-                                                  ArrayView x) const override {
-    return std::make_unique<CastJudge>(x, output_type(problem));
+                                                  Operands operands) const override {
+    const ArrayView x = operands.x;
+    const Dtype to = output_type(problem);
+    return make_exact_judge(operands, with_format_of(x.dtype(), [&]<FloatFormat kFormat> {
+                              return Array::tabulate(to, x.size(),
+                                                     [x, limits = limits_of(to)](std::size_t i) {
+                                                       return reference_cast(kFormat, x[i], limits);
+                                                     });
+                            }));
   }
 };
 
-const OperationRegistration registration{40, std::make_unique<CastOperation>()};
+const OperationRegistration registration{60, std::make_unique<CastOperation>()};
 
 }  // namespace
 }  // namespace ulpgate

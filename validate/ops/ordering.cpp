@@ -56,7 +56,7 @@ class OrderingOperation : public Operation {
 
   // What `full` has of both operations.
   void add_every_type(std::vector<Problem>& problems) const {
-    for (const Dtype dtype : axes().dtype.all) {
+    for (const auto& [dtype, to] : axes().types) {
       add_once(problems, problem(dtype, Order::total, "normal", 20));
       add_once(problems, problem(dtype, Order::numeric, "normal", 18));
       add_once(problems, problem(dtype, Order::numeric, "specials", 18, Direction::desc));
@@ -104,8 +104,8 @@ class SortOperation final : public OrderingOperation {
   }
 
   [[nodiscard]] std::unique_ptr<Judge> make_judge(const Problem& problem,
-                                                  ArrayView x) const override {
-    return make_sort_judge(x, ordering_of(problem));
+                                                  Operands operands) const override {
+    return make_sort_judge(operands.x, ordering_of(problem));
   }
 };
 
@@ -140,8 +140,8 @@ class ArgsortOperation final : public OrderingOperation {
   [[nodiscard]] Dtype output_type(const Problem& /*problem*/) const override { return Dtype::u32; }
 
   [[nodiscard]] std::unique_ptr<Judge> make_judge(const Problem& problem,
-                                                  ArrayView x) const override {
-    return make_argsort_judge(x, ordering_of(problem));
+                                                  Operands operands) const override {
+    return make_argsort_judge(operands.x, ordering_of(problem));
   }
 };
 

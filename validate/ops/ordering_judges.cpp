@@ -2,24 +2,12 @@
 
 #include <algorithm>
 #include <future>
-#include <limits>
 #include <utility>
 
-#include "validate/numbers/float_format.h"
+#include "validate/numbers/rank.h"
 
 namespace ulpgate {
 namespace {
-
-// Values tie exactly when their ranks are equal.
-std::int64_t rank_of(FloatFormat format, std::uint64_t bits, Ordering ordering) {
-  std::int64_t rank = format.ordinal(bits);
-  if (ordering.order == Order::total) {
-    rank -= static_cast<std::int64_t>(format.is_negative(bits));
-  } else if (format.is_nan(bits)) {
-    rank = std::numeric_limits<std::int64_t>::max();
-  }
-  return ordering.direction == Direction::asc ? rank : -1 - rank;
-}
 
 using Ranked = std::pair<std::int64_t, std::uint64_t>;
 

@@ -103,7 +103,7 @@ class RangeOperation final : public Operation {
   [[nodiscard]] std::string name() const override { return std::string(Range::name); }
 
   [[nodiscard]] Axes axes() const override {
-    return {.input = {{"dyadic", "decimal"}, {"dyadic", "decimal"}}, .reads_array = false};
+    return {.input = {{"dyadic", "decimal"}, {"dyadic", "decimal"}}, .operands = 0};
   }
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
@@ -115,7 +115,7 @@ class RangeOperation final : public Operation {
 
     const Axes all = axes();
     for (const std::string& input : all.input.all) {
-      for (const Dtype dtype : all.dtype.all) add_once(problems, preset_entry(dtype, input, 20));
+      for (const Types types : all.types) add_once(problems, preset_entry(types.dtype, input, 20));
       for (const int log2_n : {10, 14, 16, 22, 24}) {
         problems.push_back(preset_entry(Dtype::f32, input, log2_n));
       }
@@ -164,12 +164,12 @@ class RangeOperation final : public Operation {
   }
 
   [[nodiscard]] std::unique_ptr<Judge> make_judge(const Problem& problem,
-                                                  ArrayView /*x*/) const override {
+                                                  Operands /*operands*/) const override {
     return make_range_judge(problem.types.dtype, progression_of(problem), problem.n);
   }
 };
 
-const OperationRegistration registration{30, std::make_unique<RangeOperation>()};
+const OperationRegistration registration{50, std::make_unique<RangeOperation>()};
 
 }  // namespace
 }  // namespace ulpgate

@@ -1,0 +1,86 @@
+#include "bench/exec/exhaustive.h"
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "validate/gate/corpus.h"
+#include "validate/gate/every_input.h"
+
+namespace ulpgate {
+namespace {
+
+// Between two steps of the progress bar.
+constexpr std::uint64_t kStretch = std::uint64_t{1} << 26;
+
+// Returns why not, if the worker crashed or hung.
+std::optional<std::string> try_together(const std::vector<Swept*>& rivals, Sweep sweep,
+                                        Supervisor& supervisor) {
+  for (const Swept* rival : rivals) sweep.cases.push_back(rival->subject);
+  const Reply reply =
+      supervisor.ask({.job = Job::sweep, .subject = sweep.cases.front(), .sweep = sweep});
+  if (reply.outcome) return reply.outcome->detail();
+  // After a stray write, the others' answers are not to be trusted either.
+  if (reply.retire_worker && rivals.size() > 1) return "one of them did damage";
+  for (std::size_t i = 0; i < rivals.size(); ++i) rivals[i]->tally.add(reply.tallies[i]);
+  return std::nullopt;
+}
+
+}  // namespace
+
+ExhaustivePlan plan_exhaustive(const std::vector<Case>& cases, const std::vector<Row>& rows) {
+  std::vector<bool> can_run(cases.size());
+  for (const Row& row : rows) can_run[row.case_index] = row.conforms.has_value();
+
+  ExhaustivePlan plan;
+  std::map<std::tuple<std::string, DeviceId, std::string>, std::size_t> position_of;
+  std::set<std::tuple<std::size_t, const Kernel*, Ftz>> planned;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    Case c = cases[i];
+    c.problem = kind_of(c.problem);
+    c.mode.threads = 1;
+    c.all_threads = false;
+    if (!count_inputs(c.problem)) {
+      add_once(plan.too_many, c.problem);
+    } else if (can_run[i]) {
+      const auto [found, is_new] =
+          position_of.try_emplace({name_of(c.problem), c.device(), c.mode.isa}, plan.kinds.size());
+      if (is_new) plan.kinds.emplace_back();
+      if (planned.emplace(found->second, c.kernel, c.mode.ftz).second)
+        plan.kinds[found->second].push_back(c);
+    }
+  }
+  return plan;
+}
+
+std::vector<Swept> sweep_every_input(const std::vector<Case>& rivals, int threads,
+                                     Supervisor& supervisor,
+                                     const std::function<void(const Step&)>& on_step) {
+  std::vector<Swept> swept;
+  swept.reserve(rivals.size());
+  for (const Case& c : rivals) swept.push_back({c});
+  const Problem& kind = rivals.front().problem;
+  const std::uint64_t count = count_inputs(kind).value();
+  for (std::uint64_t begin = 0; begin < count; begin += kStretch) {
+    std::vector<Swept*> running;
+    for (Swept& one : swept) {
+      if (one.tally.damage.empty()) running.push_back(&one);
+    }
+    if (running.empty()) break;
+    // A log gets a line for each new stage, so there are eight.
+    on_step(
+        {fmt::format("every input, part {} of {}", 8 * begin / count + 1, count > kStretch ? 8 : 1),
+         name_of_kind(kind), begin / kStretch, (count + kStretch - 1) / kStretch});
+    const Sweep stretch{
+        .begin = begin, .end = std::min(count, begin + kStretch), .threads = threads};
+    if (running.size() > 1 && !try_together(running, stretch, supervisor)) continue;
+    for (Swept* one : running) {
+      if (const auto why_not = try_together({one}, stretch, supervisor)) {
+        one->tally.damage =
+            fmt::format("{}, among the inputs {:#x} to {:#x}", *why_not, begin, stretch.end - 1);
+      }
+    }
+  }
+  return swept;
+}
+
+}  // namespace ulpgate

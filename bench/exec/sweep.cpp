@@ -1,0 +1,114 @@
+#include "bench/exec/sweep.h"
+
+#include <atomic>
+#include <future>
+
+#include "validate/gate/corpus.h"
+#include "validate/gate/every_input.h"
+
+namespace ulpgate {
+namespace {
+
+// A block's buffers stay in a core's own cache, and those of 256 threads within 500 MB.
+constexpr std::uint64_t kBlock = std::uint64_t{1} << 14;
+// A GPU's calls cost more than its arithmetic.
+constexpr std::uint64_t kGpuBlock = std::uint64_t{1} << 17;
+
+Tally tally_of(const Verdict& verdict, std::uint64_t first, std::uint64_t count) {
+  const Findings& findings = verdict.passed ? verdict.passed->findings() : verdict.failed->findings;
+  Tally tally{count, findings.mismatches, findings.flushed.value_or(0),
+              findings.max_err_ulp.value_or(-1)};
+  if (findings.first) {
+    tally.first_wrong = first + findings.first->index;
+    tally.actual = findings.first->actual;
+    tally.expected = findings.first->expected;
+  }
+  if (verdict.failed && verdict.failed->did_damage) tally.damage = verdict.failed->detail;
+  return tally;
+}
+
+// One thread's gates. There is one for each mode, since changing a device's mode takes time.
+class Sweeper {
+ public:
+  Sweeper(const Sweep& sweep, const OpenDevice& open, const std::function<void()>& heartbeat)
+      : cases_(sweep.cases), kind_(kind_of(cases_.front().problem)), tallies_(cases_.size()) {
+    for (const Case& c : cases_) {
+      std::unique_ptr<Device>& device = devices_[place_of(c)];
+      if (!device) device = open(c.device());
+      gates_.try_emplace(place_of(c), *device, heartbeat);
+    }
+  }
+
+  void try_block(std::uint64_t first, std::size_t count) {
+    const Task task(operation_, inputs_from(kind_, first, count));
+    for (auto& [place, gate] : gates_) gate.load(task);
+    for (std::size_t i = 0; i < cases_.size(); ++i) {
+      const Case& c = cases_[i];
+      if (!tallies_[i].damage.empty()) continue;
+      Gate& gate = gates_.at(place_of(c));
+      gate.select(*c.kernel, c.mode);
+      if (tallies_[i].tried == 0) gate.run_canary();
+      tallies_[i].add(tally_of(gate.attempt(), first, count));
+      if (!tallies_[i].damage.empty()) gate.load(task);
+    }
+  }
+
+  [[nodiscard]] const std::vector<Tally>& tallies() const { return tallies_; }
+
+ private:
+  using Place = std::pair<DeviceId, Ftz>;
+  static Place place_of(const Case& c) { return {c.device(), c.mode.ftz}; }
+
+  const std::vector<Case>& cases_;
+  Problem kind_;
+  const Operation& operation_ = operation_named(kind_.op);
+  std::map<Place, std::unique_ptr<Device>> devices_;
+  std::map<Place, Gate> gates_;
+  std::vector<Tally> tallies_;
+};
+
+}  // namespace
+
+void Tally::add(const Tally& other) {
+  tried += other.tried;
+  wrong += other.wrong;
+  flushed += other.flushed;
+  max_err_ulp = std::max(max_err_ulp, other.max_err_ulp);
+  if (damage.empty()) damage = other.damage;
+  if (other.first_wrong >= first_wrong) return;
+  first_wrong = other.first_wrong;
+  actual = other.actual;
+  expected = other.expected;
+}
+
+std::vector<Tally> run_sweep(const Sweep& sweep, const OpenDevice& open,
+                             const std::function<void()>& heartbeat) {
+  const Case& first_case = sweep.cases.front();
+  open(first_case.device())->use_isa(first_case.mode.isa);
+  const std::uint64_t block = first_case.on_cpu() ? kBlock : kGpuBlock;
+  // Each thread that uses a GPU takes some of its memory.
+  constexpr int kMostGpuThreads = 16;
+  const auto threads = static_cast<std::uint64_t>(
+      first_case.on_cpu() ? sweep.threads : std::min(sweep.threads, kMostGpuThreads));
+
+  std::atomic<std::uint64_t> next = sweep.begin;
+  const auto work = [&] {
+    Sweeper sweeper(sweep, open, heartbeat);
+    for (std::uint64_t first = next.fetch_add(block); first < sweep.end;
+         first = next.fetch_add(block)) {
+      sweeper.try_block(first, std::min(block, sweep.end - first));
+    }
+    return sweeper.tallies();
+  };
+  const std::uint64_t blocks = (sweep.end - sweep.begin + block - 1) / block;
+  std::vector<std::future<std::vector<Tally>>> helpers(std::min(threads, blocks) - 1);
+  for (auto& helper : helpers) helper = std::async(std::launch::async, work);
+  std::vector<Tally> tallies = work();
+  for (auto& helper : helpers) {
+    const std::vector<Tally> theirs = helper.get();
+    for (std::size_t i = 0; i < tallies.size(); ++i) tallies[i].add(theirs[i]);
+  }
+  return tallies;
+}
+
+}  // namespace ulpgate

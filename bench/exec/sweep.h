@@ -1,0 +1,39 @@
+// A worker's part of `check --exhaustive`.
+#pragma once
+
+#include <limits>
+
+#include "bench/plan/case.h"
+
+namespace ulpgate {
+
+// The inputs numbered [begin, end) of one kind of problem. Its cases share each reference, which
+// costs more than most kernels.
+struct Sweep {
+  std::vector<Case> cases{};
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  int threads = 1;
+};
+
+struct Tally {
+  std::uint64_t tried = 0;
+  std::uint64_t wrong = 0;
+  std::uint64_t flushed = 0;
+  // Negative for an operation that is exact.
+  double max_err_ulp = -1;
+  // The number of the first wrong input, with what came out and what should have.
+  std::uint64_t first_wrong = std::numeric_limits<std::uint64_t>::max();
+  std::uint64_t actual = 0;
+  std::uint64_t expected = 0;
+  // What the kernel did besides answering: a stray write, a crash.
+  std::string damage{};
+
+  void add(const Tally& other);
+};
+
+// One tally for each case. Each thread has devices of its own, and calls the kernels by itself.
+std::vector<Tally> run_sweep(const Sweep& sweep, const OpenDevice& open,
+                             const std::function<void()>& heartbeat);
+
+}  // namespace ulpgate

@@ -1,0 +1,172 @@
+// The tuned conversion. Highway includes this file once per target, and then calls the best copy.
+#include "impl_common/converts.h"
+#include "impl_cpu/parts.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "impl_cpu/convert/simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "impl_cpu/vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ulpgate::cpu::HWY_NAMESPACE {
+namespace {
+
+#if HWY_TARGET != HWY_SCALAR
+
+using Floats = hn::ScalableTag<float>;
+using Doubles = hn::ScalableTag<double>;
+// As many floats as there are doubles.
+using HalfFloats = hn::Rebind<float, Doubles>;
+
+// fold_low_bits, on each lane.
+template <int kCount, class D>
+HWY_INLINE hn::Vec<D> fold_lanes(D ints, hn::Vec<D> bits) {
+  const auto low = hn::Set(ints, (1 << kCount) - 1);
+  return hn::AndNot(low, hn::Or(bits, hn::Add(hn::And(bits, low), low)));
+}
+
+// Floats or doubles that round to 16 bits as the elements do.
+template <class D, class T>
+HWY_INLINE hn::Vec<D> load_faithfully(D tag, const T* from) {
+  if constexpr (std::integral<T>) {
+    constexpr int kPrecision = kFractionBits<hn::TFromD<D>> + 1;
+    const hn::RebindToSigned<D> ints;
+    const auto x = hn::LoadU(ints, from);
+    const auto is_long =
+        hn::Gt(hn::Xor(x, hn::BroadcastSignBit(x)), hn::Set(ints, (T{1} << kPrecision) - 1));
+    return hn::ConvertTo(
+        tag, hn::IfThenElse(is_long, fold_lanes<8 * sizeof(T) - kPrecision>(ints, x), x));
+  } else {
+    return load(tag, from);
+  }
+}
+
+// Rounds to odd. Right for all that is not subnormal in f32.
+HWY_INLINE auto to_faithful_floats(hn::Vec<Doubles> x) {
+  const hn::RebindToSigned<Doubles> ints;
+  constexpr int kExtra = kFractionBits<double> - kFractionBits<float>;
+  return hn::DemoteTo(HalfFloats(),
+                      hn::BitCast(Doubles(), fold_lanes<kExtra>(ints, hn::BitCast(ints, x))));
+}
+
+// No f32 on the way, since bf16's subnormals are f32's. An addition in f64 does the rounding: the
+// last place of its other term, the anchor, is the result's.
+HWY_INLINE void store_doubles_as_bf16(hn::Vec<Doubles> x, bf16* to) {
+  const Doubles doubles;
+  const hn::RebindToUnsigned<Doubles> words;
+  constexpr int kDropped = kFractionBits<double> - kFractionBits<bf16>;
+  constexpr std::uint64_t kToAnchor = std::uint64_t{kDropped} << kFractionBits<double>;
+  const auto magnitude = hn::Min(hn::Abs(x), hn::Set(doubles, 0x1p128));
+  const auto exponent =
+      hn::And(magnitude, hn::BitCast(doubles, hn::Set(words, kInfinityBits<double>)));
+  const auto binade = hn::BitCast(words, hn::Max(exponent, hn::Set(doubles, 0x1p-126)));
+  const auto anchor = hn::BitCast(doubles, hn::Add(binade, hn::Set(words, kToAnchor)));
+  const auto ulps = hn::BitCast(words, hn::Add(magnitude, anchor));
+  const auto field =
+      hn::ShiftRight<kDropped>(hn::Sub(binade, hn::Set(words, power_bits<double>(-126))));
+  const auto sign = hn::And(hn::ShiftRight<48>(hn::BitCast(words, x)), hn::Set(words, 0x8000));
+  const auto nans = hn::BitCast(words, hn::VecFromMask(doubles, hn::IsNaN(x)));
+  const hn::Rebind<std::uint16_t, Doubles> halves;
+  hn::StoreU(hn::TruncateTo(halves, hn::Or(hn::Add(hn::Add(ulps, field), sign), nans)), halves,
+             reinterpret_cast<std::uint16_t*>(to));
+}
+
+// widen_16, on each lane: the instruction would flush bf16's subnormals.
+HWY_INLINE hn::Vec<Doubles> load_bf16_as_doubles(const bf16* from) {
+  const Doubles doubles;
+  const hn::RebindToUnsigned<Doubles> words;
+  const auto high = hn::ShiftLeft<48>(hn::PromoteTo(words, load_bits(HalfFloats(), from)));
+  const auto fields = hn::ShiftRight<3>(hn::AndNot(hn::Set(words, kSignBit<std::uint64_t>), high));
+  const auto normal =
+      hn::BitCast(doubles, hn::Add(fields, hn::Set(words, power_bits<double>(-127))));
+  const auto finite = hn::Min(normal, hn::Sub(hn::Add(normal, normal), hn::Set(doubles, 0x1p-126)));
+  const auto top = hn::IfThenElseZero(hn::Ge(normal, hn::Set(doubles, 0x1p128)),
+                                      hn::BitCast(doubles, hn::Set(words, kInfinityBits<double>)));
+  return hn::CopySignToAbs(hn::Or(finite, top), hn::BitCast(doubles, high));
+}
+
+template <class T, class To>
+void convert_by_doubles(const Part& part) {
+  map_steps<T, To>(part, hn::Lanes(Doubles()), [](const T* from, To* to) HWY_ATTR {
+    const Doubles doubles;
+    if constexpr (std::is_same_v<To, c128>) {
+      hn::StoreInterleaved2(load_bf16_as_doubles(from), hn::Zero(doubles), doubles, &to->real);
+    } else if constexpr (std::is_same_v<To, c64>) {
+      const hn::RebindToUnsigned<Doubles> words;
+      const auto pairs = hn::ShiftLeft<16>(hn::PromoteTo(words, load_bits(HalfFloats(), from)));
+      hn::StoreU(hn::BitCast(Floats(), pairs), Floats(), &to->real);
+    } else if constexpr (std::is_same_v<T, bf16>) {
+      hn::StoreU(load_bf16_as_doubles(from), doubles, to);
+    } else if constexpr (std::is_same_v<T, f16>) {
+      hn::StoreU(load(doubles, from), doubles, to);
+    } else if constexpr (std::is_same_v<To, bf16> && !std::integral<T>) {
+      store_doubles_as_bf16(load(doubles, from), to);
+    } else {
+      store(HalfFloats(), to_faithful_floats(load_faithfully(doubles, from)), to);
+    }
+  });
+}
+
+// Two vectors at a time, so that the results of bf16 are packed by one shuffle.
+template <class T, class To>
+void convert_by_floats(const Part& part) {
+  map_steps<T, To>(part, 2 * hn::Lanes(Floats()), [](const T* from, To* to) HWY_ATTR {
+    const Floats floats;
+    const auto first = load_faithfully(floats, from);
+    const auto second = load_faithfully(floats, from + hn::Lanes(floats));
+    if constexpr (std::is_same_v<To, bf16>) {
+      const hn::Repartition<std::uint16_t, Floats> halves;
+      hn::StoreU(hn::ConcatOdd(halves, hn::BitCast(halves, round_to_bf16(floats, second)),
+                               hn::BitCast(halves, round_to_bf16(floats, first))),
+                 halves, reinterpret_cast<std::uint16_t*>(to));
+    } else {
+      store(floats, first, to);
+      store(floats, second, to + hn::Lanes(floats));
+    }
+  });
+}
+
+template <class T, class To>
+void convert_part(const Part& part) {
+  if constexpr (sizeof(RealOf<T>) == 8 || sizeof(To) >= 8) {
+    convert_by_doubles<T, To>(part);
+  } else {
+    convert_by_floats<T, To>(part);
+  }
+}
+
+#else
+
+template <class T, class To>
+void convert_part(const Part& part) {
+  map_steps<T, To>(part, 1, [](const T* x, To* to) { *to = convert<To>(*x); });
+}
+
+#endif
+
+void convert_any(const Part& part) {
+  with_form<Convert>(part.types, [&]<class T, class To>() { convert_part<T, To>(part); });
+}
+
+}  // namespace
+}  // namespace ulpgate::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ulpgate::cpu {
+
+HWY_EXPORT(convert_any);
+
+namespace {
+
+const Variant<Convert> registration{{.name = "simd", .threaded = true},
+                                    InParts{[](const Part& part) {
+                                      HWY_DYNAMIC_DISPATCH(convert_any)
+                                      (part);
+                                    }}};
+
+}  // namespace
+}  // namespace ulpgate::cpu
+#endif

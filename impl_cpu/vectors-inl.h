@@ -1,0 +1,139 @@
+// What the element-wise kernels written with Highway share: the loop, and vectors of floats in and
+// out of each storage type. Included once per target, which the toggle allows.
+#if defined(ULPGATE_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ULPGATE_VECTORS_INL
+#undef ULPGATE_VECTORS_INL
+#else
+#define ULPGATE_VECTORS_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include "impl_common/converts.h"
+#include "impl_cpu/parts.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ulpgate::cpu::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+// The most elements that one step takes: a vector of 16-bit ones.
+inline constexpr std::size_t kLongestStep = hn::MaxLanes(hn::ScalableTag<std::uint16_t>());
+
+// Calls `step(x, to)` or `step(x, y, to)` for each `length` elements. The tail takes the same step
+// on padded copies, so there is no second formula to disagree with the first.
+template <class T, class To, class Step>
+HWY_INLINE void map_steps(const Part& part, std::size_t length, Step step) {
+  constexpr bool kHasY = std::is_invocable_v<Step, const T*, const T*, To*>;
+  const auto take = [step](const T* x, [[maybe_unused]] const T* y, To* to) HWY_ATTR {
+    if constexpr (kHasY) {
+      step(x, y, to);
+    } else {
+      step(x, to);
+    }
+  };
+  const auto* all_x = static_cast<const T*>(part.x);
+  const auto* all_y = static_cast<const T*>(kHasY ? part.y : part.x);
+  const auto fill = [=](std::size_t offset, std::span<To> stretch) HWY_ATTR {
+    const T* x = all_x + offset;
+    const T* y = all_y + offset;
+    To* to = stretch.data();
+    const std::size_t left = stretch.size() % length;
+    const std::size_t whole = stretch.size() - left;
+#pragma GCC unroll 2
+    for (std::size_t i = 0; i != whole; i += length) take(x + i, y + i, to + i);
+    if (HWY_LIKELY(left == 0)) return;
+    std::array<T, kLongestStep> last_x{};
+    std::array<T, kLongestStep> last_y{};
+    std::array<To, kLongestStep> last_out;
+    std::copy_n(x + whole, left, last_x.data());
+    if (kHasY) std::copy_n(y + whole, left, last_y.data());
+    take(last_x.data(), last_y.data(), last_out.data());
+    std::copy_n(last_out.data(), left, to + whole);
+  };
+  write_stretches(std::span(static_cast<To*>(part.out), part.n), part.stream, fill);
+}
+
+// The SCALAR target has no vectors to offer, and in Highway 1.0 converts wrongly at the limits.
+#if HWY_TARGET != HWY_SCALAR
+
+// Without the instructions, Highway 1.0 emulates f16 with no infinity, no NaN and no rounding.
+inline constexpr bool kConvertsF16 = (HWY_ARCH_X86 != 0) && HWY_TARGET <= HWY_AVX2;
+
+template <class D, Float16 T>
+HWY_INLINE auto load_bits(D /*floats*/, const T* from) {
+  const hn::Rebind<std::uint16_t, D> halves;
+  return hn::PromoteTo(hn::Rebind<std::uint32_t, D>(),
+                       hn::LoadU(halves, reinterpret_cast<const std::uint16_t*>(from)));
+}
+
+// Each of `words` is below 2^16.
+template <class D, class Words, Float16 T>
+HWY_INLINE void store_bits(D /*floats*/, Words words, T* to) {
+  const hn::Rebind<std::uint16_t, D> halves;
+  hn::StoreU(hn::DemoteTo(halves, hn::BitCast(hn::Rebind<std::int32_t, D>(), words)), halves,
+             reinterpret_cast<std::uint16_t*>(to));
+}
+
+// Loads as many elements as D has lanes, widened to D's type; of a complex one, the real part.
+// With FTZ on, widening to f64 flushes what is subnormal in f32.
+template <class D, class T>
+HWY_INLINE hn::Vec<D> load(D tag, const T* from) {
+  using Lane = hn::TFromD<D>;
+  if constexpr (std::is_same_v<Lane, T>) {
+    return hn::LoadU(tag, from);
+  } else if constexpr (Complex<T>) {
+    const auto* parts = reinterpret_cast<const Lane*>(from);
+    return hn::ConcatEven(tag, hn::LoadU(tag, parts + hn::Lanes(tag)), hn::LoadU(tag, parts));
+  } else if constexpr (std::is_same_v<Lane, double>) {
+    return hn::PromoteTo(tag, load(hn::Rebind<float, D>(), from));
+  } else if constexpr (std::is_same_v<T, bf16>) {
+    return hn::BitCast(tag, hn::ShiftLeft<16>(load_bits(tag, from)));
+  } else if constexpr (kConvertsF16) {
+    const hn::Rebind<hwy::float16_t, D> halves;
+    return hn::PromoteTo(tag, hn::LoadU(halves, reinterpret_cast<const hwy::float16_t*>(from)));
+  } else {
+    std::array<float, hn::MaxLanes(D())> lanes;
+    for (std::size_t i = 0; i < hn::Lanes(tag); ++i) lanes[i] = widen(from[i]);
+    return hn::LoadU(tag, lanes.data());
+  }
+}
+
+// Leaves a bf16 in the high half of each lane. A NaN survives if its low half was clear.
+template <class D>
+HWY_INLINE auto round_high_halves(D /*floats*/, hn::Vec<D> x) {
+  const hn::RebindToUnsigned<D> words;
+  const auto bits = hn::BitCast(words, x);
+  const auto is_odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(words, 1));
+  return hn::Add(hn::Add(bits, hn::Set(words, 0x7fff)), is_odd);
+}
+
+// The same for any NaN, which becomes all ones.
+template <class D>
+HWY_INLINE auto round_to_bf16(D floats, hn::Vec<D> x) {
+  const auto nans = hn::BitCast(hn::RebindToUnsigned<D>(), hn::VecFromMask(floats, hn::IsNaN(x)));
+  return hn::Or(round_high_halves(floats, x), nans);
+}
+
+// Stores floats as T, rounded to nearest with ties to even.
+template <class D, class T>
+HWY_INLINE void store(D tag, hn::Vec<D> x, T* to) {
+  if constexpr (std::is_same_v<hn::TFromD<D>, T>) {
+    hn::StoreU(x, tag, to);
+  } else if constexpr (std::is_same_v<T, bf16>) {
+    store_bits(tag, hn::ShiftRight<16>(round_to_bf16(tag, x)), to);
+  } else if constexpr (kConvertsF16) {
+    const hn::Rebind<hwy::float16_t, D> halves;
+    hn::StoreU(hn::DemoteTo(halves, x), halves, reinterpret_cast<hwy::float16_t*>(to));
+  } else {
+    std::array<float, hn::MaxLanes(D())> lanes;
+    hn::StoreU(x, tag, lanes.data());
+    for (std::size_t i = 0; i < hn::Lanes(tag); ++i) to[i] = narrow<T>(lanes[i]);
+  }
+}
+
+#endif
+
+}  // namespace ulpgate::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

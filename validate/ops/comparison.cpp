@@ -1,0 +1,99 @@
+// The operations `lt`, `le`, `gt`, `ge`, `eq` and `ne`.
+#include "core/text.h"
+#include "validate/numbers/rank.h"
+#include "validate/ops/elementwise.h"
+#include "validate/ops/operand_pairs.h"
+
+namespace ulpgate {
+namespace {
+
+// The answer for each way that x may stand to y.
+struct TruthTable {
+  bool less = false;
+  bool equal = false;
+  bool greater = false;
+  bool unordered = false;
+};
+
+constexpr bool reference_comparison(FloatFormat format, std::uint64_t x, std::uint64_t y,
+                                    Order order, TruthTable table) {
+  if (order == Order::ieee && (format.is_nan(x) || format.is_nan(y))) return table.unordered;
+  const std::int64_t rank_x = rank_of(format, x, {order});
+  const std::int64_t rank_y = rank_of(format, y, {order});
+  if (rank_x == rank_y) return table.equal;
+  return rank_x < rank_y ? table.less : table.greater;
+}
+
+class ComparisonOperation final : public ElementwiseOperation {
+ public:
+  // `dtype` and `order` make its entry in `quick`.
+  template <class Signature>
+  ComparisonOperation(Signature signature, TruthTable table, Dtype dtype, Order order)
+      : ElementwiseOperation(signature, 2),
+        table_(table),
+        quick_(entry({dtype}, "bits", 16, order)) {}
+
+  [[nodiscard]] Axes axes() const override {
+    Axes axes = ElementwiseOperation::axes();
+    axes.order = {{Order::total, Order::ieee}, {Order::total, Order::ieee}};
+    return axes;
+  }
+
+  [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
+    std::vector<Problem> problems{quick_};
+    if (preset == Preset::quick) return problems;
+    const Axes all = axes();
+    for (const Types types : all.types) {
+      for (const Order order : all.order.all) add_once(problems, entry(types, "normal", 16, order));
+    }
+    problems.push_back(entry({Dtype::f32}, "subnormal", 16, Order::ieee));
+    return problems;
+  }
+
+  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
+    if (preset == Preset::quick) return {};
+    return {entry(quick_.types, "normal", 26, quick_.order)};
+  }
+
+  [[nodiscard]] Dtype output_type(const Problem& /*problem*/) const override { return Dtype::u8; }
+
+  [[nodiscard]] detail::Call parameters(const Problem& problem) const override {
+    return {.ordering = {problem.order.value()}};
+  }
+
+  [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override {
+    return corpus_of_pairs(kind);
+  }
+
+  [[nodiscard]] std::unique_ptr<Judge> make_judge(const Problem& problem,
+                                                  Operands operands) const override {
+    return make_exact_judge(
+        operands, with_format_of(problem.types.dtype, [&]<FloatFormat kFormat> {
+          return Array::tabulate(
+              Dtype::u8, problem.n,
+              [operands, order = problem.order.value(), table = table_](std::size_t i) {
+                return reference_comparison(kFormat, operands.x[i], operands.y[i], order, table);
+              });
+        }));
+  }
+
+ private:
+  TruthTable table_;
+  Problem quick_;
+};
+
+template <class Signature>
+OperationRegistration comparison(TruthTable table, Dtype dtype, Order order) {
+  return {100, std::make_unique<ComparisonOperation>(Signature{}, table, dtype, order)};
+}
+
+[[maybe_unused]] const std::array registrations{
+    comparison<Lt>({.less = true}, Dtype::f32, Order::total),
+    comparison<Le>({.less = true, .equal = true}, Dtype::f16, Order::ieee),
+    comparison<Gt>({.greater = true}, Dtype::bf16, Order::total),
+    comparison<Ge>({.equal = true, .greater = true}, Dtype::f64, Order::ieee),
+    comparison<Eq>({.equal = true}, Dtype::f32, Order::ieee),
+    comparison<Ne>({.less = true, .greater = true, .unordered = true}, Dtype::bf16, Order::ieee)};
+
+}  // namespace
+}  // namespace ulpgate

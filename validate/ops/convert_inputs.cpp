@@ -1,0 +1,165 @@
+#include "validate/ops/convert_inputs.h"
+
+#include <cmath>
+
+#include "core/text.h"
+#include "validate/edges.h"
+#include "validate/numbers/integer_format.h"
+
+namespace ulpgate {
+namespace {
+
+using Values = std::vector<std::uint64_t>;
+
+// The values of one source type, or of the parts of a complex one.
+class Source {
+ public:
+  explicit Source(Types types)
+      : dtype_(part_of(types.dtype)),
+        narrow_(types.dtype == Dtype::f16 || types.to == Dtype::f16 ? kF16 : kBf16),
+        target_(format_of(part_of(types.to.value()))) {}
+
+  [[nodiscard]] Dtype dtype() const { return dtype_; }
+
+  std::uint64_t ordinary(Random& random) const {
+    return nearest((is_float(dtype_) ? 1 : 1000) * random.normal());
+  }
+
+  // Subnormal in the 16-bit type. The nearest that integers come is -1, 0 and 1.
+  std::uint64_t tiny(Random& random) const {
+    const double fraction = static_cast<double>(static_cast<std::int64_t>(random.bits())) * 0x1p-63;
+    return nearest(std::ldexp(fraction, is_float(dtype_) ? narrow_.min_exponent() : 0));
+  }
+
+  // Each kind of value, and the ties at which a conversion changes its course.
+  [[nodiscard]] Values specials() const {
+    Values values;
+    if (is_float(dtype_)) {
+      values = special_values(format_of(dtype_));
+    } else {
+      const IntegerLimits limits = limits_of(dtype_);
+      values = {0, 1, ~std::uint64_t{0}, static_cast<std::uint64_t>(limits.lowest),
+                static_cast<std::uint64_t>(limits.highest)};
+    }
+    if (!rounds()) return values;
+    const std::uint64_t large =
+        target_.from_double(std::ldexp(1.0, std::min(30, target_.max_exponent())));
+    for (const std::uint64_t below : {std::uint64_t{0}, large, target_.infinity() - 1}) {
+      add_around(tie_above(below), values);
+    }
+    return values;
+  }
+
+  // Every rounding tie of the target, with the source's values on each side of it.
+  [[nodiscard]] Values ties() const {
+    Values values;
+    for (std::uint64_t below = 0; rounds() && below < target_.infinity(); ++below) {
+      add_around(tie_above(below), values);
+    }
+    return values;
+  }
+
+  // The limits of the integer types, and of the integers that each float type holds exactly.
+  [[nodiscard]] Values limits() const {
+    Values values;
+    for (int power = 0; power <= 64; ++power) {
+      add_around({false, 1, power}, values);
+      if (power > 0) add_around({false, ~std::uint64_t{0} >> (64 - power), 0}, values);
+    }
+    return values;
+  }
+
+ private:
+  [[nodiscard]] bool rounds() const { return target_.sign_bit() == kF16.sign_bit(); }
+
+  [[nodiscard]] std::uint64_t nearest(double value) const {
+    return is_float(dtype_) ? format_of(dtype_).from_double(value)
+                            : static_cast<std::uint64_t>(std::llround(value));
+  }
+
+  [[nodiscard]] Unpacked tie_above(std::uint64_t target_bits) const {
+    const Unpacked below = target_.unpack(target_bits);
+    return {false, 2 * below.significand + 1, below.exponent - 1};
+  }
+
+  // A positive value as nearly as the source holds it, and both its neighbours, in both signs.
+  void add_around(Unpacked value, Values& values) const {
+    if (is_float(dtype_)) {
+      const FloatFormat format = format_of(dtype_);
+      const std::uint64_t bits = std::max<std::uint64_t>(format.round(value), 1);
+      for (const std::uint64_t near : {bits - 1, bits, bits + 1}) {
+        values.insert(values.end(), {near, near | format.sign_bit()});
+      }
+      return;
+    }
+    if (value.exponent < 0 || value.leading() > 63) return;
+    const IntegerLimits limits = limits_of(dtype_);
+    const __int128_t whole = value.significand << value.exponent;
+    for (const __int128_t near : {whole - 1, whole, whole + 1, 1 - whole, -whole, -whole - 1}) {
+      if (near >= limits.lowest && near <= limits.highest)
+        values.push_back(static_cast<std::uint64_t>(near));
+    }
+  }
+
+  Dtype dtype_;
+  FloatFormat narrow_;
+  FloatFormat target_;
+};
+
+// With imaginary parts that must make no difference: NaNs and infinities among them.
+Array as_real_parts(Dtype complex, ArrayView real, const Values& imaginary, Random& random) {
+  return Array::from_parts(complex,
+                           Array::generate(real.dtype(), 2 * real.size(), [&](std::size_t i) {
+                             return i % 2 == 0 ? real[i / 2] : random.pick(imaginary);
+                           }));
+}
+
+}  // namespace
+
+Array generate_convert_input(const Problem& problem) {
+  const Source source(problem.types);
+  const auto fill = [&](auto draw) {
+    const Dtype dtype = problem.types.dtype;
+    return Array::from_parts(
+        dtype, Array::draw(source.dtype(), problem.n * parts_in(dtype), problem.seed, draw));
+  };
+  if (problem.input == "bits") return fill([](Random& random) { return random.bits(); });
+  if (problem.input == "subnormal")
+    return fill([&](Random& random) { return source.tiny(random); });
+  return fill([&](Random& random) { return source.ordinary(random); });
+}
+
+std::vector<Array> convert_corpus(Types types) {
+  const Source source(types);
+  const Dtype dtype = source.dtype();
+  const Values specials = source.specials();
+  Random random(kCorpusSeed);
+  std::vector<Array> arrays =
+      specials_in_every_position(dtype, specials, [&] { return source.ordinary(random); });
+
+  Values hard = source.limits();
+  // Alone, a value meets the scalar tail; among the others, the vector body.
+  for (const std::uint64_t value : hard) arrays.push_back(Array::of(dtype, {value}));
+  const Values ties = source.ties();
+  for (std::size_t i = 0; i < ties.size(); i += 127) arrays.push_back(Array::of(dtype, {ties[i]}));
+  hard.insert(hard.end(), ties.begin(), ties.end());
+  arrays.push_back(size_of(dtype) == 2 ? every_pattern(dtype) : Array::of(dtype, hard));
+
+  for (const std::size_t n : corpus_lengths()) {
+    arrays.push_back(Array::generate(dtype, n, [&](std::size_t) {
+      switch (random.below(5)) {
+        case 0: return random.pick(specials);
+        case 1: return random.pick(hard);
+        case 2: return source.tiny(random);
+        case 3: return source.ordinary(random);
+        default: return random.bits();
+      }
+    }));
+  }
+  if (is_complex(types.dtype)) {
+    for (Array& array : arrays) array = as_real_parts(types.dtype, array.view(), specials, random);
+  }
+  return arrays;
+}
+
+}  // namespace ulpgate

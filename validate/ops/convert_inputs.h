@@ -1,0 +1,12 @@
+// The input families and the edge corpus of `convert`.
+#pragma once
+
+#include "core/problem.h"
+#include "validate/numbers/array.h"
+
+namespace ulpgate {
+
+Array generate_convert_input(const Problem& problem);
+std::vector<Array> convert_corpus(Types types);
+
+}  // namespace ulpgate

@@ -1,0 +1,80 @@
+#include "validate/ops/elementwise.h"
+
+#include "validate/numbers/float_format.h"
+#include "validate/ops/ordering_inputs.h"
+
+namespace ulpgate {
+namespace {
+
+class ExactJudge final : public Judge {
+ public:
+  ExactJudge(Operands operands, Array expected, AllowsFlushed allows_flushed)
+      : operands_(operands),
+        expected_(std::move(expected)),
+        allows_flushed_(std::move(allows_flushed)) {}
+
+  [[nodiscard]] Findings judge(ArrayView output, Ftz ftz) const override {
+    const ArrayView actual = output.parts();
+    const ArrayView expected = expected_.view().parts();
+    const bool floats = is_float(expected.dtype());
+    const FloatFormat format = format_of(expected.dtype());
+    const int log2_parts = is_complex(output.dtype()) ? 1 : 0;
+    Findings findings;
+    if (allows_flushed_) findings.flushed = 0;
+    std::size_t last_wrong = output.size();
+    for_each_difference(actual, expected, [&](std::size_t part) {
+      const std::size_t i = part >> log2_parts;
+      if (floats && format.is_nan(actual[part]) && format.is_nan(expected[part])) return;
+      if (ftz == Ftz::on && allows_flushed_ && allows_flushed_(i, actual[part])) {
+        ++*findings.flushed;
+      } else if (std::exchange(last_wrong, i) != i) {
+        findings.add_mismatch(i, [&] {
+          return Counterexample{i, actual[part], expected[part],
+                                operands_text(operands_, i) + name_part(part)};
+        });
+      }
+    });
+    return findings;
+  }
+
+  [[nodiscard]] Array reference() const override { return expected_; }
+
+ private:
+  [[nodiscard]] const char* name_part(std::size_t part) const {
+    if (!is_complex(expected_.dtype)) return "";
+    return part % 2 == 0 ? ", for the real part" : ", for the imaginary part";
+  }
+
+  Operands operands_;
+  Array expected_;
+  AllowsFlushed allows_flushed_;
+};
+
+}  // namespace
+
+Axes ElementwiseOperation::axes() const {
+  return {.types = types_,
+          .input = {{"normal", "bits", "subnormal"}, {"normal"}},
+          .operands = operands_,
+          .elementwise = true};
+}
+
+Array ElementwiseOperation::generate(const Problem& problem) const {
+  return generate_ordering_input(problem.input, problem.types.dtype, problem.n, problem.seed);
+}
+
+std::vector<Instance> instances_of(const Problem& kind, std::vector<Array> arrays) {
+  std::vector<Instance> instances;
+  for (Array& x : arrays) {
+    Instance& added = instances.emplace_back(Instance{kind, std::move(x)});
+    added.problem.n = added.x.size();
+  }
+  return instances;
+}
+
+std::unique_ptr<Judge> make_exact_judge(Operands operands, Array expected,
+                                        AllowsFlushed allows_flushed) {
+  return std::make_unique<ExactJudge>(operands, std::move(expected), std::move(allows_flushed));
+}
+
+}  // namespace ulpgate
