@@ -31,5 +31,7 @@ endfunction()
 
 add_eigen_loops(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_eigen_loops(avx2 -mavx2 -mfma -mf16c)
+  # Eigen 3.4 overlooks the f16 instructions under GCC, and converts 50 times as slowly.
+  add_eigen_loops(avx2 -mavx2 -mfma -mf16c
+    $<$<VERSION_LESS:${Eigen3_VERSION},3.4.1>:-DEIGEN_HAS_FP16_C=>)
 endif()

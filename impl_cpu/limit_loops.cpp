@@ -32,9 +32,13 @@ void move_vectors(const detail::Call& call) {
   Word* to = call.out_as<Word>().data();
   // Not one repeated byte, or the compiler would call memset.
   const auto pattern = hn::Set(tag, 0x0123'4567'89ab'cdef);
-#pragma GCC unroll 2
+#pragma GCC unroll 4
   for (std::size_t step = 0; step < steps; ++step) {
     auto value = pattern;
+    if (kStream && step * kReads * lanes * sizeof(Word) % kLineBytes == 0) {
+      prefetch_ahead(x + step * kReads * lanes, kReads * lanes * sizeof(Word));
+      if constexpr (kHasY) prefetch_ahead(y + step * kReads * lanes, kReads * lanes * sizeof(Word));
+    }
     for (std::size_t read = 0; read != kReads; ++read) {
       const std::size_t at = (step * kReads + read) * lanes;
       value = hn::Xor(value, hn::LoadU(tag, x + at));

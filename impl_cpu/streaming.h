@@ -23,6 +23,14 @@ inline bool outgrows_cache(std::size_t bytes) { return bytes >= cache_bytes(); }
 
 inline constexpr std::size_t kLineBytes = 64;
 
+// While stores stream, the hardware alone does not fetch far enough ahead. Fetching past the end
+// of an array does no harm.
+[[gnu::always_inline]] inline void prefetch_ahead(const void* start, std::size_t bytes) {
+  constexpr std::size_t kAhead = 2048;
+  for (std::size_t i = 0; i < bytes; i += kLineBytes)
+    __builtin_prefetch(static_cast<const std::byte*>(start) + kAhead + i);
+}
+
 // Both addresses are aligned to a line.
 template <std::size_t kBytes>
 [[gnu::always_inline]] inline void stream_lines(const void* from, void* to) {
@@ -47,10 +55,10 @@ inline void finish_streaming() {
 
 // Has `fill(offset, stretch)` make all of `out`. For streaming, the stretches are a few lines of
 // the first cache, which are then sent on; so any loop can stream, and is written only once.
-template <class T, class Fill>
+template <std::size_t kStagedLines = 16, class T, class Fill>
 [[gnu::always_inline]] inline void write_stretches(std::span<T> out, bool stream,
                                                    const Fill& fill) {
-  constexpr std::size_t kStagedBytes = 8 * kLineBytes;
+  constexpr std::size_t kStagedBytes = kStagedLines * kLineBytes;
   alignas(kLineBytes) std::array<T, kStagedBytes / sizeof(T)> staged;
   for (std::size_t done = 0; done < out.size();) {
     std::span<T> stretch = out.subspan(done);

@@ -33,13 +33,18 @@ HWY_INLINE void map_steps(const Part& part, std::size_t length, Step step) {
   };
   const auto* all_x = static_cast<const T*>(part.x);
   const auto* all_y = static_cast<const T*>(kHasY ? part.y : part.x);
+  const bool stream = part.stream;
   const auto fill = [=](std::size_t offset, std::span<To> stretch) HWY_ATTR {
     const T* x = all_x + offset;
     const T* y = all_y + offset;
     To* to = stretch.data();
+    if (stream) {
+      prefetch_ahead(x, stretch.size() * sizeof(T));
+      if (kHasY) prefetch_ahead(y, stretch.size() * sizeof(T));
+    }
     const std::size_t left = stretch.size() % length;
     const std::size_t whole = stretch.size() - left;
-#pragma GCC unroll 2
+#pragma GCC unroll 4
     for (std::size_t i = 0; i != whole; i += length) take(x + i, y + i, to + i);
     if (HWY_LIKELY(left == 0)) return;
     std::array<T, kLongestStep> last_x{};
@@ -50,7 +55,8 @@ HWY_INLINE void map_steps(const Part& part, std::size_t length, Step step) {
     take(last_x.data(), last_y.data(), last_out.data());
     std::copy_n(last_out.data(), left, to + whole);
   };
-  write_stretches(std::span(static_cast<To*>(part.out), part.n), part.stream, fill);
+  write_stretches<(sizeof(To) > sizeof(T) ? 16 : 8)>(std::span(static_cast<To*>(part.out), part.n),
+                                                     stream, fill);
 }
 
 // The SCALAR target has no vectors to offer, and in Highway 1.0 converts wrongly at the limits.

@@ -18,10 +18,16 @@ namespace {
 
 // Highway's conversions to i32 saturate; only NaN is left to the caller.
 template <class D>
-HWY_INLINE auto truncate_to_i32(D /*floats*/, hn::Vec<D> x) {
+HWY_INLINE auto truncate_to_i32([[maybe_unused]] D floats, hn::Vec<D> x) {
   const hn::Rebind<std::int32_t, D> ints;
   if constexpr (std::is_same_v<hn::TFromD<D>, float>) {
+#if HWY_TARGET == HWY_AVX2
+    // The instruction gives the lowest integer for too much. This mends it in fewer steps.
+    const auto too_big = hn::VecFromMask(floats, hn::Ge(x, hn::Set(floats, 0x1p31F)));
+    return hn::Xor(hn::Vec<decltype(ints)>{_mm256_cvttps_epi32(x.raw)}, hn::BitCast(ints, too_big));
+#else
     return hn::ConvertTo(ints, x);
+#endif
   } else {
     return hn::DemoteTo(ints, x);
   }
@@ -41,28 +47,51 @@ HWY_INLINE void cast_and_store(D floats, hn::Vec<D> x, std::uint8_t* to) {
   hn::StoreU(hn::DemoteTo(bytes, truncated), bytes, to);
 }
 
-// AVX2 cannot convert to i64, and shifting the mantissa into place beats Highway's emulation.
+// AVX2 cannot convert to i64, but adding a large constant leaves a number's digits in the low bits
+// of the sum. One sum gives the high half, and another what remains.
 template <class D>
 HWY_INLINE void cast_and_store(D doubles, hn::Vec<D> x, std::int64_t* to) {
-  const hn::RebindToUnsigned<D> words;
   const hn::RebindToSigned<D> ints;
-  const auto bits = hn::BitCast(words, x);
-  const auto mantissa = hn::Or(hn::ShiftLeft<11>(bits), hn::Set(words, kSignBit<std::uint64_t>));
-  const auto shift =
-      hn::And(hn::Sub(hn::Set(words, 1023 + 63), hn::ShiftRight<52>(bits)), hn::Set(words, 63));
-  const auto sign = hn::BroadcastSignBit(hn::BitCast(ints, x));
-  const auto truncated = hn::Sub(hn::Xor(hn::BitCast(ints, hn::Shr(mantissa, shift)), sign), sign);
-  const auto saturated = hn::Xor(hn::Set(ints, std::numeric_limits<std::int64_t>::max()), sign);
-  const auto too_big = hn::RebindMask(ints, hn::Ge(hn::Abs(x), hn::Set(doubles, 0x1p63)));
-  // NaN fails this comparison too.
-  const auto at_least_one = hn::RebindMask(ints, hn::Ge(hn::Abs(x), hn::Set(doubles, 1)));
-  hn::StoreU(hn::IfThenElseZero(at_least_one, hn::IfThenElse(too_big, saturated, truncated)), ints,
-             to);
+  constexpr double kForLow = 0x1.8p52;
+  // Less the high half of kForLow's own bits, so that they cancel when the two are added.
+  constexpr double kForHigh = 0x1.8p84 - static_cast<double>(std::bit_cast<std::uint64_t>(kForLow));
+  const auto number = hn::IfThenElseZero(hn::Eq(x, x), x);
+  const auto whole = hn::Trunc(hn::Max(number, hn::Set(doubles, -0x1p63)));
+  const auto high = hn::Add(whole, hn::Set(doubles, kForHigh));
+  const auto low = hn::Add(whole, hn::Sub(hn::Set(doubles, kForHigh + kForLow), high));
+  const auto joined = hn::Add(hn::ShiftLeft<32>(hn::BitCast(ints, high)), hn::BitCast(ints, low));
+  const auto too_big = hn::RebindMask(ints, hn::Ge(x, hn::Set(doubles, 0x1p63)));
+  hn::StoreU(
+      hn::IfThenElse(too_big, hn::Set(ints, std::numeric_limits<std::int64_t>::max()), joined),
+      ints, to);
 }
+
+#if HWY_TARGET == HWY_AVX2
+
+// From floats, twice as many at once: the nearest multiple of 2^32 and what remains each fit the
+// instruction. It gives 0x80000000 for a remainder of 2^31, which is that as a low half.
+HWY_INLINE void cast_and_store(hn::Full256<float> floats, hn::Vec256<float> x, std::int64_t* to) {
+  const hn::Full256<std::int32_t> ints;
+  const auto mask_of = [&](auto condition) HWY_ATTR {
+    return hn::BitCast(ints, hn::VecFromMask(floats, condition));
+  };
+  const auto number = hn::Max(hn::IfThenElseZero(hn::Eq(x, x), x), hn::Set(floats, -0x1p63F));
+  const hn::Vec256<std::int32_t> multiple{
+      _mm256_cvtps_epi32(hn::Mul(number, hn::Set(floats, 0x1p-32F)).raw)};
+  const auto rest =
+      hn::NegMulAdd(hn::ConvertTo(floats, multiple), hn::Set(floats, 0x1p32F), number);
+  const auto too_big = mask_of(hn::Ge(x, hn::Set(floats, 0x1p63F)));
+  const auto high = hn::Xor(hn::Add(multiple, mask_of(hn::Le(rest, hn::Set(floats, -1)))), too_big);
+  const auto low = hn::Or(hn::Vec256<std::int32_t>{_mm256_cvttps_epi32(rest.raw)}, too_big);
+  hn::StoreInterleaved2(low, high, ints, reinterpret_cast<std::int32_t*>(to));
+}
+
+#endif
 
 template <class T, class To>
 void cast_part(const Part& part) {
-  const hn::ScalableTag<std::conditional_t<sizeof(To) == 8, double, ComputeOf<T>>> tag;
+  constexpr bool kByDoubles = sizeof(To) == 8 && HWY_TARGET != HWY_AVX2;
+  const hn::ScalableTag<std::conditional_t<kByDoubles, double, ComputeOf<T>>> tag;
   map_steps<T, To>(part, hn::Lanes(tag),
                    [tag](const T* x, To* to) HWY_ATTR { cast_and_store(tag, load(tag, x), to); });
 }

@@ -51,26 +51,30 @@ HWY_INLINE auto to_faithful_floats(hn::Vec<Doubles> x) {
                       hn::BitCast(Doubles(), fold_lanes<kExtra>(ints, hn::BitCast(ints, x))));
 }
 
-// No f32 on the way, since bf16's subnormals are f32's. An addition in f64 does the rounding: the
-// last place of its other term, the anchor, is the result's.
-HWY_INLINE void store_doubles_as_bf16(hn::Vec<Doubles> x, bf16* to) {
-  const Doubles doubles;
-  const hn::RebindToUnsigned<Doubles> words;
-  constexpr int kDropped = kFractionBits<double> - kFractionBits<bf16>;
-  constexpr std::uint64_t kToAnchor = std::uint64_t{kDropped} << kFractionBits<double>;
-  const auto magnitude = hn::Min(hn::Abs(x), hn::Set(doubles, 0x1p128));
-  const auto exponent =
-      hn::And(magnitude, hn::BitCast(doubles, hn::Set(words, kInfinityBits<double>)));
-  const auto binade = hn::BitCast(words, hn::Max(exponent, hn::Set(doubles, 0x1p-126)));
-  const auto anchor = hn::BitCast(doubles, hn::Add(binade, hn::Set(words, kToAnchor)));
-  const auto ulps = hn::BitCast(words, hn::Add(magnitude, anchor));
-  const auto field =
-      hn::ShiftRight<kDropped>(hn::Sub(binade, hn::Set(words, power_bits<double>(-126))));
-  const auto sign = hn::And(hn::ShiftRight<48>(hn::BitCast(words, x)), hn::Set(words, 0x8000));
-  const auto nans = hn::BitCast(words, hn::VecFromMask(doubles, hn::IsNaN(x)));
-  const hn::Rebind<std::uint16_t, Doubles> halves;
-  hn::StoreU(hn::TruncateTo(halves, hn::Or(hn::Add(hn::Add(ulps, field), sign), nans)), halves,
-             reinterpret_cast<std::uint16_t*>(to));
+// No f32 on the way, since bf16's subnormals are f32's. The high half of a double has bits enough,
+// once its last stands for all of the low half.
+HWY_INLINE auto round_doubles_to_bf16(hn::Vec<Doubles> first, hn::Vec<Doubles> second) {
+  const hn::RebindToUnsigned<Floats> words;
+  const hn::RebindToSigned<Floats> ints;
+  const auto set = [words](std::uint32_t value) HWY_ATTR { return hn::Set(words, value); };
+  constexpr int kFraction = kFractionBits<double> - 32;
+  constexpr std::uint32_t kLeastNormal = kBias<double> + 1 - kBias<bf16>;
+  const auto high = hn::ConcatOdd(words, hn::BitCast(words, second), hn::BitCast(words, first));
+  const auto low = hn::ConcatEven(words, hn::BitCast(words, second), hn::BitCast(words, first));
+  const auto magnitude = hn::Or(hn::And(high, set(0x7fff'ffff)), hn::Min(low, set(1)));
+  // Each binade below the normal ones drops one more bit.
+  const auto exponent = hn::Min(hn::ShiftRight<kFraction>(magnitude), set(kLeastNormal));
+  const auto rebased = hn::Sub(magnitude, hn::ShiftLeft<kFraction>(hn::Sub(exponent, set(1))));
+  const auto dropped =
+      hn::Min(hn::Sub(set(kLeastNormal + kFraction - kFractionBits<bf16>), exponent), set(31));
+  const auto nearly_half = hn::Shr(set(0x7fff'ffff), hn::Sub(set(32), dropped));
+  const auto is_odd = hn::And(hn::Shr(rebased, dropped), set(1));
+  const auto rounded = hn::Shr(hn::Add(hn::Add(rebased, nearly_half), is_odd), dropped);
+  const auto is_nan =
+      hn::RebindMask(words, hn::Gt(hn::BitCast(ints, magnitude), hn::Set(ints, 0x7ff0'0000)));
+  return hn::Or(
+      hn::Or(hn::Min(rounded, set(kInfinityBits<bf16>)), hn::IfThenElseZero(is_nan, set(0x40))),
+      hn::And(hn::ShiftRight<16>(high), set(0x8000)));
 }
 
 // widen_16, on each lane: the instruction would flush bf16's subnormals.
@@ -101,11 +105,19 @@ void convert_by_doubles(const Part& part) {
       hn::StoreU(load_bf16_as_doubles(from), doubles, to);
     } else if constexpr (std::is_same_v<T, f16>) {
       hn::StoreU(load(doubles, from), doubles, to);
-    } else if constexpr (std::is_same_v<To, bf16> && !std::integral<T>) {
-      store_doubles_as_bf16(load(doubles, from), to);
     } else {
       store(HalfFloats(), to_faithful_floats(load_faithfully(doubles, from)), to);
     }
+  });
+}
+
+template <class T>
+void convert_doubles_to_bf16(const Part& part) {
+  map_steps<T, bf16>(part, hn::Lanes(Floats()), [](const T* from, bf16* to) HWY_ATTR {
+    const Doubles doubles;
+    store_bits(Floats(),
+               round_doubles_to_bf16(load(doubles, from), load(doubles, from + hn::Lanes(doubles))),
+               to);
   });
 }
 
@@ -130,7 +142,9 @@ void convert_by_floats(const Part& part) {
 
 template <class T, class To>
 void convert_part(const Part& part) {
-  if constexpr (sizeof(RealOf<T>) == 8 || sizeof(To) >= 8) {
+  if constexpr (std::is_same_v<RealOf<T>, double> && std::is_same_v<To, bf16>) {
+    convert_doubles_to_bf16<T>(part);
+  } else if constexpr (sizeof(RealOf<T>) == 8 || sizeof(To) >= 8) {
     convert_by_doubles<T, To>(part);
   } else {
     convert_by_floats<T, To>(part);

@@ -59,9 +59,9 @@ void merge(std::span<const Item> left, std::span<const Item> right, Item* out, L
 }
 
 // Writes the part `chunk` of the pass that merges neighbouring runs of `width` items.
-template <class Item, class Less>
+template <class Item, class Less, class Merge>
 void merge_pass(std::span<const Item> from, std::span<Item> to, std::size_t width, Chunk chunk,
-                Less less) {
+                Less less, Merge merge_runs) {
   for (std::size_t pair = chunk.begin - chunk.begin % (2 * width); pair < chunk.end;
        pair += 2 * width) {
     const std::size_t middle = std::min(pair + width, from.size());
@@ -72,8 +72,8 @@ void merge_pass(std::span<const Item> from, std::span<Item> to, std::size_t widt
     const std::size_t last = std::min(end, chunk.end) - pair;
     const std::size_t left_first = share_of_left(left, right, first, less);
     const std::size_t left_count = share_of_left(left, right, last, less) - left_first;
-    merge(left.subspan(left_first, left_count),
-          right.subspan(first - left_first, last - first - left_count), &to[pair + first], less);
+    merge_runs(left.subspan(left_first, left_count),
+               right.subspan(first - left_first, last - first - left_count), &to[pair + first]);
   }
 }
 
@@ -81,7 +81,8 @@ template <class Item, class Less>
 std::span<Item> merge_sort(SortJob<Item> job, Less less) {
   for (std::size_t width = 1; width < job.items.size(); width *= 2) {
     for_each_chunk(job.items.size(), job.threads, [&](Chunk chunk) {
-      merge_pass<Item>(job.items, job.spare, width, chunk, less);
+      merge_pass<Item>(job.items, job.spare, width, chunk, less,
+                       [less](auto... args) { merge(args..., less); });
     });
     std::swap(job.items, job.spare);
   }

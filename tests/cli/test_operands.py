@@ -101,6 +101,12 @@ def test_a_file_is_paired_with_itself_one_element_on():
     assert "x[0] = 1e-45 (0x00000001), y[0] = 0 (0x00000000); 1 of 3" in row["detail"]
 
 
+def test_every_shortcut_can_be_timed_on_exact_values():
+    rows = run_rows(f"--op convert --dtype f32,f64,i64 --input exact --n 5000 {ONE_MODE} {BRIEFLY}")
+    assert {"truncate", "no_nan_check", "via_f32"} < {row["variant"] for row in rows}
+    assert all(row["time_ns"] for row in rows)
+
+
 def test_flushed_answers_are_counted_and_shown():
     words = f"--op mul --input subnormal --n 1000 --variant simd --device cpu --threads 1 {BRIEFLY}"
     rows = {row["ftz"]: row for row in run_rows(words)}

@@ -79,6 +79,18 @@ def test_letter_case_spaces_and_repeated_flags_change_nothing():
     assert names("--op sort --op cast --op sort --dtype bf16 --ftz on --threads all") == clean
 
 
+def test_isa_holds_the_kernels_to_an_instruction_set():
+    words = f"--op cast --n 100 --variant simd {ONE_MODE}"
+    (best,) = run_rows(f"{words} {BRIEFLY}")
+    rows = run_rows(f"{words} --isa all {BRIEFLY}")
+    assert best["isa"] in {row["isa"] for row in rows}
+    assert len({row["isa"] for row in rows}) == len(rows) > 1
+    assert all(row["case"] == f"{best['case']}/isa:{row['isa'].lower()}" for row in rows)
+    Path("cases.txt").write_text(rows[0]["case"])
+    assert names("--cases cases.txt") == names(f"{words} --isa {rows[0]['isa']}") == [rows[0]["case"]]
+    assert f"choose from {best['isa'].lower()}, " in refusal("list --isa mmx")
+
+
 def test_what_is_left_out_is_said():
     assert "range is left out" in ulpgate("list --op sort,range --input normal").stderr
     assert "std_sort" in ulpgate("list --op sort --threads 2").stderr

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
+#include <array>
 #include <cmath>
 
 #include "core/text.h"
@@ -118,6 +119,20 @@ TEST_P(Kernels, WithoutACaveatConformAndWithOneEarnIt) {
     };
     EXPECT_TRUE(std::any_of(targets_.begin(), targets_.end(), fails_on)) << kernel->options.name;
   }
+}
+
+// The best target is tried above. Plain loops have the same source on all, and are tried below.
+TEST_P(Kernels, WrittenWithHighwayConformOnEveryTarget) {
+  const std::vector<std::string> isas = device_->describe().isas;
+  for (std::size_t i = 1; i < isas.size(); ++i) {
+    device_->use_isa(isas[i]);
+    EXPECT_EQ(lower_case(device_->describe().isa), isas[i]);
+    for (const Kernel* kernel : kernels(false)) {
+      if (!contains(std::array{"simd", "radix", "merge"}, kernel->options.name)) continue;
+      EXPECT_EQ(failure_of(*kernel, {Ftz::on, 1}), "") << kernel->options.name << " on " << isas[i];
+    }
+  }
+  device_->use_isa("");
 }
 
 TEST_P(Kernels, MatchAtRandomLengthsOnEveryInstructionSet) {

@@ -11,8 +11,9 @@ std::optional<std::uint64_t> count_inputs(const Problem& kind) {
 
 Instance inputs_from(const Problem& kind, std::uint64_t first, std::size_t count) {
   const auto bits_from = [&](int shift) {
-    return Array::generate(kind.types.dtype, count,
-                           [=](std::size_t i) { return (first + i) >> shift; });
+    return Array::generate(kind.types.dtype, count, [=](std::size_t i) {
+      return static_cast<std::uint32_t>(first + i) >> shift;
+    });
   };
   Instance instance{kind, bits_from(0)};
   instance.problem.n = count;

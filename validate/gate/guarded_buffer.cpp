@@ -10,6 +10,8 @@ namespace ulpgate {
 namespace {
 
 constexpr std::size_t kGuardBytes = 4096;
+// Room for the corpus's many short inputs without an allocation for each.
+constexpr std::size_t kLeastBytes = 8 * kGuardBytes;
 
 bool holds_only(std::span<const std::byte> zone, std::byte value) {
   return zone.front() == value && same_bytes(zone.first(zone.size() - 1), zone.subspan(1));
@@ -28,12 +30,13 @@ void GuardedBuffer::resize(std::size_t size, std::size_t skew) {
   size_ = size;
   const std::size_t needed = begin_ + size + kGuardBytes;
   if (memory_ && memory_->bytes().size() >= needed) return;
-  release();
-  // Room for the corpus's many short inputs without an allocation for each.
-  memory_ = device_->allocate(std::max(needed, 8 * kGuardBytes));
+  memory_.reset();
+  memory_ = device_->allocate(std::max(needed, kLeastBytes));
 }
 
-void GuardedBuffer::release() { memory_.reset(); }
+void GuardedBuffer::release() {
+  if (memory_ && memory_->bytes().size() > kLeastBytes) memory_.reset();
+}
 
 void GuardedBuffer::set_guards(std::byte value) {
   guard_ = value;

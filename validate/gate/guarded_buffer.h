@@ -24,6 +24,7 @@ class GuardedBuffer {
 
   // Makes the buffer `size` bytes, starting `skew` bytes past an aligned address.
   void resize(std::size_t size, std::size_t skew = 0);
+  // Gives back the memory, unless it is too little to matter.
   void release();
 
   [[nodiscard]] std::span<std::byte> bytes() const {

@@ -2,6 +2,7 @@
 // one is read and written through its parts.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -36,23 +37,25 @@ class ArrayView {
     return {dtype_, bytes().subspan(begin * width_, count * width_)};
   }
 
+  // The same as `[i]`, for a loop that knows the width beforehand.
+  template <std::size_t kWidth>
+  [[nodiscard]] std::uint64_t at(std::size_t i) const {
+    static_assert(std::endian::native == std::endian::little);
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, data_ + i * kWidth, kWidth);
+    return bits;
+  }
+
   std::uint64_t operator[](std::size_t i) const {
     switch (width_) {
-      case 1: return load<std::uint8_t>(i);
-      case 2: return load<std::uint16_t>(i);
-      case 4: return load<std::uint32_t>(i);
-      default: return load<std::uint64_t>(i);
+      case 1: return at<1>(i);
+      case 2: return at<2>(i);
+      case 4: return at<4>(i);
+      default: return at<8>(i);
     }
   }
 
  private:
-  template <class Bits>
-  [[nodiscard]] Bits load(std::size_t i) const {
-    Bits bits = 0;
-    std::memcpy(&bits, data_ + i * sizeof(Bits), sizeof(Bits));
-    return bits;
-  }
-
   Dtype dtype_;
   std::size_t width_;
   std::size_t size_;
@@ -120,11 +123,13 @@ struct Array {
     }
   }
 
+  // On copies, since a store of bytes could change anything else, for all that the compiler knows.
   template <class Bits, class Element>
-  void fill_as(std::size_t begin, std::size_t end, const Element& element) {
+  void fill_as(std::size_t begin, std::size_t end, const Element element) {
+    std::byte* const data = bytes.data();
     for (std::size_t i = begin; i < end; ++i) {
       const auto bits = static_cast<Bits>(element(i));
-      std::memcpy(bytes.data() + i * sizeof(Bits), &bits, sizeof(Bits));
+      std::memcpy(data + i * sizeof(Bits), &bits, sizeof(Bits));
     }
   }
 };

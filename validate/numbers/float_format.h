@@ -34,6 +34,9 @@ struct FloatFormat {
   int exponent_bits;
   int fraction_bits;
 
+  [[nodiscard]] constexpr std::size_t width() const {
+    return static_cast<std::size_t>(1 + exponent_bits + fraction_bits) / 8;
+  }
   [[nodiscard]] constexpr int max_exponent() const { return (1 << (exponent_bits - 1)) - 1; }
   [[nodiscard]] constexpr int min_exponent() const { return 1 - max_exponent(); }
   // The smallest subnormal is 2 to this power.
@@ -83,7 +86,7 @@ struct FloatFormat {
 
   // To nearest, ties to even. A caller that has dropped nonzero low bits keeps two bits more than
   // this format does, and sets the lowest in their place.
-  [[nodiscard]] constexpr std::uint64_t round(Unpacked value) const {
+  [[nodiscard, gnu::always_inline]] constexpr std::uint64_t round(Unpacked value) const {
     const std::uint64_t sign = value.negative ? sign_bit() : 0;
     if (value.significand == 0) return sign;
     if (value.leading() > max_exponent()) return sign | infinity();
@@ -98,7 +101,8 @@ struct FloatFormat {
   }
 
   // Rounds once. A NaN keeps only its sign.
-  [[nodiscard]] constexpr std::uint64_t convert(FloatFormat from, std::uint64_t bits) const {
+  [[nodiscard, gnu::always_inline]] constexpr std::uint64_t convert(FloatFormat from,
+                                                                    std::uint64_t bits) const {
     if (from.is_finite(bits)) return round(from.unpack(bits));
     return (from.is_negative(bits) ? sign_bit() : 0) |
            (from.is_nan(bits) ? quiet_nan() : infinity());

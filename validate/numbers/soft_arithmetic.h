@@ -15,7 +15,7 @@ struct Rounded {
 
 namespace soft {
 
-constexpr Rounded round(FloatFormat format, Unpacked exact) {
+[[gnu::always_inline]] constexpr Rounded round(FloatFormat format, Unpacked exact) {
   return {format.round(exact), exact.significand != 0 && exact.leading() < format.min_exponent()};
 }
 

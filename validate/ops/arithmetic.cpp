@@ -32,8 +32,10 @@ std::unique_ptr<Judge> judge_of(Operands operands) {
   const ArrayView x = operands.x;
   const ArrayView y = operands.y.size() == 0 ? x : operands.y;
   Array expected = with_format_of(x.dtype(), [&]<FloatFormat kFormat> {
-    return Array::tabulate(x.dtype(), x.size(),
-                           [x, y](std::size_t i) { return kCompute(kFormat, x[i], y[i]).bits; });
+    return Array::tabulate(
+        x.dtype(), x.size(), [ x, y ](std::size_t i) __attribute__((flatten)) {
+          return kCompute(kFormat, x.at<kFormat.width()>(i), y.at<kFormat.width()>(i)).bits;
+        });
   });
   return make_exact_judge(
       operands, std::move(expected), [x, y](std::size_t i, std::uint64_t actual) {

@@ -137,12 +137,12 @@ class CastOperation final : public ElementwiseOperation {
                                                   Operands operands) const override {
     const ArrayView x = operands.x;
     const Dtype to = output_type(problem);
-    return make_exact_judge(operands, with_format_of(x.dtype(), [&]<FloatFormat kFormat> {
-                              return Array::tabulate(to, x.size(),
-                                                     [x, limits = limits_of(to)](std::size_t i) {
-                                                       return reference_cast(kFormat, x[i], limits);
-                                                     });
-                            }));
+    return make_exact_judge(
+        operands, with_format_of(x.dtype(), [&]<FloatFormat kFormat> {
+          return Array::tabulate(to, x.size(), [x, limits = limits_of(to)](std::size_t i) {
+            return reference_cast(kFormat, x.at<kFormat.width()>(i), limits);
+          });
+        }));
   }
 };
 

@@ -72,7 +72,8 @@ class ComparisonOperation final : public ElementwiseOperation {
           return Array::tabulate(
               Dtype::u8, problem.n,
               [operands, order = problem.order.value(), table = table_](std::size_t i) {
-                return reference_comparison(kFormat, operands.x[i], operands.y[i], order, table);
+                return reference_comparison(kFormat, operands.x.at<kFormat.width()>(i),
+                                            operands.y.at<kFormat.width()>(i), order, table);
               });
         }));
   }

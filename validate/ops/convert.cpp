@@ -25,7 +25,7 @@ Array reference_conversion(ArrayView x, Dtype to) {
     }
     return with_format_of(parts.dtype(), [&]<FloatFormat kFrom> {
       return Array::tabulate(to, x.size(), [parts, stride](std::size_t i) {
-        return kTo.convert(kFrom, parts[i * stride]);
+        return kTo.convert(kFrom, parts.at<kFrom.width()>(i * stride));
       });
     });
   });
@@ -42,6 +42,12 @@ constexpr Types kUsual{Dtype::f32, Dtype::bf16};
 class ConvertOperation final : public ElementwiseOperation {
  public:
   ConvertOperation() : ElementwiseOperation(Convert{}) {}
+
+  [[nodiscard]] Axes axes() const override {
+    Axes axes = ElementwiseOperation::axes();
+    axes.input.all.emplace_back("exact");
+    return axes;
+  }
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems{entry(kUsual, "normal", 16),

@@ -25,6 +25,12 @@ class Source {
     return nearest((is_float(dtype_) ? 1 : 1000) * random.normal());
   }
 
+  // Needs no rounding, in either 16-bit type.
+  std::uint64_t exact(Random& random) const {
+    return nearest(
+        std::ldexp(static_cast<double>(random.below(511)) - 255, is_float(dtype_) ? -6 : 0));
+  }
+
   // Subnormal in the 16-bit type. The nearest that integers come is -1, 0 and 1.
   std::uint64_t tiny(Random& random) const {
     const double fraction = static_cast<double>(static_cast<std::int64_t>(random.bits())) * 0x1p-63;
@@ -124,6 +130,7 @@ Array generate_convert_input(const Problem& problem) {
         dtype, Array::draw(source.dtype(), problem.n * parts_in(dtype), problem.seed, draw));
   };
   if (problem.input == "bits") return fill([](Random& random) { return random.bits(); });
+  if (problem.input == "exact") return fill([&](Random& random) { return source.exact(random); });
   if (problem.input == "subnormal")
     return fill([&](Random& random) { return source.tiny(random); });
   return fill([&](Random& random) { return source.ordinary(random); });

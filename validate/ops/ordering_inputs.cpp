@@ -4,6 +4,7 @@
 #include "validate/edges.h"
 #include "validate/numbers/random.h"
 #include "validate/ops/ordering_judges.h"
+#include "validate/ops/uneven_inputs.h"
 
 namespace ulpgate {
 
@@ -79,6 +80,7 @@ std::vector<Array> ordering_corpus(Dtype dtype) {
 
   // Sorts that adapt to their data take other paths on these, and only when they are long.
   for (const std::string& family : families) add_family(family, 32768 + 77);
+  for (UnevenInput& input : uneven_inputs(dtype, 32768 + 77)) arrays.push_back(std::move(input.x));
   if (size_of(dtype) == 2) arrays.push_back(every_pattern(dtype));
   return arrays;
 }

@@ -1,0 +1,61 @@
+// The tuned sorts choose their paths by the data, and some only on more than the corpus holds.
+#include "support.h"
+#include "validate/gate/gate.h"
+#include "validate/ops/ordering_inputs.h"
+#include "validate/ops/uneven_inputs.h"
+
+namespace ulpgate {
+namespace {
+
+class TunedSorts : public EachFloat {
+ protected:
+  void expect_right(const std::string& name, const Array& x) {
+    for (const char* op : {"sort", "argsort"}) {
+      const Problem problem{op,
+                            {dtype_},
+                            random_.below(2) == 0 ? Order::total : Order::numeric,
+                            random_.below(2) == 0 ? Direction::asc : Direction::desc,
+                            name,
+                            x.size()};
+      const Task task(operation_named(op), {problem, x});
+      gate_.load(task);
+      for (const char* variant : {"radix", "merge"}) {
+        for (const int threads : {1, 5}) {
+          gate_.select(kernel_named(op, variant, {dtype_}), {Ftz::on, threads});
+          const Verdict verdict = gate_.attempt();
+          EXPECT_FALSE(verdict.failed) << variant << " on " << threads << " threads, "
+                                       << name_of(problem) << ": " << verdict.failed->detail;
+        }
+      }
+    }
+  }
+
+  std::unique_ptr<Device> device_ = open_device({});
+  Gate gate_{*device_};
+};
+INSTANTIATE_TEST_SUITE_P(Each, TunedSorts, testing::Values(Dtype::bf16, Dtype::f32, Dtype::f64),
+                         dtype_label);
+
+TEST_P(TunedSorts, AreRightOnLongUnevenInputs) {
+  constexpr std::size_t kLength = 270'001;
+  for (const auto& [name, x] : uneven_inputs(dtype_, kLength)) expect_right(name, x);
+  for (const char* family : {"few", "cluster", "reversed", "specials"}) {
+    expect_right(family, generate_ordering_input(family, dtype_, kLength, 3));
+  }
+}
+
+// A sort that looks for sorted input must look across the ends of its stretches and its chunks.
+TEST_P(TunedSorts, SeeOneDescentWhereverItIs) {
+  constexpr std::size_t kLength = 2 * 16'384;
+  for (const std::size_t at : {1, 511, 512, 513, 16'383, 16'384, 32'767}) {
+    for (const bool reversed : {false, true}) {
+      expect_right("one descent", Array::generate(dtype_, kLength, [&](std::size_t i) {
+                     const std::size_t place = reversed ? kLength - 1 - i : i;
+                     return 2 + place / 2 + (place < at ? 2 : 0);
+                   }));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ulpgate
