@@ -35,7 +35,7 @@ template <class T>
 inline constexpr int kFractionBits = std::countr_zero(kInfinityBits<T>);
 
 template <class T>
-inline constexpr int kBias = static_cast<int>(kInfinityBits<T> >> kFractionBits<T> >> 1);
+inline constexpr int kBias = (1 << (8 * sizeof(T) - kFractionBits<T> - 2)) - 1;
 
 // The bits of 2^exponent, which may be the infinity just past T's normal values.
 template <class T>

@@ -11,10 +11,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "impl_cpu/vectors-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace ulpgate::cpu::HWY_NAMESPACE {
 namespace {
-namespace hn = hwy::HWY_NAMESPACE;
 
 using Word = std::uint64_t;
 using Words = hn::CappedTag<Word, 8>;
@@ -22,7 +23,7 @@ using Words = hn::CappedTag<Word, 8>;
 // Each step reads kReads vectors of each input and writes kWrites. `out` must be aligned to a
 // vector.
 template <std::size_t kReads, std::size_t kWrites, bool kStream, bool kHasY = false>
-void move_vectors(const detail::Call& call) {
+HWY_INLINE void move_vectors(const detail::Call& call) {
   const Words tag;
   const std::size_t lanes = hn::Lanes(tag);
   const std::size_t step_bytes = kWrites * lanes * sizeof(Word);
@@ -70,29 +71,39 @@ void read_vectors(std::span<const Word> x) {
   [[maybe_unused]] const volatile Word kept = hn::GetLane(hn::SumOfLanes(tag, hn::Xor(even, odd)));
 }
 
-template <std::size_t kReads, std::size_t kWrites, bool kStream>
-bool move_if_in_ratio(const detail::Call& call) {
+template <std::size_t kReads, std::size_t kWrites, bool kHasY>
+void move_with(Stores stores, const detail::Call& call) {
+  if (stores == Stores::cached) return move_vectors<kReads, kWrites, false, kHasY>(call);
+  if (stores == Stores::streamed) return move_vectors<kReads, kWrites, true, kHasY>(call);
+  const auto fill = [&call](std::size_t offset, std::span<std::byte> stretch) HWY_ATTR {
+    const auto share_of = [&](std::span<const std::byte> input) {
+      const auto share =
+          input.subspan(offset * kReads / kWrites, stretch.size() * kReads / kWrites);
+      prefetch_ahead(share.data(), share.size());
+      return share;
+    };
+    move_vectors<kReads, kWrites, false, kHasY>(
+        {share_of(call.x), kHasY ? share_of(call.y) : call.y, stretch});
+  };
+  write_stretches(call.out, true, fill, StreamVectors{});
+}
+
+template <std::size_t kReads, std::size_t kWrites>
+bool move_if_in_ratio(Stores stores, const detail::Call& call) {
   if (call.out.empty() || call.x.size() * kWrites != call.out.size() * kReads) return false;
-  if (call.y.empty()) {
-    move_vectors<kReads, kWrites, kStream>(call);
-  } else {
-    move_vectors<kReads, kWrites, kStream, true>(call);
-  }
+  // No operation on two arrays widens them.
+  constexpr bool kMayHaveY = kReads >= kWrites;
+  (call.y.empty() ? move_with<kReads, kWrites, false>
+                  : move_with<kReads, kWrites, kMayHaveY>)(stores, call);
   return true;
 }
 
-template <bool kStream>
-void move_in_proportion(const detail::Call& call) {
-  const bool moved =
-      move_if_in_ratio<0, 1, kStream>(call) || move_if_in_ratio<1, 1, kStream>(call) ||
-      move_if_in_ratio<2, 1, kStream>(call) || move_if_in_ratio<4, 1, kStream>(call) ||
-      move_if_in_ratio<8, 1, kStream>(call) || move_if_in_ratio<1, 2, kStream>(call) ||
-      move_if_in_ratio<1, 4, kStream>(call) || move_if_in_ratio<1, 8, kStream>(call);
+void move_bytes(Stores stores, const detail::Call& call) {
+  const bool moved = move_if_in_ratio<0, 1>(stores, call) || move_if_in_ratio<1, 1>(stores, call) ||
+                     move_if_in_ratio<2, 1>(stores, call) || move_if_in_ratio<4, 1>(stores, call) ||
+                     move_if_in_ratio<8, 1>(stores, call) || move_if_in_ratio<1, 2>(stores, call) ||
+                     move_if_in_ratio<1, 4>(stores, call) || move_if_in_ratio<1, 8>(stores, call);
   if (!moved) read_vectors(call.x_as<Word>());
-}
-
-void move_bytes(const detail::Call& call, bool stream) {
-  return stream ? move_in_proportion<true>(call) : move_in_proportion<false>(call);
 }
 
 }  // namespace
@@ -106,8 +117,10 @@ HWY_EXPORT(move_bytes);
 
 namespace {
 
-void move_cached(const detail::Call& call) { HWY_DYNAMIC_DISPATCH(move_bytes)(call, false); }
-void move_streamed(const detail::Call& call) { HWY_DYNAMIC_DISPATCH(move_bytes)(call, true); }
+template <Stores kStores>
+void move(const detail::Call& call) {
+  HWY_DYNAMIC_DISPATCH(move_bytes)(kStores, call);
+}
 
 // The C library has string instructions that beat vectors at some sizes.
 void move_by_library(const detail::Call& call) {
@@ -116,13 +129,13 @@ void move_by_library(const detail::Call& call) {
   } else if (call.x.size() == call.out.size() && call.y.empty()) {
     std::memcpy(call.out.data(), call.x.data(), call.out.size());
   } else {
-    move_cached(call);
+    move<Stores::cached>(call);
   }
 }
 
 // Chunks are cut in the smaller buffer's bytes, which keeps the ratio and the alignment in each.
-detail::ErasedKernel on_all_threads(void (*move)(const detail::Call&)) {
-  return [move](detail::Call call) {
+detail::ErasedKernel on_all_threads(void (*loop)(const detail::Call&)) {
+  return [loop](detail::Call call) {
     constexpr std::size_t kLargestRatio = 8;
     if (call.x.size() > kLargestRatio * call.out.size()) call.out = {};
     const std::size_t x = call.x.size();
@@ -134,7 +147,7 @@ detail::ErasedKernel on_all_threads(void (*move)(const detail::Call&)) {
         const std::size_t scale = buffer.size() / units;
         return buffer.subspan(chunk.begin * scale, (chunk.end - chunk.begin) * scale);
       };
-      move({share_of(call.x), share_of(call.y), share_of(call.out)});
+      loop({share_of(call.x), share_of(call.y), share_of(call.out)});
     });
   };
 }
@@ -143,8 +156,9 @@ detail::ErasedKernel on_all_threads(void (*move)(const detail::Call&)) {
 
 std::vector<detail::ErasedKernel> limit_loops() {
   // The last is for a short input, which is moved faster than another thread can be asked.
-  return {on_all_threads(move_cached), on_all_threads(move_streamed),
-          on_all_threads(move_by_library), move_cached};
+  return {on_all_threads(move<Stores::cached>), on_all_threads(move<Stores::streamed>),
+          on_all_threads(move<Stores::staged>), on_all_threads(move_by_library),
+          move<Stores::cached>};
 }
 
 }  // namespace ulpgate::cpu

@@ -31,20 +31,24 @@ inline constexpr std::size_t kLineBytes = 64;
     __builtin_prefetch(static_cast<const std::byte*>(start) + kAhead + i);
 }
 
-// Both addresses are aligned to a line.
-template <std::size_t kBytes>
-[[gnu::always_inline]] inline void stream_lines(const void* from, void* to) {
+// Half or twice as many lines do no better.
+inline constexpr std::size_t kStagedBytes = 8 * kLineBytes;
+
+// Streams kStagedBytes with the baseline's instructions. Both addresses are aligned to a line.
+struct StreamLines {
+  [[gnu::always_inline]] void operator()(const void* from, void* to) const {
 #ifdef __x86_64__
 #pragma GCC unroll 32
-  for (std::size_t i = 0; i < kBytes / sizeof(__m128i); ++i) {
-    _mm_stream_si128(static_cast<__m128i*>(to) + i,
-                     _mm_load_si128(static_cast<const __m128i*>(from) + i));
-  }
+    for (std::size_t i = 0; i < kStagedBytes / sizeof(__m128i); ++i) {
+      _mm_stream_si128(static_cast<__m128i*>(to) + i,
+                       _mm_load_si128(static_cast<const __m128i*>(from) + i));
+    }
 #else
-  // Arm's cores notice whole lines being overwritten by themselves.
-  std::memcpy(to, from, kBytes);
+    // Arm's cores notice whole lines being overwritten by themselves.
+    std::memcpy(to, from, kStagedBytes);
 #endif
-}
+  }
+};
 
 // Makes the streamed lines visible to other threads.
 inline void finish_streaming() {
@@ -55,10 +59,9 @@ inline void finish_streaming() {
 
 // Has `fill(offset, stretch)` make all of `out`. For streaming, the stretches are a few lines of
 // the first cache, which are then sent on; so any loop can stream, and is written only once.
-template <std::size_t kStagedLines = 16, class T, class Fill>
-[[gnu::always_inline]] inline void write_stretches(std::span<T> out, bool stream,
-                                                   const Fill& fill) {
-  constexpr std::size_t kStagedBytes = kStagedLines * kLineBytes;
+template <class T, class Fill, class Send = StreamLines>
+[[gnu::always_inline]] inline void write_stretches(std::span<T> out, bool stream, const Fill& fill,
+                                                   Send send = {}) {
   alignas(kLineBytes) std::array<T, kStagedBytes / sizeof(T)> staged;
   for (std::size_t done = 0; done < out.size();) {
     std::span<T> stretch = out.subspan(done);
@@ -67,7 +70,7 @@ template <std::size_t kStagedLines = 16, class T, class Fill>
       stretch = to_line == 0 ? std::span<T>(staged) : stretch.first(to_line / sizeof(T));
     }
     fill(done, stretch);
-    if (stretch.data() == staged.data()) stream_lines<kStagedBytes>(staged.data(), &out[done]);
+    if (stretch.data() == staged.data()) send(staged.data(), &out[done]);
     done += stretch.size();
   }
   if (stream) finish_streaming();

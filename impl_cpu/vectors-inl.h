@@ -16,6 +16,19 @@ HWY_BEFORE_NAMESPACE();
 namespace ulpgate::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
+// StreamLines by whole vectors, which take half as many places in the queue of stores.
+struct StreamVectors {
+  void operator()(const void* from, void* to) const {
+    using Word = std::uint64_t;
+    const hn::CappedTag<Word, kLineBytes / sizeof(Word)> words;
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < kStagedBytes / sizeof(Word); i += hn::Lanes(words)) {
+      hn::Stream(hn::Load(words, static_cast<const Word*>(from) + i), words,
+                 static_cast<Word*>(to) + i);
+    }
+  }
+};
+
 // The most elements that one step takes: a vector of 16-bit ones.
 inline constexpr std::size_t kLongestStep = hn::MaxLanes(hn::ScalableTag<std::uint16_t>());
 
@@ -55,8 +68,7 @@ HWY_INLINE void map_steps(const Part& part, std::size_t length, Step step) {
     take(last_x.data(), last_y.data(), last_out.data());
     std::copy_n(last_out.data(), left, to + whole);
   };
-  write_stretches<(sizeof(To) > sizeof(T) ? 16 : 8)>(std::span(static_cast<To*>(part.out), part.n),
-                                                     stream, fill);
+  write_stretches(std::span(static_cast<To*>(part.out), part.n), stream, fill, StreamVectors{});
 }
 
 // The SCALAR target has no vectors to offer, and in Highway 1.0 converts wrongly at the limits.

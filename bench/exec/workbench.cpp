@@ -179,7 +179,7 @@ double Workbench::limit_seconds(const Case& c, Budget budget) {
     const Sampler sampler{[&](Pace pace) { return gate_->call_unjudged(loop, c.mode, pace); },
                           device(c.device()).samples_are_cold()};
     const Samples samples =
-        take_samples(sampler, sampler.call({}).seconds, {budget.seconds / 3, budget.samples});
+        take_samples(sampler, sampler.call({}).seconds, {budget.seconds / 4, budget.samples});
     known->second = std::min(known->second, median(samples.seconds));
   }
   device(c.device()).use_isa(c.mode.isa);

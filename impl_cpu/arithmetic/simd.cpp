@@ -58,7 +58,7 @@ HWY_INLINE V compute_lanes(Logaddexp /*op*/, D tag, V x, V y) {
   const V whole = hn::Add(power, rounder);
   const V exp2_of_rest =
       polynomial(tag, hn::Sub(power, hn::Sub(whole, rounder)), 0.00133908633F, 0.00967603177F,
-                 0.0555035695F, 0.240221068F, 0.693147182F, 1.00000012F);
+                 0.0555035695F, 0.240221068F, std::numbers::ln2_v<float>, 1.00000012F);
   const V ratio = hn::BitCast(
       tag, hn::Add(hn::BitCast(ints, exp2_of_rest), hn::ShiftLeft<23>(hn::BitCast(ints, whole))));
   const V tail =
@@ -74,8 +74,10 @@ HWY_INLINE void compute_bf16(const bf16* x, const bf16* y, bf16* to) {
   const hn::ScalableTag<float> floats;
   const hn::ScalableTag<std::uint32_t> words;
   const hn::ScalableTag<std::uint16_t> halves;
-  const auto left = hn::BitCast(words, hn::LoadU(halves, &x->bits));
-  const auto right = hn::BitCast(words, hn::LoadU(halves, &y->bits));
+  const auto left =
+      hn::BitCast(words, hn::LoadU(halves, reinterpret_cast<const std::uint16_t*>(x)));
+  const auto right =
+      hn::BitCast(words, hn::LoadU(halves, reinterpret_cast<const std::uint16_t*>(y)));
   const auto high = hn::Set(words, 0xffff'0000);
   const auto even = compute_lanes(Op{}, floats, hn::BitCast(floats, hn::ShiftLeft<16>(left)),
                                   hn::BitCast(floats, hn::ShiftLeft<16>(right)));
@@ -83,7 +85,7 @@ HWY_INLINE void compute_bf16(const bf16* x, const bf16* y, bf16* to) {
                                  hn::BitCast(floats, hn::And(right, high)));
   const auto results = hn::Or(hn::And(round_high_halves(floats, odd), high),
                               hn::ShiftRight<16>(round_high_halves(floats, even)));
-  hn::StoreU(hn::BitCast(halves, results), halves, &to->bits);
+  hn::StoreU(hn::BitCast(halves, results), halves, reinterpret_cast<std::uint16_t*>(to));
 }
 
 template <class T, class Op>

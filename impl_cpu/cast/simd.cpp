@@ -75,7 +75,9 @@ HWY_INLINE void cast_and_store(hn::Full256<float> floats, hn::Vec256<float> x, s
   const auto mask_of = [&](auto condition) HWY_ATTR {
     return hn::BitCast(ints, hn::VecFromMask(floats, condition));
   };
-  const auto number = hn::Max(hn::IfThenElseZero(hn::Eq(x, x), x), hn::Set(floats, -0x1p63F));
+  // Not NaN, nor so small that scaling it would take the slow path of a subnormal.
+  const auto counts = hn::Ge(hn::Abs(x), hn::Set(floats, 1));
+  const auto number = hn::Max(hn::IfThenElseZero(counts, x), hn::Set(floats, -0x1p63F));
   const hn::Vec256<std::int32_t> multiple{
       _mm256_cvtps_epi32(hn::Mul(number, hn::Set(floats, 0x1p-32F)).raw)};
   const auto rest =

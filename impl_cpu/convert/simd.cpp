@@ -96,11 +96,12 @@ void convert_by_doubles(const Part& part) {
   map_steps<T, To>(part, hn::Lanes(Doubles()), [](const T* from, To* to) HWY_ATTR {
     const Doubles doubles;
     if constexpr (std::is_same_v<To, c128>) {
-      hn::StoreInterleaved2(load_bf16_as_doubles(from), hn::Zero(doubles), doubles, &to->real);
+      hn::StoreInterleaved2(load_bf16_as_doubles(from), hn::Zero(doubles), doubles,
+                            reinterpret_cast<double*>(to));
     } else if constexpr (std::is_same_v<To, c64>) {
       const hn::RebindToUnsigned<Doubles> words;
       const auto pairs = hn::ShiftLeft<16>(hn::PromoteTo(words, load_bits(HalfFloats(), from)));
-      hn::StoreU(hn::BitCast(Floats(), pairs), Floats(), &to->real);
+      hn::StoreU(hn::BitCast(Floats(), pairs), Floats(), reinterpret_cast<float*>(to));
     } else if constexpr (std::is_same_v<T, bf16>) {
       hn::StoreU(load_bf16_as_doubles(from), doubles, to);
     } else if constexpr (std::is_same_v<T, f16>) {

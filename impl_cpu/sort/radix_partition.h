@@ -40,7 +40,7 @@ class Partition {
 
   // A bucket has at most `depth` keys, unless it is one bin. `depth` must be above
   // n / kUsualBuckets.
-  Buckets scatter(std::span<Key> into, std::size_t depth) const {
+  [[nodiscard]] Buckets scatter(std::span<Key> into, std::size_t depth) const {
     on_each_worker([&](Chunk chunk) { count(chunk); });
     const Buckets buckets = join_bins(depth);
     on_each_worker(

@@ -38,7 +38,7 @@ void counting_sort(std::span<Key> keys, Bounds<Key> bounds, std::uint32_t* count
   // Writing too many, which the next value overwrites, costs less than a mispredicted loop.
   constexpr std::size_t kBurst = 64 / sizeof(Key);
   Key* place = keys.data();
-  Key* const end = place + keys.size();
+  const Key* const end = place + keys.size();
   for (Key offset = 0; offset <= bounds.width(); ++offset) {
     Key* const next = place + counts[offset];
     if (next + kBurst > end) {
@@ -66,7 +66,8 @@ Digit<Key> digit_by_sample(const ReadKeys<Key>& read, std::size_t n) {
   std::array<Key, kSamples> sample;
   for (std::size_t i = 0; i < kSamples; ++i) {
     // Multiples of the golden ratio fall in step with no period of the data.
-    const auto place = static_cast<std::size_t>(__uint128_t{i * 0x9e37'79b9'7f4a'7c15} * n >> 64);
+    const std::uint64_t fraction = i * 0x9e37'79b9'7f4a'7c15;
+    const auto place = static_cast<std::size_t>(__uint128_t{fraction} * n >> 64);
     read(place, std::span(sample).subspan(i, 1));
   }
   std::ranges::sort(sample);
@@ -158,8 +159,8 @@ class Sorter {
   }
 
   // On all the threads: scatters what `read` gives into `into.keys`, and sorts it from there.
-  void share(const ReadKeys<Key>& read, Bucket into,
-             bool by_sample) const {  // NOLINT(misc-no-recursion)
+  // NOLINTNEXTLINE(misc-no-recursion)
+  void share(const ReadKeys<Key>& read, Bucket into, bool by_sample) const {
     const std::size_t n = into.keys.size();
     if (pass_on_if_sorted(read, n, into.position, false)) return;
     // Reversing writes over keys that a bucket has yet to read.
@@ -198,8 +199,8 @@ class Sorter {
   }
 
   // Keys in no order are found out in the first stretch.
-  bool pass_on_if_sorted(const ReadKeys<Key>& read, std::size_t n, std::size_t position,
-                         bool backwards) const {
+  [[nodiscard]] bool pass_on_if_sorted(const ReadKeys<Key>& read, std::size_t n,
+                                       std::size_t position, bool backwards) const {
     const auto read_in_turn = [&](std::size_t begin, std::span<Key> keys) {
       read(backwards ? n - begin - keys.size() : begin, keys);
       if (backwards) run_on_best_isa(std::ranges::reverse, keys);

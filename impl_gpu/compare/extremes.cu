@@ -73,7 +73,7 @@ struct AmongWinners {
 // A block's threads find their own best, and then halve the field in each phase.
 template <class Round>
 struct Tournament {
-  using Winner = typename Round::Winner;
+  using Winner = Round::Winner;
   static constexpr int kPhases = 1 + std::countr_zero(kBlockThreads);
 
   Round round;
@@ -92,9 +92,9 @@ struct Tournament {
 };
 
 template <class By, class Op, class T>
-void extreme(std::span<const T> x, std::uint64_t* out, const Context& context) {
+void extreme(std::span<const T> x, std::span<std::uint64_t> out, const Context& context) {
   using First = AmongElements<By, Op, T>;
-  using Winner = typename First::Winner;
+  using Winner = First::Winner;
   const std::size_t blocks =
       std::min(x.size() / (4 * First::kLanes * kBlockThreads) + 1, kMostBlocks);
   const std::size_t packs =
@@ -105,7 +105,8 @@ void extreme(std::span<const T> x, std::uint64_t* out, const Context& context) {
                    Tournament<First>{{x.data(), x.size(), packs, blocks * kBlockThreads, winners}},
                    stream_of(context));
   launch_in_phases({1, kBlockThreads, kShared},
-                   Tournament<AmongWinners<Winner>>{{winners, blocks, out}}, stream_of(context));
+                   Tournament<AmongWinners<Winner>>{{winners, blocks, out.data()}},
+                   stream_of(context));
 }
 
 std::size_t winner_bytes(const Shape& shape) {
@@ -116,8 +117,8 @@ template <template <Order> class By, class Op>
 Variant<Op> variant(Options options) {
   options.scratch_bytes = winner_bytes;
   return {options, [](auto x, std::span<std::uint64_t> out, Order order, const Context& context) {
-            if (order == Order::total) return extreme<By<Order::total>, Op>(x, out.data(), context);
-            extreme<By<Order::numeric>, Op>(x, out.data(), context);
+            if (order == Order::total) return extreme<By<Order::total>, Op>(x, out, context);
+            extreme<By<Order::numeric>, Op>(x, out, context);
           }};
 }
 

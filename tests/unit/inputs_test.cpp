@@ -102,7 +102,7 @@ TEST(Families, KeepTheirBitsOnEveryPlatform) {
   };
   EXPECT_EQ(hash_of("sort", kDefaultSeed), "e0e17c62599a");
   EXPECT_EQ(hash_of("cast", kDefaultSeed), "5482b51b89f0");
-  EXPECT_EQ(hash_of("convert", kDefaultSeed), "d414c6ca7775");
+  EXPECT_EQ(hash_of("convert", kDefaultSeed), "3917a7d409b9");
   EXPECT_EQ(hash_of("mul", kDefaultSeed), "59b655b77a73");
   EXPECT_NE(hash_of("sort", 2), hash_of("sort", kDefaultSeed));
 }

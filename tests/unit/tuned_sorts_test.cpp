@@ -46,7 +46,7 @@ TEST_P(TunedSorts, AreRightOnLongUnevenInputs) {
 
 // A sort that looks for sorted input must look across the ends of its stretches and its chunks.
 TEST_P(TunedSorts, SeeOneDescentWhereverItIs) {
-  constexpr std::size_t kLength = 2 * 16'384;
+  constexpr std::size_t kLength = 32'768;
   for (const std::size_t at : {1, 511, 512, 513, 16'383, 16'384, 32'767}) {
     for (const bool reversed : {false, true}) {
       expect_right("one descent", Array::generate(dtype_, kLength, [&](std::size_t i) {

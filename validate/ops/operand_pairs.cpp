@@ -1,6 +1,7 @@
 #include "validate/ops/operand_pairs.h"
 
 #include <cmath>
+#include <numbers>
 
 #include "core/text.h"
 #include "validate/edges.h"
@@ -23,7 +24,7 @@ std::vector<std::uint64_t> hard_operands(FloatFormat format) {
     add_with_neighbours(format, value, values);
   }
   // Quotients that a reciprocal gets wrong, products that tie, and where exp(x) overflows f32.
-  for (const double value : {3.0, 1.5, 10.0, 89.0, -104.0, -std::log(2.0)}) {
+  for (const double value : {3.0, 1.5, 10.0, 89.0, -104.0, -std::numbers::ln2}) {
     add_once(values, format.from_double(value));
   }
   add_once(values, std::uint64_t{3});
