@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,21 @@ def ulpgate(words, *arguments, status=0, program=ULPGATE, **options):
     )
     assert status in (None, result.returncode), result.stdout + result.stderr
     return result
+
+
+def with_peak_bytes(words, program=ULPGATE, status=0):
+    """The result, and the peak memory of the supervisor or any one worker."""
+    # A process inherits its parent's peak, so its parent must be a small one.
+    parent = (
+        "import resource, subprocess, sys\n"
+        "status = subprocess.call(sys.argv[1:])\n"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)\n"
+        "sys.exit(status)"
+    )
+    result = ulpgate(
+        "-c", parent, *command(words, program=program), program=sys.executable, status=status
+    )
+    return result, 1024 * int(result.stderr.split()[-1])
 
 
 def refusal(words, *arguments, **options):

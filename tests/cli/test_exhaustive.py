@@ -1,11 +1,9 @@
 """`check --exhaustive`."""
 
 import re
-import subprocess
-import sys
 
 import pytest
-from harness import PLANTED, command, needs_real_memory, ulpgate
+from harness import PLANTED, needs_real_memory, ulpgate, with_peak_bytes
 
 ROW = re.compile(r"^  (\w+) +(off|on) +([\d,]+) +([\d,]+) *(.*)$", re.MULTILINE)
 
@@ -47,16 +45,9 @@ def test_it_finds_two_wrong_inputs_among_all_f32_in_little_memory():
     selection = "--op convert --dtype f32 --to bf16 --ftz on --variant"
     ulpgate(f"check {selection} needle,needle_crash", program=PLANTED)
 
-    measure = (
-        "import resource, subprocess, sys\n"
-        "status = subprocess.call(sys.argv[1:])\n"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)\n"
-        "sys.exit(status)"
-    )
-    words = command(f"check --exhaustive {selection} simd,needle,needle_crash", program=PLANTED)
-    result = subprocess.run([sys.executable, "-c", measure, *words], capture_output=True, text=True)
-    assert result.returncode == 1
-    assert int(result.stdout.split()[-1]) < 100_000
+    words = f"check --exhaustive {selection} simd,needle,needle_crash"
+    result, peak = with_peak_bytes(words, program=PLANTED, status=1)
+    assert peak < 100e6
     assert "part 8 of 8" in result.stderr
     found = {variant: tally for (_, variant, _), tally in tallies(result.stdout).items()}
     assert found["simd"] == (2**32, 0, "")

@@ -1,20 +1,23 @@
-import os
 import resource
-import subprocess
 
 import pytest
-from harness import BRIEFLY, ONE_MODE, TIME_COLUMNS, command, needs_real_memory, read_rows, run_rows
+from harness import (
+    BRIEFLY,
+    ONE_MODE,
+    TIME_COLUMNS,
+    needs_real_memory,
+    read_rows,
+    run_rows,
+    with_peak_bytes,
+)
 
 MEGABYTE = 10**6
 
 
 def peak_bytes(words):
-    """Of the supervisor or any one worker."""
-    arguments = command(f"run {words} {ONE_MODE} --rounds 1 --benchmark_min_time 1x --out r.csv")
-    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return usage.ru_maxrss * 1024
+    return with_peak_bytes(
+        f"run {words} {ONE_MODE} --rounds 1 --benchmark_min_time 1x --out r.csv"
+    )[1]
 
 
 @needs_real_memory
@@ -24,6 +27,8 @@ def peak_bytes(words):
         ("--op sort --dtype f16 --order total --variant radix", 2 + 2),
         ("--op argsort --dtype f16 --order total --variant radix", 2 + 4),
         ("--op cast --dtype f16 --to u8 --variant simd", 2 + 1),
+        ("--op argsort --dtype f16 --order total --variant merge", 2 + 4),
+        ("--op logaddexp --dtype f16 --variant simd", 2 + 2 + 2),
         ("--op range --dtype f16 --input decimal --variant fma", 2),
     ],
 )

@@ -1,12 +1,13 @@
 """scripts/run on a made-up machine, whose package tools and CMake only record their calls."""
 
+import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from harness import ROOT
+from harness import BIN, ROOT
 
 HAS_ALL_BUT_TBB = 'case "$*" in *libtbb-dev*) exit 1;; *) printf installed;; esac'
 
@@ -45,6 +46,16 @@ def run_script():
 
 def starting(calls, program):
     return [call for call in calls if call.startswith(f"{program} ")]
+
+
+@pytest.mark.parametrize("part", ["kernels", "long-sorts", "vqsort"])
+def test_measure_performance_names_cases_that_exist(part):
+    """An empty shard plans them all, and runs none."""
+    words = [ROOT / "scripts/measure-performance", part, "--shard", "9999/9999", "--out", "out.csv"]
+    subprocess.run(
+        words, check=True, capture_output=True, env={**os.environ, "ULPGATE_BIN": str(BIN)}
+    )
+    assert Path("out.csv").read_text().startswith("schema,")
 
 
 def test_it_installs_what_is_missing_builds_no_tests_and_passes_everything_on(run_script):

@@ -37,12 +37,17 @@ def test_a_case_is_named_by_the_axes_that_apply():
 @pytest.mark.parametrize("dtype", ["f16", "bf16", "f32", "f64"])
 def test_every_type_has_every_variant(dtype):
     sorts = {"radix", "merge", "float_merge", "std_sort", "std_stable_sort", "tbb_parallel_sort"}
-    sorts.add("vqsort")
+    sorts |= {"radix_lsd", "vqsort"}
     expected = {
         "sort": sorts | ({"vqsort_float"} if dtype in ("f32", "f64") else set()),
         "argsort": sorts,
         "range": {"accumulate", "multiply", "fma", "widened", "eigen_linspaced"},
         "cast": {"branchy", "branchless", "simd", "native", "nan_check", "eigen_cast"},
+        **{op: {"simd", "eigen_array"} for op in ("add", "sub", "mul", "div", "neg")},
+        **{
+            op: {"keys", "float_compare"}
+            for op in ("argmax", "argmin", "lt", "le", "gt", "ge", "eq", "ne")
+        },
     }
     for op, variants in expected.items():
         assert axis(names(f"--op {op} --dtype {dtype} --device cpu"), "variant") == variants
@@ -87,7 +92,9 @@ def test_isa_holds_the_kernels_to_an_instruction_set():
     assert len({row["isa"] for row in rows}) == len(rows) > 1
     assert all(row["case"] == f"{best['case']}/isa:{row['isa'].lower()}" for row in rows)
     Path("cases.txt").write_text(rows[0]["case"])
-    assert names("--cases cases.txt") == names(f"{words} --isa {rows[0]['isa']}") == [rows[0]["case"]]
+    assert (
+        names("--cases cases.txt") == names(f"{words} --isa {rows[0]['isa']}") == [rows[0]["case"]]
+    )
     assert f"choose from {best['isa'].lower()}, " in refusal("list --isa mmx")
 
 
