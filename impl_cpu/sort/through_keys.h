@@ -157,9 +157,18 @@ class TieBreak {
   }
 
   void repack(std::span<Item> items, int threads) const {
-    map_elements(items, items, threads, [x = x_, codec = codec_, packing = packing_](Item item) {
+    const auto by_lost_bits = [x = x_, codec = codec_, packing = packing_](Item item) {
       const std::uint32_t index = packing.index_of(item);
       return packing.pack_lost_bits(codec.encode_with_ties(x[index]), index);
+    };
+    for_each_chunk(items.size(), threads, [&](Chunk chunk) {
+      for_each_stretch(chunk, [&](std::size_t begin, std::size_t count) {
+        const std::span<Item> stretch = items.subspan(begin, count);
+        // The elements lie all over the input, and a loop that does nothing else waits for many at
+        // once.
+        for (const Item item : stretch) __builtin_prefetch(&x_[packing_.index_of(item)]);
+        for (Item& item : stretch) item = by_lost_bits(item);
+      });
     });
   }
 
