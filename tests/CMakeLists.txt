@@ -26,6 +26,11 @@ ulpgate_find_sources(sources planted/*.cpp)
 add_executable(ulpgate_planted ${sources})
 target_link_libraries(ulpgate_planted PRIVATE ulpgate::main ulpgate_cpu_headers)
 
+# A project of its own builds this. It is named here so that the linter reads it.
+add_library(ulpgate_adjustable OBJECT EXCLUDE_FROM_ALL calibration/adjustable.cpp)
+target_link_libraries(ulpgate_adjustable PRIVATE ulpgate_headers)
+target_compile_definitions(ulpgate_adjustable PRIVATE EXTRA_PERCENT=0)
+
 if(CUDAToolkit_FOUND)
   add_subdirectory(gpu)
 else()
