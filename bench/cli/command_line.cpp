@@ -122,7 +122,7 @@ void add_run_flags(CLI::App& command, Arguments& arguments) {
                   arguments.rounds = static_cast<int>(parse_count("--rounds", text, 1, kMaxRounds));
                 });
   running.value("--benchmark_min_time", "TIME",
-                "For a case in a round (default 0.03s), or 20x samples",
+                "For a case in a round (default 0.04s), or 20x samples",
                 [&arguments](const std::string& text) { arguments.budget = parse_budget(text); });
 
   const Flags output(command, "Output");

@@ -11,7 +11,7 @@ namespace ulpgate {
 
 // How long to time one case in one round.
 struct Budget {
-  double seconds = 0.03;
+  double seconds = 0.04;
   // If not 0, this many samples are taken, however long they take.
   std::uint64_t samples = 0;
 };
