@@ -24,6 +24,8 @@ int dispatch(int argc, char** argv) {
     case Command::check: return check_command(arguments);
     case Command::list: return list_command(arguments);
     case Command::eval: return eval_command(arguments);
+    case Command::corpus: return corpus_command(arguments);
+    case Command::judge: return judge_command(arguments);
   }
   return kBadUsage;
 }

@@ -64,14 +64,18 @@ class Flags {
   std::string group_;
 };
 
-void add_shared_selectors(CLI::App& command, Selectors& selectors) {
-  const Flags problem(command, "Problems");
+void add_kind_selectors(const Flags& problem, Selectors& selectors) {
   problem.list("--dtype", "f16, bf16, f32, f64; convert also reads i32, i64, c64, c128",
                selectors.problem.dtype);
   problem.list("--to", "For cast: i32, i64, u8. For convert: a float type, c64, c128",
                selectors.problem.to);
   problem.list("--order", "total, numeric; for comparisons total, ieee", selectors.problem.order);
   problem.list("--direction", "asc, desc", selectors.problem.direction);
+}
+
+void add_shared_selectors(CLI::App& command, Selectors& selectors) {
+  const Flags problem(command, "Problems");
+  add_kind_selectors(problem, selectors);
   problem.text("--start", "NUMBER", "A range's first value", selectors.problem.start);
   problem.text("--stop", "NUMBER", "The value that it stops short of", selectors.problem.stop);
   problem.text("--step", "NUMBER", "Its step", selectors.problem.step);
@@ -159,6 +163,28 @@ void add_eval_flags(CLI::App& command, Arguments& arguments) {
   add_shared_selectors(command, arguments.selectors);
 }
 
+void add_corpus_flags(CLI::App& command, Arguments& arguments) {
+  const Flags problem(command, "Problems (default: all)");
+  problem.list("--op", operation_names(), arguments.selectors.problem.op);
+  add_kind_selectors(problem, arguments.selectors);
+  problem.list("--n", "Only the inputs of these lengths", arguments.selectors.problem.n);
+  const Flags output(command, "Output");
+  output.text("--out", "FOLDER", "A new or empty one", arguments.out)->required();
+  output.on_off("--force", "Write into one that is not empty", arguments.force);
+}
+
+void add_judge_flags(CLI::App& command, Arguments& arguments) {
+  command.add_option("folder", arguments.folder, "Written by `ulpgate corpus`")->required();
+  const Flags flags(command, "Judging");
+  flags.value("--ftz", "MODE", "The one that the outputs were made in: off (the default) or on",
+              [&arguments](const std::string& text) {
+                arguments.claimed_ftz = choose("--ftz", text, std::vector{Ftz::off, Ftz::on});
+              });
+  flags.on_off("--json", "Print the verdicts as JSON", arguments.json);
+  flags.on_off("--save", "Also write NAME.expected.npy and NAME.verdicts.npy",
+               arguments.save_verdicts);
+}
+
 // CLI11 reads `--flag=` as `--flag`, and would take the next argument for its value.
 Names arguments_in_reverse(std::span<const char* const> argv) {
   Names arguments;
@@ -189,6 +215,10 @@ Arguments parse_command_line(int argc, const char* const* argv) {
   CLI::App& check = add_command(Command::check, "check", "The gate alone, with no timing");
   CLI::App& list = add_command(Command::list, "list", "Print the names of cases, one a line");
   CLI::App& eval = add_command(Command::eval, "eval", "Run every variant on values of your own");
+  add_corpus_flags(add_command(Command::corpus, "corpus", "Write the edge corpus as .npy files"),
+                   arguments);
+  add_judge_flags(add_command(Command::judge, "judge", "Gate another program's outputs for it"),
+                  arguments);
   app.footer(help_footer(Command::help));
   for (CLI::App* command : {&run, &check, &list}) add_selectors(*command, arguments.selectors);
   add_run_flags(run, arguments);
@@ -198,7 +228,7 @@ Arguments parse_command_line(int argc, const char* const* argv) {
   add_eval_flags(eval, arguments);
   for (CLI::App* command : {&run, &check, &eval}) add_timeout(*command, arguments);
 
-  constexpr const char* kCommands = "the commands are run, check, list and eval";
+  constexpr const char* kCommands = "the commands are run, check, list, eval, corpus and judge";
   try {
     app.parse(arguments_in_reverse({argv, static_cast<std::size_t>(argc)}));
   } catch (const CLI::Success& help) {

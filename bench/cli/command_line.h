@@ -8,7 +8,7 @@
 
 namespace ulpgate {
 
-enum class Command : std::uint8_t { help, run, check, list, eval };
+enum class Command : std::uint8_t { help, run, check, list, eval, corpus, judge };
 
 struct Arguments {
   Command command = Command::help;
@@ -32,6 +32,11 @@ struct Arguments {
   std::optional<std::string> y{};
   std::optional<std::string> claim{};
   bool json = false;
+
+  // judge
+  std::string folder{};
+  Ftz claimed_ftz = Ftz::off;
+  bool save_verdicts = false;
 };
 
 // Prints help or the version if that is what is asked for. Throws a UsageError.

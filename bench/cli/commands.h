@@ -13,5 +13,7 @@ int run_command(const Arguments& arguments);
 int check_command(const Arguments& arguments);
 int list_command(const Arguments& arguments);
 int eval_command(const Arguments& arguments);
+int corpus_command(const Arguments& arguments);
+int judge_command(const Arguments& arguments);
 
 }  // namespace ulpgate

@@ -44,6 +44,14 @@ Examples:
   ulpgate eval mul --dtype bf16 --x=1e-39,-0 --y=0.5,inf
   ulpgate eval range --dtype f32 --start -10 --stop 10 --step 0.01)";
 
+constexpr const char* kCorpusFooter =
+    R"(Each set's inputs lie end to end in NAME.x.npy, and corpus.json gives their lengths. Save your
+outputs, end to end, as NAME.out.npy, and `judge` holds them against the reference.
+
+Examples:
+  ulpgate corpus --op cast --dtype f32 --to i32 --out corpus
+  ulpgate judge corpus)";
+
 std::string about_selectors() {
   std::string text =
       "Lists are comma-separated. Naming a problem axis gives, in place of the preset, the cross\n"
@@ -74,6 +82,8 @@ std::string help_footer(Command command) {
     case Command::check: return about_selectors() + kCheckExamples;
     case Command::list: return about_selectors() + kListExamples;
     case Command::eval: return kEvalFooter;
+    case Command::corpus:
+    case Command::judge: return kCorpusFooter;
     case Command::help: break;
   }
   return kOverview;

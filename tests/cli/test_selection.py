@@ -151,8 +151,8 @@ def test_a_bad_case_file_is_refused_with_its_line(content, cause):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("", "run, check, list and eval"),
-        ("walk", "run, check, list and eval"),
+        ("", "run, check, list, eval, corpus and judge"),
+        ("walk", "run, check, list, eval, corpus and judge"),
         ("run --fast", "--fast"),
         ("run --op shuffle", "'shuffle'; choose from sort, argsort, argmax"),
         ("run --dtype float", "choose from f16, bf16, f32, f64"),

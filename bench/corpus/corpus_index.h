@@ -1,0 +1,27 @@
+// corpus.json, which lists the sets in a corpus folder. docs/corpus.md gives the format.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/problem.h"
+
+namespace ulpgate {
+
+// The inputs for one operation, types, order and direction, which lie end to end in its files.
+struct CorpusSet {
+  std::string name{};
+  Problem kind{};
+  std::vector<std::uint64_t> lengths{};
+
+  // `part` is x, y, bounds, out, expected or verdicts.
+  [[nodiscard]] std::string path_of(const std::filesystem::path& folder,
+                                    std::string_view part) const;
+};
+
+// Both throw a UsageError that names the file.
+void write_corpus_index(const std::filesystem::path& folder, const std::vector<CorpusSet>& sets);
+std::vector<CorpusSet> read_corpus_index(const std::filesystem::path& folder);
+
+}  // namespace ulpgate

@@ -1,0 +1,28 @@
+// Judges the outputs that another program left in a corpus folder.
+#pragma once
+
+#include "bench/corpus/corpus_index.h"
+#include "ulpgate/variant.h"
+#include "validate/numbers/array.h"
+
+namespace ulpgate {
+
+// The values in a .verdicts.npy file.
+enum class ElementVerdict : std::uint8_t { right, right_with_ftz_on, wrong };
+
+struct SetVerdict {
+  std::uint64_t wrong_inputs = 0;
+  std::uint64_t mismatches = 0;
+  std::optional<double> max_err_ulp{};
+  // The counterexample in the shortest wrong input.
+  std::string detail{};
+  // Both line up with the output. Of a wrong input to an operation that is not element-wise, only
+  // the first wrong element is marked.
+  Array expected{};
+  Array verdicts{Dtype::u8};
+};
+
+// The counts are for the mode `ftz`. Throws a UsageError if the files do not fit the lengths.
+SetVerdict judge_set(const std::filesystem::path& folder, const CorpusSet& set, Ftz ftz);
+
+}  // namespace ulpgate
