@@ -1,16 +1,22 @@
 cmake_minimum_required(VERSION 3.25)
 project(ulpgate VERSION 0.1.0 LANGUAGES CXX)
 
-option(ULPGATE_BUILD_TESTS "Build the tests" OFF)
-option(ULPGATE_CUDA "Build the GPU kernels, which needs nvcc" OFF)
-option(ULPGATE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+include(CMakeDependentOption)
+get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+set(parent_has_cuda OFF)
+if(CUDA IN_LIST languages)
+  set(parent_has_cuda ON)
+endif()
+
+cmake_dependent_option(ULPGATE_BUILD_TESTS "Build the tests" OFF PROJECT_IS_TOP_LEVEL OFF)
+option(ULPGATE_CUDA "Build the GPU kernels, which needs nvcc" ${parent_has_cuda})
+cmake_dependent_option(ULPGATE_SANITIZE "Build with ASan and UBSan" OFF PROJECT_IS_TOP_LEVEL OFF)
+cmake_dependent_option(ULPGATE_FUZZ "Build for libFuzzer" OFF ULPGATE_BUILD_TESTS OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -30,41 +36,36 @@ endif()
 
 include(cmake/CompileOptions.cmake)
 include(cmake/Layers.cmake)
+include(cmake/UserKernels.cmake)
+include(GNUInstallDirs)
 
 add_library(ulpgate_headers INTERFACE)
-target_include_directories(ulpgate_headers INTERFACE include)
+target_include_directories(ulpgate_headers INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_compile_features(ulpgate_headers INTERFACE cxx_std_20)
 
 add_subdirectory(core)
 add_subdirectory(impl_common)
 add_subdirectory(impl_cpu)
-if(CUDAToolkit_FOUND)
+if(ULPGATE_CUDA OR (ULPGATE_BUILD_TESTS AND CUDAToolkit_FOUND))
   add_subdirectory(impl_gpu)
 endif()
 add_subdirectory(validate)
 add_subdirectory(bench)
 
-# Kernels, devices and operations register themselves and nothing names them, so the linker would
-# drop them from an ordinary archive.
-add_library(ulpgate_everything INTERFACE)
-target_link_libraries(ulpgate_everything INTERFACE
-  ulpgate_headers
-  "$<LINK_LIBRARY:WHOLE_ARCHIVE,ulpgate_impl_cpu,ulpgate_operations>")
-if(ULPGATE_CUDA)
-  target_link_libraries(ulpgate_everything INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,ulpgate_impl_gpu>")
-endif()
-
-# Link this to get the whole command line, with your variants beside the built-in ones.
-add_library(ulpgate_main INTERFACE)
-add_library(ulpgate::main ALIAS ulpgate_main)
-target_link_libraries(ulpgate_main INTERFACE
-  "$<LINK_LIBRARY:WHOLE_ARCHIVE,ulpgate_entry>" ulpgate_everything)
+include(cmake/Library.cmake)
 
 add_executable(ulpgate cmake/no_variants.cpp)
 target_link_libraries(ulpgate PRIVATE ulpgate::main)
 
-if(ULPGATE_CUDA)
-  include(cmake/Bundle.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+  if(ULPGATE_CUDA)
+    include(cmake/Bundle.cmake)
+  endif()
+else()
+  set_target_properties(ulpgate PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
 if(ULPGATE_BUILD_TESTS)

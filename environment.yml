@@ -25,5 +25,8 @@ dependencies:
   - mpfr
   - numpy
   - markdown-it-py
+  - ml_dtypes
+  - pip
+  - setuptools >=77
   - pytest
   - pytest-xdist

@@ -7,20 +7,20 @@ add_custom_target(ulpgate_commit
   VERBATIM)
 
 ulpgate_find_sources(sources */*.cpp)
-add_library(ulpgate_bench STATIC ${sources} "${commit_source}")
+add_library(ulpgate_bench OBJECT ${sources} "${commit_source}")
 ulpgate_expose_folder(ulpgate_bench PUBLIC)
 target_link_libraries(ulpgate_bench
   PUBLIC ulpgate_validate
   PRIVATE benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Nothing here is timed, and -O3 would only lengthen the build.
-target_compile_options(ulpgate_bench PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(ulpgate_bench PRIVATE "$<${optimised}:-O1>")
 
 set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 if(ULPGATE_SANITIZE)
   string(APPEND compiler " (sanitizers)")
 endif()
 set_source_files_properties(output/provenance.cpp PROPERTIES COMPILE_DEFINITIONS
-  "ULPGATE_COMPILER=\"${compiler}$<$<NOT:$<CONFIG:Release>>: ($<CONFIG>)>\";ULPGATE_VERSION=\"${PROJECT_VERSION}\";ULPGATE_BENCHMARK_VERSION=\"${benchmark_VERSION}\"")
+  "ULPGATE_COMPILER=\"${compiler}$<$<NOT:${optimised}>: ($<CONFIG>)>\";ULPGATE_VERSION=\"${PROJECT_VERSION}\";ULPGATE_BENCHMARK_VERSION=\"${benchmark_VERSION}\"")
 
-add_library(ulpgate_entry STATIC main.cpp)
+add_library(ulpgate_entry OBJECT main.cpp)
 target_link_libraries(ulpgate_entry PRIVATE ulpgate_bench)

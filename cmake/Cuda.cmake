@@ -1,6 +1,6 @@
 # With no list of architectures, CMake would build for an old one; the machine's own is what its
 # user means.
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "The GPU architectures to build for")
 endif()
 enable_language(CUDA)

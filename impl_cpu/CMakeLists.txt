@@ -6,6 +6,12 @@ target_link_libraries(ulpgate_cpu_headers INTERFACE
 # So that a change elsewhere does not move a kernel's loop across a cache line, and its time with it.
 add_compile_options(-falign-functions=64 -falign-loops=64)
 
+# The sorts hold arrays of vectors, which SVE's cannot be, so Arm's kernels use NEON.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  target_compile_definitions(ulpgate_cpu_headers INTERFACE
+    "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+endif()
+
 ulpgate_find_sources(sources *.cpp)
 add_library(ulpgate_cpu_device OBJECT ${sources})
 target_link_libraries(ulpgate_cpu_device PRIVATE ulpgate_cpu_headers)
@@ -13,8 +19,8 @@ target_compile_definitions(ulpgate_cpu_device PRIVATE ULPGATE_EIGEN_VERSION="${E
 
 ulpgate_find_sources(sources */*.cpp)
 list(FILTER sources EXCLUDE REGEX "eigen/loops.cpp$")
-add_library(ulpgate_impl_cpu STATIC ${sources})
-target_link_libraries(ulpgate_impl_cpu PRIVATE ulpgate_cpu_device ulpgate_cpu_headers hwy::hwy_contrib)
+add_library(ulpgate_impl_cpu OBJECT ${sources})
+target_link_libraries(ulpgate_impl_cpu PRIVATE ulpgate_cpu_headers hwy::hwy_contrib)
 set_source_files_properties(eigen/variants.cpp PROPERTIES
   COMPILE_DEFINITIONS ULPGATE_EIGEN_MAJOR=${Eigen3_VERSION_MAJOR})
 
@@ -22,11 +28,11 @@ set_source_files_properties(eigen/variants.cpp PROPERTIES
 # hold, the linker keeps the first copy, so baseline code never calls one compiled for AVX2.
 function(add_eigen_loops isa)
   set(target ulpgate_eigen_${isa})
-  add_library(${target} STATIC eigen/loops.cpp)
+  add_library(${target} OBJECT eigen/loops.cpp)
   target_compile_definitions(${target} PRIVATE ULPGATE_EIGEN_ISA=${isa} Eigen=Eigen_${isa})
   target_compile_options(${target} PRIVATE ${ARGN})
   target_link_libraries(${target} PRIVATE ulpgate_cpu_headers Eigen3::Eigen)
-  target_link_libraries(ulpgate_impl_cpu PRIVATE ${target})
+  set_property(GLOBAL APPEND PROPERTY ULPGATE_EIGEN_PARTS ${target})
 endfunction()
 
 add_eigen_loops(baseline)

@@ -16,19 +16,16 @@ if(NOT ULPGATE_CUDA)
   return()
 endif()
 
-add_library(ulpgate_impl_gpu STATIC)
-target_link_libraries(ulpgate_impl_gpu PRIVATE ulpgate_gpu_host CUDA::cudart_static)
-
-function(add_gpu_build build flushes)
+function(add_gpu_build ftz flushes)
+  set(build ftz_${ftz})
   set(target ulpgate_gpu_${build})
   add_library(${target} OBJECT ${ARGN})
   target_link_libraries(${target} PRIVATE ulpgate_gpu_headers)
   target_compile_definitions(${target} PRIVATE
-    ULPGATE_BUILD=${build} THRUST_CUB_WRAPPED_NAMESPACE=ulpgate_${build})
+    ULPGATE_FTZ=${ftz} ULPGATE_BUILD=${build} THRUST_CUB_WRAPPED_NAMESPACE=ulpgate_${build})
   # Relaxed constexpr lets device code call the formulas of impl_common, which know no CUDA.
   target_compile_options(${target} PRIVATE -ftz=${flushes} --expt-relaxed-constexpr)
-  target_sources(ulpgate_impl_gpu PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
-add_gpu_build(ftz_off false ${kernel_sources} device/support.cu)
-add_gpu_build(ftz_on true ${kernel_sources})
+add_gpu_build(off false ${kernel_sources} device/support.cu)
+add_gpu_build(on true ${kernel_sources})

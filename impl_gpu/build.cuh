@@ -5,24 +5,11 @@
 
 #include <cuda_runtime_api.h>
 
-#include "ulpgate/variant.h"
+#include "ulpgate/gpu.h"
 
-namespace ulpgate::gpu {
+namespace ulpgate::gpu::ULPGATE_BUILD {
 
-namespace ftz_off {
-inline constexpr Ftz kFtz = Ftz::off;
-}
-namespace ftz_on {
-inline constexpr Ftz kFtz = Ftz::on;
-}
-
-namespace ULPGATE_BUILD {
-
-constexpr Options on_gpu(Options options) {
-  options.device = DeviceKind::gpu;
-  options.ftz = kFtz;
-  return options;
-}
+inline constexpr Ftz kFtz = Ftz::ULPGATE_FTZ;
 
 inline cudaStream_t stream_of(const Context& context) {
   return static_cast<cudaStream_t>(context.stream);
@@ -40,5 +27,4 @@ struct Grid {
   std::size_t shared_bytes = 0;
 };
 
-}  // namespace ULPGATE_BUILD
-}  // namespace ulpgate::gpu
+}  // namespace ulpgate::gpu::ULPGATE_BUILD

@@ -18,7 +18,7 @@ target_include_directories(ulpgate_unit_tests SYSTEM PRIVATE "${MPFR_INCLUDE_DIR
 target_compile_definitions(ulpgate_unit_tests PRIVATE
   ULPGATE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_link_libraries(ulpgate_unit_tests PRIVATE
-  ulpgate_kernel_tests ulpgate_bench ulpgate_everything ulpgate_cpu_headers GTest::gtest_main "${MPFR_LIBRARY}")
+  ulpgate_kernel_tests ${parts} ${libraries} GTest::gtest_main "${MPFR_LIBRARY}")
 gtest_discover_tests(ulpgate_unit_tests ${discovery})
 
 # The whole command line, with kernels that the gate must catch. The tests in cli/ run it.
@@ -26,10 +26,14 @@ ulpgate_find_sources(sources planted/*.cpp)
 add_executable(ulpgate_planted ${sources})
 target_link_libraries(ulpgate_planted PRIVATE ulpgate::main ulpgate_cpu_headers)
 
-# A project of its own builds this. It is named here so that the linter reads it.
-add_library(ulpgate_adjustable OBJECT EXCLUDE_FROM_ALL calibration/adjustable.cpp)
-target_link_libraries(ulpgate_adjustable PRIVATE ulpgate_headers)
-target_compile_definitions(ulpgate_adjustable PRIVATE EXTRA_PERCENT=0)
+add_subdirectory(fuzz)
+add_library(ulpgate_exec_under_qemu MODULE arm/exec_under_qemu.cpp)
+
+# Projects of their own build these. They are named here so that the linter reads them.
+ulpgate_find_sources(sources calibration/*.cpp package/*.cpp ../examples/*/*.cpp)
+add_library(ulpgate_outsiders OBJECT EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(ulpgate_outsiders PRIVATE ulpgate_headers)
+target_compile_definitions(ulpgate_outsiders PRIVATE EXTRA_PERCENT=0)
 
 if(CUDAToolkit_FOUND)
   add_subdirectory(gpu)

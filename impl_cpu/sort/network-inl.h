@@ -28,8 +28,21 @@ inline constexpr std::size_t kLanes = hn::MaxLanes(D());
 template <class D>
 inline constexpr std::size_t kBlockLanes = 16 / sizeof(hn::TFromD<D>);
 
+// Not std::array, whose constructor is not compiled for the target, as a NEON vector's must be.
+template <class V, std::size_t kCount>
+class VectorArray {
+ public:
+  HWY_INLINE VectorArray() {}  // NOLINT(modernize-use-equals-default): that has no target either.
+  HWY_INLINE V& operator[](std::size_t i) { return vectors_[i]; }
+  HWY_INLINE const V& operator[](std::size_t i) const { return vectors_[i]; }
+  static constexpr std::size_t size() { return kCount; }
+
+ private:
+  V vectors_[kCount];  // NOLINT(modernize-avoid-c-arrays)
+};
+
 template <class D, std::size_t kCount = kRows>
-using Vectors = std::array<hn::Vec<D>, kCount>;
+using Vectors = VectorArray<hn::Vec<D>, kCount>;
 
 template <class V>
 HWY_INLINE void order(V& low, V& high) {
@@ -54,12 +67,12 @@ inline constexpr auto kComparators = [] {
 }();
 
 template <class V, std::size_t... kStep>
-HWY_INLINE void sort_columns(std::array<V, kRows>& rows, std::index_sequence<kStep...> /*steps*/) {
+HWY_INLINE void sort_columns(VectorArray<V, kRows>& rows, std::index_sequence<kStep...> /*steps*/) {
   (order(rows[kComparators[kStep][0]], rows[kComparators[kStep][1]]), ...);
 }
 
 template <class V>
-HWY_INLINE void sort_columns(std::array<V, kRows>& rows) {
+HWY_INLINE void sort_columns(VectorArray<V, kRows>& rows) {
   sort_columns(rows, std::make_index_sequence<kComparators.size()>());
 }
 

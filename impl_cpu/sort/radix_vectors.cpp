@@ -25,8 +25,8 @@ Bounds<Key> find_bounds(std::span<const Key> keys) {
   const hn::ScalableTag<Signed> tag;
   const std::size_t lanes = hn::Lanes(tag);
   const auto flip = hn::Set(tag, static_cast<Signed>(kFlip));
-  std::array<hn::Vec<decltype(tag)>, kChains> lows;
-  lows.fill(hn::Set(tag, static_cast<Signed>(keys[0] ^ kFlip)));
+  const auto first = hn::Set(tag, static_cast<Signed>(keys[0] ^ kFlip));
+  std::array<hn::Vec<decltype(tag)>, kChains> lows{first, first, first, first};
   auto highs = lows;
   std::size_t i = 0;
   while (i + kChains * lanes <= keys.size()) {

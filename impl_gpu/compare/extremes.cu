@@ -73,7 +73,7 @@ struct AmongWinners {
 // A block's threads find their own best, and then halve the field in each phase.
 template <class Round>
 struct Tournament {
-  using Winner = Round::Winner;
+  using Winner = typename Round::Winner;
   static constexpr int kPhases = 1 + std::countr_zero(kBlockThreads);
 
   Round round;
@@ -94,7 +94,7 @@ struct Tournament {
 template <class By, class Op, class T>
 void extreme(std::span<const T> x, std::span<std::uint64_t> out, const Context& context) {
   using First = AmongElements<By, Op, T>;
-  using Winner = First::Winner;
+  using Winner = typename First::Winner;
   const std::size_t blocks =
       std::min(x.size() / (4 * First::kLanes * kBlockThreads) + 1, kMostBlocks);
   const std::size_t packs =

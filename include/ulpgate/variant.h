@@ -16,6 +16,11 @@
 
 #include "ulpgate/signatures.h"
 
+// What the `source` column says of a variant that does not say.
+#ifndef ULPGATE_SOURCE
+#define ULPGATE_SOURCE "user"
+#endif
+
 namespace ulpgate {
 
 enum class DeviceKind : std::uint8_t { cpu, gpu };
@@ -33,9 +38,9 @@ struct Options {
   // Lower-case letters, digits and underscores.
   std::string_view name{};
   // The library whose algorithm the kernel calls.
-  std::string_view source = "ulpgate";
+  std::string_view source = ULPGATE_SOURCE;
   DeviceKind device = DeviceKind::cpu;
-  // Set this if the mode is fixed when the kernel is compiled, as it is for a GPU.
+  // Set this if the mode is fixed when the kernel is compiled. For a GPU, on_gpu sets both.
   std::optional<Ftz> ftz{};
   // Whether the kernel uses more than one thread when it is given more.
   bool threaded = false;

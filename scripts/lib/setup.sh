@@ -6,16 +6,23 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # shellcheck source=scripts/lib/cuda.sh
 source "$root/scripts/lib/cuda.sh"
 
-build_packages=(g++ cmake ninja-build git libbenchmark-dev libcli11-dev libeigen3-dev libfmt-dev
-  libhwy-dev libtbb-dev nlohmann-json3-dev)
+build_libraries=(libbenchmark-dev libcli11-dev libeigen3-dev libfmt-dev libhwy-dev libtbb-dev
+  nlohmann-json3-dev)
+test_libraries=(libgtest-dev libmpfr-dev)
+build_packages=(g++ cmake ninja-build git "${build_libraries[@]}")
 # shellcheck disable=SC2034 # for the scripts that source this one
-test_packages=("${build_packages[@]}" libgtest-dev libmpfr-dev python3-venv chromium)
+test_packages=("${build_packages[@]}" "${test_libraries[@]}" python3-venv chromium)
 
 # Standard output is left to the results.
 say() { printf '%s\n' "$*" >&2; }
 
 # Conda's base environment is active in many shells that were never meant to build anything.
 in_conda() { [[ -n ${CONDA_PREFIX:-} && -x $CONDA_PREFIX/bin/cmake ]]; }
+
+find_conda() {
+  command -v micromamba || command -v mamba || command -v conda ||
+    { say "This needs micromamba, mamba or conda on the PATH." && exit 2; }
+}
 
 explain_by_hand() {
   say "
@@ -86,14 +93,15 @@ set_up_python() {
       --editable "$root${extras:+[$extras]}" >&2 || return
     cp "$root/pyproject.toml" "$stamp" || return
   fi
-  add_launcher compare && add_launcher report
+  add_launcher compare && add_launcher report && add_launcher audit
 }
 
 # Not a link into the venv, since in conda the package is not installed.
 add_launcher() {
   local launcher=$root/build/bin/ulpgate-$1
   mkdir -p "$root/build/bin" &&
-    printf '#!/usr/bin/env bash\nPYTHONPATH=%q exec %q -P -c %q "$@"\n' "$root/scripts" "$python" \
+    printf '#!/usr/bin/env bash\nULPGATE=%q PYTHONPATH=%q exec %q -P -c %q "$@"\n' \
+      "$root/build/bin/ulpgate" "$root/scripts" "$python" \
       "from ulpgate.$1.cli import main; raise SystemExit(main())" >"$launcher.$$" &&
     chmod +x "$launcher.$$" &&
     mv -f "$launcher.$$" "$launcher"

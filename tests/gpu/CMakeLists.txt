@@ -1,10 +1,11 @@
 # The GPU code, compiled for the host against a double of the CUDA runtime and of CUB.
 
-# Compiles the .cu files among the arguments as C++, as the build `build`.
-function(add_host_build target build)
+# Compiles the .cu files among the arguments as C++, for the mode `ftz`.
+function(add_host_build target ftz)
   add_library(${target} OBJECT ${ARGN})
   set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX)
-  target_compile_definitions(${target} PRIVATE ULPGATE_BUILD=${build} __CUDA_ARCH_LIST__=800)
+  target_compile_definitions(${target} PRIVATE
+    ULPGATE_FTZ=${ftz} ULPGATE_BUILD=ftz_${ftz} __CUDA_ARCH_LIST__=800)
   target_compile_options(${target} PRIVATE
     "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/intrinsics.h" -Wno-unknown-pragmas)
   target_link_libraries(${target} PRIVATE ulpgate_gpu_headers ulpgate_core)
@@ -15,17 +16,17 @@ set(other_sources ${ULPGATE_GPU_KERNEL_SOURCES})
 list(FILTER thrust_sources INCLUDE REGEX "/thrust_[^/]*$")
 list(FILTER other_sources EXCLUDE REGEX "/thrust_[^/]*$")
 
-add_host_build(ulpgate_double_ftz_off ftz_off
+add_host_build(ulpgate_double_ftz_off off
   ${other_sources} "${PROJECT_SOURCE_DIR}/impl_gpu/device/support.cu")
-add_host_build(ulpgate_double_ftz_on ftz_on ${other_sources})
-add_host_build(ulpgate_double_planted ftz_off planted.cu)
-add_host_build(ulpgate_double_indices ftz_off long_arrays_test.cpp)
+add_host_build(ulpgate_double_ftz_on on ${other_sources})
+add_host_build(ulpgate_double_planted off planted.cu)
+add_host_build(ulpgate_double_indices off long_arrays_test.cpp)
 target_link_libraries(ulpgate_double_indices PRIVATE GTest::gtest)
 foreach(part ftz_off ftz_on planted indices)
   target_include_directories(ulpgate_double_${part} BEFORE PRIVATE double/include double)
 endforeach()
 
-add_host_build(ulpgate_thrust_on_tbb ftz_off ${thrust_sources})
+add_host_build(ulpgate_thrust_on_tbb off ${thrust_sources})
 target_include_directories(ulpgate_thrust_on_tbb BEFORE PRIVATE thrust_on_tbb)
 # CUDA 13 moved Thrust into this folder.
 find_path(ULPGATE_THRUST_DIR thrust/sort.h HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl REQUIRED)
@@ -47,14 +48,14 @@ function(add_double_program target)
   add_executable(${target})
   target_link_libraries(${target} PRIVATE
     ulpgate_cuda_double ulpgate_gpu_host ulpgate_double_ftz_off ulpgate_double_ftz_on
-    ulpgate_thrust_on_tbb ulpgate_cpu_device "$<LINK_LIBRARY:WHOLE_ARCHIVE,ulpgate_operations>"
+    ulpgate_thrust_on_tbb ulpgate_cpu_device ulpgate_operations ulpgate_validate ulpgate_core
     ${ARGN}
     # Loaded from the start, so that dlopen finds it and never a real one.
     -Wl,--push-state,--no-as-needed ulpgate_nvml_double -Wl,--pop-state)
 endfunction()
 
 # The whole command line, for test_gpu_harness.py.
-add_double_program(ulpgate_double ulpgate_double_planted "$<LINK_LIBRARY:WHOLE_ARCHIVE,ulpgate_entry>")
+add_double_program(ulpgate_double ulpgate_double_planted ulpgate_entry ulpgate_bench)
 
 add_double_program(ulpgate_double_tests ulpgate_kernel_tests ulpgate_double_indices GTest::gtest_main)
 gtest_discover_tests(ulpgate_double_tests TEST_PREFIX "on_the_host." ${discovery})

@@ -1,7 +1,6 @@
 // Stands in for impl_gpu/launch.cuh: runs a kernel's threads one after another, last first.
 #pragma once
 
-#include <source_location>
 #include <string_view>
 #include <vector>
 
@@ -15,7 +14,7 @@ namespace ulpgate::gpu::ULPGATE_BUILD {
 // A GPU never flushes f64, which the host's mode cannot express. It matters only to comparisons.
 template <class Body>
 Ftz mode_for() {
-  static const std::string_view name = std::source_location::current().function_name();
+  static const std::string_view name = __PRETTY_FUNCTION__;
   static const bool compares_f64 = name.find("ByFloats") != std::string_view::npos &&
                                    name.find("double") != std::string_view::npos;
   return compares_f64 ? Ftz::off : kFtz;

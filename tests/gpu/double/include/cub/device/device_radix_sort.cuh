@@ -25,7 +25,7 @@ cudaError_t radix_sort(void* storage, std::size_t& bytes, const Key* from, Key* 
                        const std::uint32_t* values_from, std::uint32_t* values_to, std::int64_t n,
                        int begin_bit, int end_bit, cudaStream_t stream) {
   using Traits = NumericTraits<Key>;
-  using Bits = Traits::UnsignedBits;
+  using Bits = typename Traits::UnsignedBits;
   if constexpr (requires { Traits::MAX_KEY; }) {
     static_assert(Traits::TwiddleIn(Traits::LOWEST_KEY) == 0);
     static_assert(Traits::TwiddleIn(Traits::MAX_KEY) == mask_if<Bits>(true));
