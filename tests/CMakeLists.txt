@@ -30,7 +30,7 @@ add_subdirectory(fuzz)
 add_library(ulpgate_exec_under_qemu MODULE arm/exec_under_qemu.cpp)
 
 # Projects of their own build these. They are named here so that the linter reads them.
-ulpgate_find_sources(sources calibration/*.cpp package/*.cpp ../examples/*/*.cpp)
+ulpgate_find_sources(sources calibration/*.cpp package/*/*.cpp ../examples/*/*.cpp)
 add_library(ulpgate_outsiders OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(ulpgate_outsiders PRIVATE ulpgate_headers)
 target_compile_definitions(ulpgate_outsiders PRIVATE EXTRA_PERCENT=0)

@@ -1,7 +1,6 @@
 """The entry point of `ulpgate-compare`."""
 
 import argparse
-import io
 import os
 import signal
 import sys
@@ -19,24 +18,20 @@ from ulpgate.compare.paired import PairedRun, compare_builds
 from ulpgate.compare.selectors import split_selectors
 from ulpgate.escaping import printable
 from ulpgate.results import ResultError
+from ulpgate.terminal import print_report, stopped_like_ctrl_c
 
 
 def main(words: Sequence[str] | None = None) -> int:
     arguments = parse_arguments(sys.argv[1:] if words is None else words)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
-    # A cancelled CI job keeps its measurements, as Ctrl-C does.
-    earlier_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _compare(arguments)
+        with stopped_like_ctrl_c():
+            return _compare(arguments)
     except (CompareError, ResultError, OSError) as error:
         print(f"ulpgate-compare: {printable(str(error))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("ulpgate-compare: interrupted", file=sys.stderr)
         return 128 + signal.SIGINT
-    finally:
-        signal.signal(signal.SIGTERM, earlier_handler)
 
 
 def _compare(arguments: argparse.Namespace) -> int:
@@ -62,7 +57,7 @@ def _compare(arguments: argparse.Namespace) -> int:
         if folder:
             write_folder(comparison, folder)
     finally:
-        _print(_rendered(comparison, arguments))
+        print_report(_rendered(comparison, arguments))
     if failure:
         raise failure
     return int(comparison.has_failed())
@@ -95,11 +90,3 @@ def _rendered(comparison: Comparison, arguments: argparse.Namespace) -> str:
         return render_markdown(comparison)
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     return render_text(comparison, arguments.all, colour)
-
-
-def _print(report: str) -> None:
-    try:
-        print(report, end="", flush=True)
-    except BrokenPipeError:
-        # `| head` has seen enough. Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

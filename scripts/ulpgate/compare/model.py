@@ -9,6 +9,7 @@ from enum import StrEnum
 import pandas as pd
 
 from ulpgate.compare.statistics import Estimate
+from ulpgate.results.columns import is_audit
 
 
 class CompareError(Exception):
@@ -105,6 +106,10 @@ class Comparison:
 
     def __post_init__(self) -> None:
         self.findings.sort(key=_worst_first)
+
+    @property
+    def is_of_audits(self) -> bool:
+        return all(is_audit(finding.case) for finding in self.findings)
 
     def counts(self) -> Counter[Verdict]:
         return Counter(finding.verdict for finding in self.findings)

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from ulpgate.compare.model import Source
+from ulpgate.results.columns import is_audit
 
 _NO_VERDICT = "Those cases get a ratio, and no verdict on speed."
 _NOT_THE_CODE = "That alone can move a time."
@@ -39,8 +40,6 @@ def differences(base: Source, head: Source) -> list[str]:
     for column, (what, consequence) in _CONSEQUENCES.items():
         in_base, in_head = distinct(base_rows, column), distinct(head_rows, column)
         if set(map(str.lower, in_base)) != set(map(str.lower, in_head)):
-            sentences.append(
-                f"The {what}: {listed(in_base)} in the base, {listed(in_head)} in the head. "
-                + consequence
-            )
+            fact = f"The {what}: {listed(in_base)} in the base, {listed(in_head)} in the head."
+            sentences.append(fact if all(map(is_audit, common)) else f"{fact} {consequence}")
     return sentences

@@ -1,5 +1,6 @@
 """Gathers each case's rows, on the base's side and on the head's."""
 
+import math
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -20,6 +21,7 @@ class Side:
     status: str = "skipped"
     conforms: str = ""
     detail: str = ""
+    caveat: str = ""
 
     @property
     def has_failed(self) -> bool:
@@ -28,10 +30,10 @@ class Side:
     def add(self, status: str, conforms: str, time_ns: float, detail: str) -> None:
         if self.conforms != "no":
             self.conforms = conforms or self.conforms
-        if self.has_failed or (status == "skipped" and self.times):
+        if self.has_failed or (status == "skipped" and self.status == "pass"):
             return
         self.status, self.detail = status, detail or self.detail
-        if status == "pass":
+        if status == "pass" and not math.isnan(time_ns):
             self.times.append(time_ns)
         else:
             self.times.clear()
@@ -52,9 +54,9 @@ def _cases_with_several(column: str, rows: pd.DataFrame) -> set[str]:
 
 
 def _gather(rows: pd.DataFrame, on_cards: set[str], on_machines: set[str]) -> dict[str, Side]:
-    columns = "case gpu hardware threads commit status conforms time_ns detail file line"
+    columns = "case gpu hardware threads commit caveat file line status conforms time_ns detail"
     sides: dict[str, Side] = {}
-    for case, gpu, hardware, threads, commit, status, conforms, time_ns, detail, file, line in zip(
+    for case, gpu, hardware, threads, commit, caveat, file, line, *result in zip(
         *(rows[column].tolist() for column in columns.split()), strict=True
     ):
         name = case
@@ -64,11 +66,11 @@ def _gather(rows: pd.DataFrame, on_cards: set[str], on_machines: set[str]) -> di
             name += f" on {hardware}"
         side = sides.get(name.lower())
         if side is None:
-            side = sides[name.lower()] = Side(name, hardware, threads, commit)
+            side = sides[name.lower()] = Side(name, hardware, threads, commit, caveat=caveat)
         if commit.lower() != side.commit.lower():
             raise CompareError(
                 f"{file}, line {line}: this row is of commit {commit!r}, and an earlier one of its "
                 f"case is of {side.commit!r}; give each side the rows of one commit"
             )
-        side.add(status, conforms, time_ns, detail)
+        side.add(*result)
     return sides

@@ -6,6 +6,7 @@ from statistics import median
 from ulpgate.compare.model import LOOKS_FASTER, LOOKS_SLOWER, Finding, Verdict
 from ulpgate.compare.sides import Side
 from ulpgate.compare.statistics import ALPHA, Estimate, holm
+from ulpgate.results.columns import is_audit
 
 
 def first_look(name: str, base: Side | None, head: Side | None) -> tuple[Finding, bool]:
@@ -66,15 +67,30 @@ def _settled_without_timing(base: Side | None, head: Side | None) -> tuple[Verdi
         return Verdict.INCONCLUSIVE if base.status == "skipped" else Verdict.MISSING, _state(head)
     if base.status == "skipped":
         return Verdict.NEW, _state(head) or "the base skipped it"
+    if is_audit(head.name) and base.has_failed and head.has_failed:
+        return _between_failed_audits(base, head)
     if head.has_failed:
         return Verdict.SAME, "fails the gate on both sides"
     if base.has_failed:
         return Verdict.FIXED, f"{base.status} in the base"
     if (base.conforms, head.conforms) == ("no", "yes"):
         return Verdict.FIXED, "now conforms"
+    if is_audit(head.name):
+        return Verdict.SAME, "passes on both sides"
     if is_on_other_hardware(base, head):
         return Verdict.INCONCLUSIVE, "different hardware"
     return None
+
+
+def _between_failed_audits(base: Side, head: Side) -> tuple[Verdict, str]:
+    """An audit's row has a caveat if its mismatches are conventions, and none is a fault."""
+    if base.caveat and not head.caveat:
+        return Verdict.BROKEN, _with_detail("now has a fault", head)
+    if head.caveat and not base.caveat:
+        return Verdict.FIXED, "now differs only by convention"
+    return Verdict.SAME, "fails on both sides" + (
+        "" if base.detail == head.detail else ", in other ways"
+    )
 
 
 def _state(side: Side) -> str:

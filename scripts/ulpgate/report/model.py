@@ -8,6 +8,7 @@ from statistics import median
 from typing import NamedTuple, TypeVar
 
 from ulpgate.report.words import counted, length
+from ulpgate.results.columns import AUDIT_INPUT
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
@@ -55,7 +56,13 @@ class Problem(NamedTuple):
         return f"{self.types}, input {self.input}" if self.input else self.types
 
     @property
+    def is_audit(self) -> bool:
+        return self.input == AUDIT_INPUT
+
+    @property
     def title(self) -> str:
+        if self.is_audit:
+            return f"{self.types}, the edge corpus"
         return f"{self.family}, n = {length(self.n)}"
 
 

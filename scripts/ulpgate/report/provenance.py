@@ -7,6 +7,7 @@ import pandas as pd
 
 from ulpgate.report.cases import records
 from ulpgate.report.model import Machine
+from ulpgate.results.columns import AUDIT_INPUT
 
 _HEADINGS = {
     "isa": "Instructions",
@@ -88,7 +89,10 @@ def headings_of(origins: list[Origin]) -> dict[str, str]:
 
 
 def pooling_warnings(rows: pd.DataFrame, machines: list[Machine]) -> list[str]:
-    counts = rows.groupby(["hardware", "label"])[_NOT_TO_BE_POOLED].nunique()
+    # Each audited framework has libraries of its own, and cases of its own too.
+    framework = rows["source"].where(rows["input"] == AUDIT_INPUT, "")
+    counts = rows.groupby(["hardware", "label", framework])[_NOT_TO_BE_POOLED].nunique()
+    counts = counts.groupby(["hardware", "label"]).max()
     warnings = []
     for machine, row in zip(
         machines,

@@ -88,6 +88,7 @@ def contests_of(cases: list[Case]) -> list[Contest]:
 
 def advice_of(contests: list[Contest]) -> list[Advice]:
     """For one operation."""
+    contests = [contest for contest in contests if not contest.problem.is_audit]
     place = _typical_first(contests)
     advice = []
     for _, own in sorted(grouped(contests, lambda contest: contest.machine).items()):

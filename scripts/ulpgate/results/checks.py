@@ -5,7 +5,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from ulpgate.results.columns import COLUMNS, NUMERIC, STATUSES, TIMINGS, fault_at, quoted
+from ulpgate.results.columns import (
+    COLUMNS,
+    NUMERIC,
+    STATUSES,
+    TIMINGS,
+    fault_at,
+    is_audit,
+    quoted,
+)
 from ulpgate.results.tables import Table
 
 # Far outside any real time, and near enough that no ratio overflows.
@@ -36,9 +44,14 @@ def check_rows(rows: pd.DataFrame, path: Path) -> None:
             "status",
             f"status is {{}}, yet {name} is filled; only a row that passed has a time",
         )
-    refuse(passed & rows["time_ns"].isna(), "status", "status is {}, yet time_ns is empty")
+    is_timed = rows["time_ns"].notna()
     refuse(
-        passed & ~rows["time_ns"].between(*_TIME_RANGE_NS),
+        passed & ~is_timed & ~rows["case"].map(is_audit).astype(bool),
+        "status",
+        "status is {}, yet time_ns is empty",
+    )
+    refuse(
+        is_timed & ~rows["time_ns"].between(*_TIME_RANGE_NS),
         "time_ns",
         "time_ns is {}, which no call can take",
     )

@@ -28,10 +28,16 @@ NEVER_EMPTY = _names(
     "hardware compiler libraries commit timestamp selection"
 )
 STATUSES = _names("pass mismatch error skipped")
+# The `input` of the rows of `ulpgate-audit`, which are never timed.
+AUDIT_INPUT = "corpus"
 
 
 class ResultError(Exception):
     """A result file cannot be read. The message names the file, the line and the cause."""
+
+
+def is_audit(case: str) -> bool:
+    return f"/input:{AUDIT_INPUT}/" in case.lower()
 
 
 def fault_at(path: Path, line: int, cause: str) -> ResultError:

@@ -17,7 +17,7 @@ def headline(comparison: Comparison) -> str:
     ]
     untimed = sum(finding.ratio is None for finding in comparison.having(Verdict.SAME))
     asides = {verdict: f" ({allowed.count(verdict):,} allowed)" for verdict in set(allowed)}
-    if untimed:
+    if untimed and not comparison.is_of_audits:
         asides[Verdict.SAME] = f" ({untimed:,} with no time on either side)"
     if unproven := sum(finding.reason == LOOKS_SLOWER for finding in comparison.findings):
         asides[Verdict.INCONCLUSIVE] = f" ({unproven:,} looking slower)"
@@ -30,6 +30,8 @@ def _outcome(comparison: Comparison) -> str:
         return "Failed"
     if comparison.is_cut_short:
         return "Unfinished"
+    if comparison.is_of_audits:
+        return "Passed"
     if not any(f.ratio and f.verdict in _SPEED_VERDICTS for f in comparison.findings):
         return "No verdict on speed"
     return "Passed, but not all is decided" if comparison.having(Verdict.INCONCLUSIVE) else "Passed"
@@ -45,6 +47,8 @@ def describe(source: Source, as_code: Callable[[str], str] = printable) -> str:
 
 
 def method(comparison: Comparison) -> str:
+    if comparison.is_of_audits:
+        return "These are audits, which judge outputs and have no times."
     unit = "adjacent pairs of processes" if comparison.is_paired else "the files' rounds"
     return (
         f"A ratio is the head's time over the base's, from {unit}. "

@@ -1,0 +1,1 @@
+"""`ulpgate-audit`: holds array frameworks against the edge corpus."""

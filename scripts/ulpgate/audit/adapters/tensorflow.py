@@ -1,0 +1,31 @@
+from ulpgate.audit.adapter import OPERATORS, Adapter, types_in
+from ulpgate.audit.causes import Cause
+
+ADAPTER = Adapter(
+    name="tensorflow",
+    title="TensorFlow",
+    # Or what a GPU lacks would run on the CPU, and pass for the GPU's.
+    imports="import tensorflow as tf\ntf.config.set_soft_device_placement(False)",
+    accelerators="""[
+        ("gpu", "gpu", number, tf.config.experimental.get_device_details(gpu).get("device_name"))
+        for number, gpu in enumerate(tf.config.list_physical_devices("GPU"))]""",
+    scope='tf.device("/{device}:{number}")',
+    types=types_in("tf"),
+    put="tf.constant({array})",
+    put_bf16="tf.constant({array}.view({dtype}.as_numpy_dtype))",
+    get="{array}.numpy()",
+    get_bf16="{array}.numpy().view(np.uint16)",
+    calls=OPERATORS
+    | {
+        "sort": "tf.sort(x{direction})",
+        "argsort": "tf.argsort(x, stable=True{direction})",
+        "argmax": "tf.argmax(x)",
+        "argmin": "tf.argmin(x)",
+        "range": "tf.range(start, stop, step, dtype={dtype})",
+        "cast": "tf.cast(x, {to})",
+        "logaddexp": "tf.experimental.numpy.logaddexp(x, y)",
+    },
+    descending=', direction="DESCENDING"',
+    is_slow=True,
+    documents={Cause.UNDEFINED: "`tf.cast` says that the result for NaN or infinity is undefined."},
+)

@@ -1,0 +1,62 @@
+"""The command line of `ulpgate-audit`."""
+
+import argparse
+import re
+import sys
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+from ulpgate.audit.adapters import ADAPTERS
+from ulpgate.audit.sets import OPERATIONS
+from ulpgate.audit.values import CARRIERS
+
+_OTHER_NAMES = {"pytorch": "torch", "tf": "tensorflow", "np": "numpy", "arange": "range"}
+_TYPES = [name for name in CARRIERS if name not in ("u32", "u64")]
+
+
+def _list_of(choices: Collection[str]) -> Callable[[str], list[str]]:
+    def parse(text: str) -> list[str]:
+        names = [_OTHER_NAMES.get(word, word) for word in re.findall(r"[^\s,;]+", text.lower())]
+        for name in names or [""]:
+            if name not in choices:
+                raise argparse.ArgumentTypeError(f"{name!r}; choose from {', '.join(choices)}")
+        return names
+
+    return parse
+
+
+def _seconds(text: str) -> float:
+    if not 0 < (seconds := float(text.removesuffix("s"))) <= 86_400:
+        raise argparse.ArgumentTypeError(f"{text!r} is not above 0 and at most 86400")
+    return seconds
+
+
+def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="ulpgate-audit",
+        description="Holds array frameworks against the edge corpus, on each of their devices.",
+        epilog="The status is 0 whatever is found, unless --strict is given, and 2 for bad usage.",
+    )
+    add = parser.add_argument
+    add(
+        "frameworks",
+        nargs="*",
+        type=_list_of(ADAPTERS),
+        metavar="FRAMEWORK",
+        help=f"{', '.join(ADAPTERS)}; default: all that are installed",
+    )
+    add("--op", type=_list_of(OPERATIONS), action="extend", metavar="LIST", help="default: all")
+    add("--dtype", type=_list_of(_TYPES), action="extend", metavar="LIST", help="default: all")
+    add("--to", type=_list_of(_TYPES), action="extend", metavar="LIST", help="for cast and convert")
+    add("--full", action="store_true", help="give JAX and TensorFlow the whole corpus too")
+    add("--python", default=sys.executable, metavar="PATH", help="audit this one's environment")
+    add("--ulpgate", metavar="PATH", help="the program that judges; default: found on the PATH")
+    add("--timeout", type=_seconds, default=120, metavar="SECONDS", help="for one set; default 120")
+    add("--strict", action="store_true", help="end with status 1 on any mismatch or error")
+    add("--json", action="store_true", help="print JSON in place of text")
+    add("--out", type=Path, metavar="FILE.csv", help="also write a result file")
+    add("--force", action="store_true", help="overwrite it")
+    add("--label", default="", metavar="TEXT", help="written in every row")
+    arguments = parser.parse_intermixed_args(words)
+    arguments.frameworks = [name for names in arguments.frameworks for name in names]
+    return arguments

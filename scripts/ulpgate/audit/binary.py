@@ -1,0 +1,86 @@
+"""The `ulpgate` program, which makes the inputs and alone says what is right."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import numpy as np
+
+from ulpgate.audit.errors import AuditError
+from ulpgate.audit.sets import COMPARISONS, EXTREMES, SORTS, Inputs, Kind
+from ulpgate.audit.values import Array
+
+RIGHT, RIGHT_WITH_FTZ_ON, WRONG = range(3)
+
+
+class Judgement(NamedTuple):
+    # These two line up with the output.
+    expected: Array
+    verdicts: Array
+    mismatches: int
+    max_err_ulp: float | None
+
+
+def find_program(named: str | None) -> str:
+    if named := named or os.environ.get("ULPGATE"):
+        found = shutil.which(named) or shutil.which(Path(named).absolute())
+    else:
+        found = shutil.which(Path(sys.argv[0]).absolute().with_name("ulpgate"))
+        found = found or shutil.which("ulpgate")
+    if not found:
+        raise AuditError(
+            f"there is no program {named or 'ulpgate on the PATH'}; it judges the outputs, so "
+            "build or install it, and name it with --ulpgate"
+        )
+    return found
+
+
+class Binary:
+    def __init__(self, program: str) -> None:
+        self._program = program
+        # Known from the first judgement on.
+        self.hardware = ""
+        self.commit = ""
+
+    def corpus(self, op: str) -> Iterator[Inputs]:
+        """In the order that frameworks aim at: none of them offers `total`."""
+        order = "ieee" if op in COMPARISONS else "numeric" if op in SORTS + EXTREMES else ""
+        with TemporaryDirectory(prefix="ulpgate-") as folder:
+            self._run("corpus", f"--op={op}", "--out", folder, *["--order", order] * bool(order))
+            for entry in json.loads(Path(folder, "corpus.json").read_bytes())["sets"]:
+                kind = Kind(*(entry[field] for field in Kind._fields))
+                operands = (np.load(f"{folder}/{entry['name']}.{part}.npy") for part in kind.parts)
+                yield Inputs(kind, np.array(entry["lengths"], np.int64), tuple(operands))
+
+    def judge(self, inputs: Inputs, out: Array) -> Judgement:
+        with TemporaryDirectory(prefix="ulpgate-") as folder:
+            entry = inputs.kind._asdict() | {"name": "set", "lengths": inputs.lengths.tolist()}
+            Path(folder, "corpus.json").write_text(json.dumps({"format": 1, "sets": [entry]}))
+            for part, values in [
+                *zip(inputs.kind.parts, inputs.operands, strict=True),
+                ("out", out),
+            ]:
+                np.save(f"{folder}/set.{part}.npy", values)
+            answer = json.loads(self._run("judge", folder, "--json", "--save"))
+            self.hardware, self.commit = answer["hardware"], answer["commit"]
+            return Judgement(
+                np.load(f"{folder}/set.expected.npy"),
+                np.load(f"{folder}/set.verdicts.npy"),
+                answer["sets"][0]["mismatches"],
+                answer["sets"][0]["max_err_ulp"],
+            )
+
+    def _run(self, *words: str) -> str:
+        result = subprocess.run(
+            [self._program, *words], capture_output=True, text=True, errors="replace"
+        )
+        if result.returncode not in (0, 1) or not result.stdout:
+            cause = result.stderr.strip() or f"status {result.returncode}, and no output"
+            raise AuditError(f"`{self._program} {words[0]}` failed: {cause}")
+        return result.stdout

@@ -1,0 +1,30 @@
+"""The kinds of mismatch. A fault contradicts IEEE 754 or the framework itself; the others only
+differ from ulpgate's contract."""
+
+from enum import Enum
+
+
+class Cause(Enum):
+    WRONG = True, "It contradicts IEEE 754, or the operation's own definition."
+    TWICE = True, "It rounds twice, through f32, where IEEE 754 rounds a conversion once."
+    SPLIT = True, "It contradicts itself: the same operands get two answers in one array."
+    LOST = True, "It contradicts itself: what it sorted is no rearrangement of the input."
+    MISORDER = True, "It contradicts itself: beside a NaN, it misorders other values."
+    UNSTABLE = True, "It contradicts itself: of equal values, it promises the first one first."
+
+    UNDEFINED = False, "IEEE 754 gives no integer for a NaN or a value out of range."
+    FLUSH = False, "It reads or writes subnormals as zeros, which is a common convention."
+    NANS = False, "It ranks NaNs by another convention, and the other values rightly."
+    TOTAL = False, "It follows IEEE 754's total order, in which -0 comes before +0."
+    PAYLOAD = False, "It changes only the sign or payload of NaNs."
+    DRIFT = False, "It errs by more than one multiply and one add can. No standard bounds a range."
+    LENGTH = False, "It finds a range's length by another rule than ceil((stop - start) / step)."
+    INEXACT = False, "It errs by more than one ulp. No standard bounds logaddexp."
+
+    def __init__(self, is_fault: bool, meaning: str) -> None:
+        self.is_fault = is_fault
+        self.meaning = meaning
+
+    @property
+    def word(self) -> str:
+        return self.name if self.is_fault else self.name.lower()

@@ -1,0 +1,1 @@
+"""Says why an output is wrong, by having the binary judge it again under other readings."""

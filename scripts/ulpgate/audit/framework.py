@@ -1,0 +1,90 @@
+"""A framework on one device, as the rest of the audit sees it."""
+
+from dataclasses import dataclass
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import numpy as np
+
+from ulpgate.audit.adapter import Adapter, Code, Device
+from ulpgate.audit.process import Worker
+from ulpgate.audit.sets import Inputs, Kind
+from ulpgate.audit.values import CARRIERS, Array
+
+
+class Answers(NamedTuple):
+    out: Array
+    # Of each input's output, or -1 where it raised an exception.
+    lengths: Array
+    refusal: str
+
+
+@dataclass(frozen=True)
+class Framework:
+    adapter: Adapter
+    device: Device
+    # By module, its own first.
+    versions: dict[str, str]
+    worker: Worker
+
+    @property
+    def title(self) -> str:
+        where = "" if self.device.kind == "cpu" else f" {self.device.kind}:{self.device.number}"
+        return self.adapter.title + where
+
+    @property
+    def libraries(self) -> str:
+        return "; ".join(f"{name} {version}" for name, version in self.versions.items())
+
+    def code_for(self, kind: Kind) -> Code:
+        return Code(self.adapter, kind, self.device)
+
+    def answer(self, inputs: Inputs) -> Answers:
+        kind = inputs.kind
+        with TemporaryDirectory(prefix="ulpgate-") as folder:
+            for part, values in zip(kind.parts, inputs.operands, strict=True):
+                np.save(f"{folder}/{part}.npy", values)
+            np.save(f"{folder}/lengths.npy", inputs.operand_lengths)
+            reply = self.worker.ask(
+                "answer",
+                folder=folder,
+                code=_functions_of(self.code_for(kind)),
+                parts=kind.parts,
+                carrier=CARRIERS[kind.out_dtype],
+            )
+            out, lengths = np.load(f"{folder}/out.npy"), np.load(f"{folder}/out_lengths.npy")
+        return Answers(out, lengths, reply["refusal"])
+
+    def printed_by(self, source: str) -> str:
+        return str(self.worker.ask("execute", source=source)["printed"]).strip()
+
+
+def frameworks_of(adapter: Adapter, worker: Worker) -> list[Framework]:
+    """One for each device, or none if it is not installed. Raises FrameworkError."""
+    reply = worker.ask(
+        "describe",
+        modules=[adapter.name, *adapter.companions],
+        imports=f"import numpy\n{adapter.imports}",
+        accelerators=adapter.accelerators,
+    )
+    if not reply["versions"]:
+        return []
+    devices = [Device(), *(Device(*fields) for fields in reply["accelerators"])]
+    return [Framework(adapter, device, reply["versions"], worker) for device in devices]
+
+
+def _functions_of(code: Code) -> dict[str, str]:
+    kind = code.kind
+    names = ", ".join(kind.parts)
+    if kind.op == "range":
+        there_and_back = "bounds"
+        call = f"(lambda start, stop, step: {code.call})(*bounds.tolist())"
+    else:
+        there_and_back = code.get(code.put("x"), kind.dtype)
+        call = f"(lambda {names}: {code.call})({', '.join(map(code.put, kind.parts))})"
+    return {
+        "imports": code.imports,
+        "scope": code.scope,
+        "there_and_back": f"lambda {kind.parts[0]}: {there_and_back}",
+        "call": f"lambda {names}: {code.get(call, kind.out_dtype)}",
+    }

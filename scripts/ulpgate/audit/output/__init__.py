@@ -1,0 +1,1 @@
+"""The forms that the findings are given in."""

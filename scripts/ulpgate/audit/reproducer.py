@@ -1,0 +1,79 @@
+"""A few lines of a framework's Python that show one mismatch."""
+
+import itertools
+from typing import NamedTuple
+
+from ulpgate.audit.adapter import Code
+from ulpgate.audit.causes import Cause
+from ulpgate.audit.trial import Example
+from ulpgate.audit.values import CARRIERS, Array, decimals, is_float, word_type
+
+
+class Reproducer(NamedTuple):
+    # The input and both outputs, in decimal.
+    summary: str
+    source: str
+    # What the source prints for as long as the mismatch is there.
+    prints: str
+
+
+def reproducer_of(example: Example, cause: Cause, code: Code) -> Reproducer:
+    kind, operands = code.kind, example.input[0]
+    if kind.op == "range":
+        start, stop, step = operands[0].tolist()
+        given = [f"start, stop, step = {start!r}, {stop!r}, {step!r}"]
+        body = given.copy()
+    else:
+        named = list(zip(kind.parts, operands, strict=True))
+        given = [f"{name} = {_listed(decimals(values, kind.dtype))}" for name, values in named]
+        body = [f"{name} = {code.put(_from_bits(values, kind.dtype))}" for name, values in named]
+    body.append(f"out = {code.call}")
+    if code.scope:
+        body = [f"with {code.scope}:", *(f"    {line}" for line in body)]
+
+    shown, dtype, outputs = code.get("out", kind.out_dtype), kind.out_dtype, example[1:]
+    if cause == Cause.LENGTH:
+        shown, dtype, what = "[len(out)]", "u64", "a length of "
+    elif kind.op == "range":
+        shown, what = f"{shown}[-1:]", f"at index {len(example.out) - 1} "
+        outputs = example.out[-1:], example.expected[-1:]
+    else:
+        what = ""
+    if is_float(dtype):
+        shown = f"[hex(bits) for bits in {shown}.view(np.{word_type(example.out)})]"
+    elif cause != Cause.LENGTH:
+        shown = f"[int(value) for value in np.ravel({shown})]"
+
+    got, right = (_listed(decimals(values, dtype)) for values in outputs)
+    prints, should_print = (_as_printed(values, dtype) for values in outputs)
+    lines = [code.imports, *body, f"print({shown})", f"# prints {prints}, not {should_print}"]
+    return Reproducer(
+        f"{', '.join(given)} gives {what}{got}, not {right}", "\n".join(lines), prints
+    )
+
+
+def _words(values: Array) -> list[str]:
+    return list(map(hex, values.view(word_type(values)).tolist()))
+
+
+def _as_printed(values: Array, dtype: str) -> str:
+    return str(_words(values) if is_float(dtype) else values.tolist())
+
+
+def _from_bits(values: Array, dtype: str) -> str:
+    if not is_float(dtype):
+        return f"np.array({_listed(decimals(values, dtype))}, np.{CARRIERS[dtype]})"
+    array = f"np.array({_listed(_words(values))}, np.{word_type(values)})"
+    return array if dtype == "bf16" else f"{array}.view(np.{CARRIERS[dtype]})"
+
+
+def _listed(texts: list[str]) -> str:
+    """A Python list, with long runs folded."""
+    runs = [(text, len(list(run))) for text, run in itertools.groupby(texts)]
+    parts = []
+    for is_long, alike in itertools.groupby(runs, lambda run: run[1] > 3):
+        if is_long:
+            parts += [f"[{text}] * {count}" for text, count in alike]
+        else:
+            parts.append(f"[{', '.join(text for text, count in alike for _ in range(count))}]")
+    return " + ".join(parts) or "[]"

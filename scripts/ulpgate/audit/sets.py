@@ -1,0 +1,108 @@
+"""Sets of inputs, laid end to end as docs/corpus.md describes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ulpgate.audit.values import Array
+
+SORTS = ("sort", "argsort")
+EXTREMES = ("argmax", "argmin")
+COMPARISONS = ("lt", "le", "gt", "ge", "eq", "ne")
+ON_PAIRS = ("add", "sub", "mul", "div", "logaddexp", *COMPARISONS)
+OPERATIONS = (*SORTS, *EXTREMES, "range", "cast", "convert", "neg", *ON_PAIRS)
+
+# One input: x, or x and y, or a range's start, stop and step.
+Operands = tuple[Array, ...]
+
+
+class Kind(NamedTuple):
+    op: str
+    dtype: str
+    to: str
+    order: str
+    direction: str
+    out_dtype: str
+
+    @property
+    def types(self) -> str:
+        return f"{self.dtype} to {self.to}" if self.to else self.dtype
+
+    @property
+    def title(self) -> str:
+        return f"{self.op} {self.types} {self.direction}".strip()
+
+    @property
+    def is_ordering(self) -> bool:
+        return self.op in SORTS + EXTREMES
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The operands' names."""
+        if self.op == "range":
+            return ("bounds",)
+        return ("x", "y") if self.op in ON_PAIRS else ("x",)
+
+
+def offsets_of(lengths: Array) -> Array:
+    """Where each stretch starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    kind: Kind
+    lengths: Array
+    operands: Operands
+
+    @classmethod
+    def of(cls, kind: Kind, inputs: Sequence[Operands]) -> "Inputs":
+        """Not for a range, whose length is not that of its operand."""
+        lengths = np.array([len(operands[0]) for operands in inputs], np.int64)
+        return cls(kind, lengths, tuple(map(np.concatenate, zip(*inputs, strict=True))))
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def __getitem__(self, number: int) -> Operands:
+        start, stop = self._offsets[number : number + 2]
+        return tuple(operand[start:stop] for operand in self.operands)
+
+    def __iter__(self) -> Iterator[Operands]:
+        return map(self.__getitem__, range(len(self)))
+
+    @cached_property
+    def operand_lengths(self) -> Array:
+        return np.full(len(self), 3) if self.kind.op == "range" else self.lengths
+
+    @cached_property
+    def out_lengths(self) -> Array:
+        return np.ones(len(self), np.int64) if self.kind.op in EXTREMES else self.lengths
+
+    @cached_property
+    def out_offsets(self) -> Array:
+        return offsets_of(self.out_lengths)
+
+    def owners_of(self, positions: Array) -> Array:
+        """The numbers of the inputs that gave these elements of the output."""
+        return np.searchsorted(self.out_offsets, positions, side="right") - 1
+
+    def output_of(self, number: int, outputs: Array) -> Array:
+        return outputs[self.out_offsets[number] : self.out_offsets[number + 1]]
+
+    def where(self, is_kept: Array) -> "Inputs":
+        if is_kept.all():
+            return self
+        elements = np.repeat(is_kept, self.operand_lengths)
+        operands = tuple(operand[elements] for operand in self.operands)
+        return Inputs(self.kind, self.lengths[is_kept], operands)
+
+    def only(self, number: int) -> "Inputs":
+        return Inputs(self.kind, self.lengths[number : number + 1], self[number])
+
+    @cached_property
+    def _offsets(self) -> Array:
+        return offsets_of(self.operand_lengths)

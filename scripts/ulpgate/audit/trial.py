@@ -1,0 +1,88 @@
+"""One set of inputs, put to a framework, judged and diagnosed."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from ulpgate.audit.binary import RIGHT_WITH_FTZ_ON, WRONG, Binary, Judgement
+from ulpgate.audit.causes import Cause
+from ulpgate.audit.diagnosis.elementwise import diagnose_elements
+from ulpgate.audit.diagnosis.orderings import diagnose_orderings
+from ulpgate.audit.errors import FrameworkError
+from ulpgate.audit.framework import Framework
+from ulpgate.audit.sets import Inputs
+from ulpgate.audit.values import Array
+
+
+class Example(NamedTuple):
+    """One input, what it gave and what it should have. For `length`, those are lengths."""
+
+    input: Inputs
+    out: Array
+    expected: Array
+
+
+@dataclass
+class Trial:
+    # Those that gave an output of the right length.
+    inputs: Inputs
+    out: Array
+    # Ranges that gave another length.
+    misfits: list[Example]
+    # The inputs that raised an exception, and the first one's text.
+    refused: int
+    refusal: str
+    judgement: Judgement | None = None
+    # For each cause, positions in `out`.
+    marks: dict[Cause, Array] = field(default_factory=dict)
+
+    def inputs_with(self, cause: Cause) -> Array:
+        return np.unique(self.inputs.owners_of(self.marks.get(cause, np.zeros(0, int))))
+
+    def example(self, number: int) -> Example:
+        assert self.judgement
+        outputs = self.out, self.judgement.expected
+        return Example(
+            self.inputs.only(number), *(self.inputs.output_of(number, each) for each in outputs)
+        )
+
+    def shortest_with(self, cause: Cause) -> Example | None:
+        numbers = self.inputs_with(cause)
+        return (
+            self.example(numbers[self.inputs.lengths[numbers].argmin()]) if len(numbers) else None
+        )
+
+
+def run_trial(inputs: Inputs, framework: Framework, binary: Binary) -> Trial:
+    answers = framework.answer(inputs)
+    was_refused = answers.lengths < 0
+    fits = answers.lengths == inputs.out_lengths
+    misfits = [
+        Example(inputs.only(n), answers.lengths[n : n + 1], inputs.out_lengths[n : n + 1])
+        for n in np.flatnonzero(~fits & ~was_refused).tolist()
+    ]
+    if misfits and inputs.kind.op != "range":
+        raise FrameworkError(f"it gave {misfits[0].out[0]} elements, not {misfits[0].expected[0]}")
+    out = answers.out[np.repeat(fits, np.maximum(answers.lengths, 0))] if misfits else answers.out
+    trial = Trial(inputs.where(fits), out, misfits, int(was_refused.sum()), answers.refusal)
+    if fits.any():
+        trial.judgement = binary.judge(trial.inputs, out)
+        marks = _diagnose(trial.inputs, out, trial.judgement, binary)
+        trial.marks = {cause: marks[cause] for cause in Cause if len(marks.get(cause, ()))}
+    return trial
+
+
+def _diagnose(
+    inputs: Inputs, out: Array, judgement: Judgement, binary: Binary
+) -> dict[Cause, Array]:
+    if not judgement.mismatches:
+        return {}
+    if inputs.kind.op == "range":
+        return {
+            Cause.FLUSH: np.flatnonzero(judgement.verdicts == RIGHT_WITH_FTZ_ON),
+            Cause.DRIFT: np.flatnonzero(judgement.verdicts == WRONG),
+        }
+    if inputs.kind.is_ordering:
+        return diagnose_orderings(inputs, out, judgement, binary)
+    return diagnose_elements(inputs, out, judgement.verdicts, binary)

@@ -1,0 +1,85 @@
+"""Arrays of ulpgate's types. Nothing here decides what is right."""
+
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+Array = npt.NDArray[Any]
+
+# NumPy's names for them. It has no bf16, which therefore travels as its bits.
+CARRIERS = {
+    "f16": "float16",
+    "bf16": "uint16",
+    "f32": "float32",
+    "f64": "float64",
+    "c64": "complex64",
+    "c128": "complex128",
+    "i32": "int32",
+    "i64": "int64",
+    "u8": "uint8",
+    "u32": "uint32",
+    "u64": "uint64",
+}
+SMALLEST_NORMAL = {
+    "f16": 2.0**-14,
+    "bf16": 2.0**-126,
+    "f32": 2.0**-126,
+    "f64": 2.0**-1022,
+    "c64": 2.0**-126,
+    "c128": 2.0**-1022,
+}
+
+
+def is_float(dtype: str) -> bool:
+    return dtype in SMALLEST_NORMAL
+
+
+def word_type(values: Array) -> str:
+    return f"uint{8 * values.real.itemsize}"
+
+
+def bits(values: Array) -> Array:
+    """Of a complex number, those of its real part."""
+    return np.ascontiguousarray(values.real).view(word_type(values))
+
+
+def widened(values: Array, dtype: str) -> Array:
+    """As f64; of a complex number, its real part."""
+    if dtype == "bf16":
+        values = (values.astype(np.uint32) << 16).view(np.float32)
+    with np.errstate(invalid="ignore"):
+        return values.real.astype(np.float64)
+
+
+def is_nan(values: Array, dtype: str) -> Array:
+    nans: Array = np.isnan(widened(values, dtype))
+    return nans
+
+
+def with_one_nan(values: Array, dtype: str) -> Array:
+    """Every NaN becomes the one whose bits are all set."""
+    changed = values.copy()
+    changed.real.view(word_type(values))[is_nan(values, dtype)] = np.iinfo(word_type(values)).max
+    return changed
+
+
+def flushed(values: Array, dtype: str, below: float = 0) -> Array:
+    """Subnormals, and any magnitude under `below`, become zeros of their sign."""
+    changed = values.copy()
+    if is_float(dtype):
+        words = changed.real.view(word_type(values))
+        is_tiny = np.abs(widened(values, dtype)) < max(below, SMALLEST_NORMAL[dtype])
+        words[is_tiny] &= words.dtype.type(1 << 8 * words.itemsize - 1)
+    return changed
+
+
+def decimals(values: Array, dtype: str) -> list[str]:
+    if not is_float(dtype):
+        return list(map(str, values.tolist()))
+    numbers = widened(values, dtype).astype(np.float32) if dtype == "bf16" else values
+    signs = bits(values) >> 8 * values.real.itemsize - 1
+    return [
+        "-nan" if sign and str(number) == "nan" else str(number)
+        for number, sign in zip(numbers, signs, strict=True)
+    ]

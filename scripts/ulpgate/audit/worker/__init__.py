@@ -1,0 +1,1 @@
+"""Runs alone in the audited environment, so its folder must hold nothing else to import."""

@@ -1,0 +1,1 @@
+from audit_support import audit, plant  # noqa: F401

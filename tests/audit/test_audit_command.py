@@ -1,0 +1,146 @@
+"""Statuses, isolation, other environments, and result files."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from audit_support import sets_in
+from harness import read_rows
+from ulpgate.audit.cli import main
+from ulpgate.compare.cli import main as compare
+from ulpgate.report.cli import main as report
+
+NEG = "--op neg --dtype f32"
+
+
+def test_mismatches_change_the_status_only_when_strict(audit, plant):
+    plant({})
+    audit(f"NumPy {NEG} --strict")
+    plant({"neg": "0 - x"})
+    output = audit(f"numpy {NEG}")
+    assert re.search("^neg +f32 +WRONG$", output, re.M)
+    assert "    out = 0 - x\n" in output
+    audit(f"numpy {NEG} --strict", status=1)
+
+
+def test_a_framework_that_is_not_installed(audit, plant):
+    for place in ("torch", "jax", "tensorflow"):
+        plant({}, place, name="no_such_module", title=place.title())
+    assert "\nJax: not installed\n" in audit(NEG)
+    assert "Jax: not installed" in audit(f"numpy,jax {NEG}", status=2)
+
+
+def test_another_environment(audit):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", "empty"], check=True)
+    for python in ("empty", "empty/bin/python"):
+        assert "NumPy: not installed; PyTorch: not installed" in audit("--python", python, status=2)
+    assert "neither a program" in audit("--python absent", status=2)
+    assert "is it a Python?" in audit("--python /bin/echo", status=2)
+
+
+def test_numpy_without_ml_dtypes_skips_bf16(audit, plant, monkeypatch):
+    Path("ml_dtypes.py").write_text("raise ImportError('absent')")
+    monkeypatch.setenv("PYTHONPATH", str(Path.cwd()))
+    plant({}, companions=())
+    sets = sets_in(audit("numpy --op neg --dtype f32,bf16 --json"))
+    assert [(each["status"], each["remark"]) for each in sets] == [
+        ("pass", ""),
+        ("skipped", "ImportError: absent"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("call", "remark"),
+    [
+        ("os.abort()", "it crashed (Aborted)"),
+        ("print('last words', flush=True) or os._exit(3)", "it ended with status 3: last words"),
+        ("time.sleep(60)", "it gave no answer in 5 s"),
+        ("-x.astype('f8')", "it gave float64, not float32"),
+        ("-x[:1]", "it gave 1 elements, not 5"),
+    ],
+)
+def test_a_failure_costs_one_set(audit, plant, call, remark):
+    plant({"neg": call}, imports="import os, time")
+    sets = sets_in(audit("numpy --op neg,add --dtype f32 --timeout 5 --json --strict", status=1))
+    assert [(each["status"], each["remark"]) for each in sets] == [("error", remark), ("pass", "")]
+
+
+def test_an_adapter_that_converts_is_not_trusted(audit, plant):
+    plant({}, put="{array}.astype('f8').astype('f4')")
+    (only,) = sets_in(audit(f"numpy {NEG} --json"))
+    assert (only["status"], only["remark"][:16]) == ("error", "the bits changed")
+
+
+def test_inputs_that_raise_are_counted_and_the_others_judged(audit, plant):
+    plant({"neg": "1 / 0 if len(x) == 5 else -x"})
+    (only,) = sets_in(audit(f"numpy {NEG} --json"))
+    assert only["status"] == "pass"
+    assert re.match(r"it refused \d+ of the inputs: ZeroDivisionError", only["remark"])
+
+
+def test_a_changed_mode_stays_with_its_framework(audit, plant):
+    # FE_UPWARD on x86-64 and on AArch64.
+    rounds_up = (
+        "import ctypes; m = ctypes.CDLL('libm.so.6'); m.fesetround(0x800) and m.fesetround(1 << 22)"
+    )
+    plant({}, "torch", title="Meddler", imports=rounds_up)
+    plant({})
+    sets = sets_in(audit("torch numpy --op add --dtype f32 --json"))
+    assert [each["status"] for each in sets] == ["mismatch", "pass"]
+
+
+def test_each_device_has_a_column_and_rows(audit, plant):
+    accelerators = '[("gpu", "card", 0, "Card A"), ("gpu", "card", 1, "=Card B")]'
+    plant({"neg": "0 - x if {number} == 1 else -x"}, accelerators=accelerators)
+    output = audit(f"numpy {NEG} --out audit.csv")
+    assert re.search("NumPy +NumPy gpu:0 +NumPy gpu:1\nneg +f32 +ok +ok +WRONG\n", output)
+    assert [(row["gpu"], row["hardware"], row["status"]) for row in read_rows("audit.csv")[1:]] == [
+        ("0", "Card A", "pass"),
+        ("1", "'=Card B", "mismatch"),
+    ]
+
+
+def test_compare_says_what_an_upgrade_broke_and_fixed(audit, plant, capsys):
+    flushing = "np.where(abs(x) < 1e-38, np.copysign(0, x), x)"
+    words = "numpy --op neg,add,sub,mul,div --dtype f32 --out"
+    plant({"neg": "0 - x", "sub": f"{flushing} - y", "mul": "x * y + 0"})
+    audit(f"{words} old.csv")
+    plant({"add": "x - y", "sub": "y - x", "mul": f"{flushing} * y"})
+    audit(f"{words} new.csv")
+    assert compare(["old.csv", "new.csv", "--format", "json"]) == 1
+    verdicts = re.findall(r'"case": "(\w+)/[^}]*"verdict": "(\w+)"', capsys.readouterr().out)
+    assert dict(verdicts) == {
+        "neg": "fixed",
+        "add": "broken",
+        "sub": "broken",
+        "mul": "fixed",
+        "div": "same",
+    }
+    assert compare(["old.csv", "old.csv", "--strict"]) == 0
+    assert "Passed: 5 same" in capsys.readouterr().out
+
+
+def test_a_report_of_two_frameworks_has_no_warning(audit, plant, capsys):
+    plant({"neg": "0 - x"}, "torch", name="ml_dtypes", companions=())
+    audit(f"numpy torch {NEG} --out audit.csv")
+    assert report(["audit.csv", "--format", "markdown"]) == 0
+    captured = capsys.readouterr()
+    assert "**Failed the gate:** neg ml\\_dtypes." in captured.out
+    assert captured.err == ""
+
+
+def test_an_existing_file_is_kept(audit):
+    Path("audit.csv").write_text("mine")
+    assert "--force" in audit(f"numpy {NEG} --out audit.csv", status=2)
+    assert Path("audit.csv").read_text() == "mine"
+    assert "Is a directory" in audit(f"numpy {NEG} --out . --force", status=2)
+
+
+def test_bad_usage(audit, capsys):
+    assert "no operation" in audit("numpy --op logaddexp --dtype f64", status=2)
+    assert main(["--ulpgate", "absent"]) == 2
+    with pytest.raises(SystemExit, match="2"):
+        main(["keras"])
+    assert "choose from numpy, torch, jax, tensorflow" in capsys.readouterr().err

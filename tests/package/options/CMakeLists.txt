@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(my_sort LANGUAGES CXX)
+find_package(ulpgate 0.1 REQUIRED)
+add_executable(my_sort my_sort.cpp)
+target_link_libraries(my_sort PRIVATE ulpgate::main)
+target_compile_options(my_sort PRIVATE -O2)

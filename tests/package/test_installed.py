@@ -1,0 +1,178 @@
+"""What `cmake --install`, CPack and pip give. from_a_clone.py has the slower tests."""
+
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import BIN, ROOT, names, ulpgate
+from package_support import (
+    HERE,
+    assert_ftz_is_as_asked,
+    assert_mine_runs_beside_the_built_in,
+    assert_the_commands_work,
+    build,
+    cached,
+    casts_of,
+    configure,
+    pip,
+    run,
+    tutorial_blocks,
+    unpack_cpack,
+)
+from sass import kernels_in
+
+pytestmark = pytest.mark.xdist_group("installed")
+
+COMPILER = f"-DCMAKE_CXX_COMPILER={cached('CMAKE_CXX_COMPILER')}"
+CUDA = [f"-DCMAKE_CUDA_COMPILER={cached('CMAKE_CUDA_COMPILER')}", "-DCMAKE_CUDA_ARCHITECTURES=90"]
+needs_cuda = pytest.mark.skipif(cached("ULPGATE_CUDA") != "ON", reason="built without nvcc")
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    top = tmp_path_factory.mktemp("installed")
+    run("cmake", "--install", BIN.parent, "--prefix", top / "first")
+    return (top / "first").rename(top / "moved here")
+
+
+@pytest.fixture
+def build_against(prefix):
+    def build_project(source, *options, status=0):
+        return build(source, "b", COMPILER, f"-Dulpgate_ROOT={prefix}", *options, status=status)
+
+    return build_project
+
+
+def example_with(source_text):
+    shutil.copytree(ROOT / "examples/cpu", "example", dirs_exist_ok=True)
+    Path("example/my_cast.cpp").write_text(source_text)
+    return "example"
+
+
+def files_in(folder):
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_headers_are_few_and_nothing_names_the_checkout(prefix):
+    headers = {"call.h", "gpu.h", "signatures.h", "types.h", "variant.h"}
+    assert files_in(prefix / "include/ulpgate") == headers
+    for path in [*prefix.rglob("*.cmake"), *prefix.rglob("*.h")]:
+        assert str(ROOT) not in path.read_text(), path
+    assert str(ROOT) not in run("readelf", "--dynamic", prefix / "bin/ulpgate")
+
+
+def test_cpack_holds_the_same_files(prefix, tmp_path):
+    unpacked = unpack_cpack(BIN.parent, tmp_path)
+    assert files_in(unpacked) == files_in(prefix)
+    assert casts_of(unpacked / "bin/ulpgate")["simd"]["status"] == "pass"
+
+
+def test_the_wheel_has_the_commands(prefix, tmp_path):
+    shutil.copytree(ROOT / "scripts/ulpgate", "source/scripts/ulpgate")
+    for name in ("pyproject.toml", "LICENSE"):
+        shutil.copy(ROOT / name, "source")
+    pip("wheel", "--no-deps", "./source")
+    shutil.rmtree("source")
+    pip("install", "--no-deps", "--target", "site", *tmp_path.glob("ulpgate-*-py3-none-any.whl"))
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    assert_the_commands_work(tmp_path / "site/bin", prefix / "bin/ulpgate", env=environment)
+
+
+@pytest.mark.parametrize("example", ["cpu", "cuda"])
+def test_the_examples_are_short(example):
+    lines = {p.name: p.read_text().count("\n") for p in (ROOT / "examples" / example).iterdir()}
+    assert lines.pop("CMakeLists.txt") <= 6
+    assert 0 < sum(lines.values()) <= 25
+
+
+def test_the_tutorial_leads_from_a_wrong_kernel_to_the_example(build_against):
+    wrong, mended_line = tutorial_blocks("cpp")[:2]
+    assert tutorial_blocks("cmake")[0] == (ROOT / "examples/cpu/CMakeLists.txt").read_text()
+    build_against(example_with(wrong))
+    row = casts_of("b/my_cast", status=1)["mine"]
+    assert (row["status"], row["conforms"], row["time_ns"]) == ("mismatch", "no", "")
+    assert "2147483647" in row["detail"]
+
+    mended = re.sub(r".*std::clamp.*\n", mended_line, wrong)
+    assert (ROOT / "examples/cpu/my_cast.cpp").read_text().endswith(mended)
+    build_against(example_with((ROOT / "examples/cpu/my_cast.cpp").read_text()))
+    assert_mine_runs_beside_the_built_in("b/my_cast")
+
+
+def test_a_wrong_signature_gives_one_short_error(build_against):
+    source = (ROOT / "examples/cpu/my_cast.cpp").read_text()
+    log = build_against(example_with(source.replace(", const ulpgate::Context&", "")), status=1)
+    (error,) = (line for line in log.splitlines() if "error" in line)
+    assert "expected (span<const T> x, span<To> out, const Context&)" in error
+    assert len(log.splitlines()) < 25
+    assert len(log) < 4000
+
+
+def test_a_kernel_with_scratch_for_one_type_and_order(build_against):
+    build_against(HERE / "options", "-DCMAKE_EXE_LINKER_FLAGS=-ffast-math")
+    selection = "--op sort --dtype f32,f64 --direction asc,desc --n 1000 --device cpu --threads 1"
+    listed = ulpgate(f"list {selection} --variant mine", program="b/my_sort").stdout.split()
+    assert len(listed) == 4
+    assert all("dtype:f64/order:total/" in name for name in listed)
+    ulpgate(f"check {selection} --variant mine", program="b/my_sort")
+    assert set(names(selection)) < set(
+        ulpgate(f"list {selection}", program="b/my_sort").stdout.split()
+    )
+    assert_ftz_is_as_asked("b/my_sort")
+
+
+@needs_cuda
+@pytest.mark.parametrize("flags", ["", "--use_fast_math"])
+def test_the_cuda_example_is_compiled_in_both_modes(build_against, flags):
+    # A kernel in a header is a template or inline, which the linker would keep one copy of.
+    shutil.copytree(ROOT / "examples/cuda", "example")
+    if flags:
+        source = Path("example/my_mul.cu")
+        shared = source.read_text().replace("namespace {", "inline namespace shared {")
+        source.write_text(shared.replace("__global__", "template <class = void> __global__"))
+    build_against("example", *CUDA, f"-DCMAKE_CUDA_FLAGS={flags}")
+    for ftz in ("off", "on"):
+        (kernel,) = kernels_in(f"b/my_mul_ftz_{ftz}-.o")
+        assert kernel.count("FMUL") == 1
+        assert kernel.flushes == (ftz == "on")
+    symbols = run("nm", "--demangle", "b/my_mul")
+    assert (
+        len(re.findall(r" t (void )?(shared|\(anonymous namespace\))::multiply\S*\(", symbols)) == 2
+    )
+    assert "mine" in ulpgate("list --variant nothing", program="b/my_mul", status=2).stderr
+    assert casts_of("b/my_mul")["simd"]["status"] == "pass"
+
+
+def test_cuda_sources_without_the_language_get_a_message(prefix):
+    shutil.copytree(ROOT / "examples/cuda", "example")
+    lists = Path("example/CMakeLists.txt")
+    lists.write_text(lists.read_text().replace(" CUDA", ""))
+    log = configure("example", "b", COMPILER, f"-Dulpgate_ROOT={prefix}", status=1)
+    assert "LANGUAGES CXX CUDA" in " ".join(log.split())
+
+
+def test_as_a_subproject_it_keeps_to_itself():
+    source = f"-DFETCHCONTENT_SOURCE_DIR_ULPGATE={ROOT}"
+    configure(HERE / "parent", "b", COMPILER, source, "-DULPGATE_BUILD_TESTS=ON")
+    commands = {
+        Path(entry["file"]).relative_to(ROOT): entry["command"].split()
+        for entry in json.loads(Path("b/compile_commands.json").read_text())
+        if entry["file"].startswith(str(ROOT))
+    }
+    assert [path for path in commands if path.parts[0] == "tests"] == [
+        Path("tests/package/parent/unrelated.cpp")
+    ]
+    assert "No tests were found" in run("ctest", "--test-dir", "b")
+    assert "CMAKE_BUILD_TYPE:STRING=\n" in Path("b/CMakeCache.txt").read_text()
+
+    def flags(path):
+        return {word for word in commands[Path(path)] if re.match("-[fWOD]", word)}
+
+    assert flags("tests/package/parent/unrelated.cpp") == {"-ffast-math"}
+    assert flags("examples/cpu/my_cast.cpp") == {"-ffast-math", "-O3"}
+    ours = [words for path, words in commands.items() if path.parts[0] in ("validate", "impl_cpu")]
+    assert ours
+    assert all(words.index("-fno-fast-math") > words.index("-ffast-math") for words in ours)
