@@ -62,8 +62,9 @@ int corpus_command(const Arguments& arguments) {
   const ProblemSelectors& selectors = arguments.selectors.problem;
   const std::vector<Problem> kinds = corpus_kinds(selectors);
   std::vector<std::uint64_t> lengths;
-  for (const std::string& n : selectors.n)
+  for (const std::string& n : selectors.n) {
     lengths.push_back(parse_count("--n", n, 0, kMaxElements));
+  }
 
   const fs::path folder = arguments.out.value();
   if (folder.empty()) throw UsageError("--out names no folder");

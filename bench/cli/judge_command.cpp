@@ -2,11 +2,11 @@
 
 #include "bench/cli/commands.h"
 #include "bench/corpus/set_judge.h"
-#include "bench/exec/supervisor.h"
 #include "bench/output/json_text.h"
 #include "bench/output/npy_writer.h"
 #include "bench/output/provenance.h"
 #include "bench/output/terminal.h"
+#include "core/device.h"
 #include "core/text.h"
 #include "core/usage_error.h"
 
@@ -32,8 +32,8 @@ std::string text_of(const CorpusSet& set, const SetVerdict& verdict) {
                      verdict.detail);
 }
 
-void print_as_json(const std::vector<std::string>& sets, double timeout) {
-  const DeviceInfo cpu = Supervisor(timeout).describe_devices(false).usable.at({});
+void print_as_json(const std::vector<std::string>& sets) {
+  const DeviceInfo cpu = open_device({DeviceKind::cpu})->describe();
   print(fmt::format("{{\"hardware\": {}, \"commit\": {}, \"sets\": [\n{}\n]}}\n",
                     json_string(cpu.hardware), json_string(built_commit()), join(sets, ",\n")));
 }
@@ -63,7 +63,7 @@ int judge_command(const Arguments& arguments) {
     write_npy(set.path_of(folder, "expected"), verdict.expected.view());
     write_npy(set.path_of(folder, "verdicts"), verdict.verdicts.view());
   }
-  arguments.json ? print_as_json(parts, arguments.timeout) : print(join(parts, ""));
+  arguments.json ? print_as_json(parts) : print(join(parts, ""));
   return failed ? kGateFailed : kAllIsWell;
 }
 

@@ -58,20 +58,22 @@ void make_runs(std::span<Key> keys) {
 }
 
 template <class Tag>
-using Window = Vectors<Tag, kRows / kLanes<Tag>>;
+constexpr std::size_t kWindowSize = kRows / kLanes<Tag>;
+template <class Tag>
+using Window = Vectors<Tag, kWindowSize<Tag>>;
 
 // Two vectors at a time, so that each comparison is of whole vectors and none is wasted.
 template <class Tag>
 HWY_INLINE void sort_bitonic(Tag tag, Window<Tag>& window) {
 #pragma GCC unroll 4
-  for (std::size_t gap = window.size() / 2; gap > 0; gap /= 2) {
+  for (std::size_t gap = kWindowSize<Tag> / 2; gap > 0; gap /= 2) {
 #pragma GCC unroll 8
-    for (std::size_t i = 0; i < window.size(); ++i) {
+    for (std::size_t i = 0; i < kWindowSize<Tag>; ++i) {
       if ((i & gap) == 0) order(window[i], window[i + gap]);
     }
   }
 #pragma GCC unroll 4
-  for (std::size_t i = 0; i < window.size(); i += 2) {
+  for (std::size_t i = 0; i < kWindowSize<Tag>; i += 2) {
     auto& a = window[i];
     auto& b = window[i + 1];
     trade_blocks(tag, a, b);
@@ -95,7 +97,7 @@ HWY_INLINE std::size_t merge_step(const Key* left, const Key* right, Key* to) {
   Window<Tag> window;
   std::size_t left_greater = 0;
 #pragma GCC unroll 8
-  for (std::size_t i = 0; i < window.size(); ++i) {
+  for (std::size_t i = 0; i < kWindowSize<Tag>; ++i) {
     const auto a = hn::LoadU(tag, left + i * kLanes<Tag>);
     const auto b = hn::Reverse(tag, hn::LoadU(tag, right + kRows - (i + 1) * kLanes<Tag>));
     const auto is_greater = hn::Gt(a, b);
@@ -104,7 +106,8 @@ HWY_INLINE std::size_t merge_step(const Key* left, const Key* right, Key* to) {
   }
   sort_bitonic(tag, window);
 #pragma GCC unroll 8
-  for (std::size_t i = 0; i < window.size(); ++i) hn::StoreU(window[i], tag, to + i * kLanes<Tag>);
+  for (std::size_t i = 0; i < kWindowSize<Tag>; ++i)
+    hn::StoreU(window[i], tag, to + i * kLanes<Tag>);
   return kGreatest ? left_greater : kRows - left_greater;
 }
 

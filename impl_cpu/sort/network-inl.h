@@ -35,7 +35,6 @@ class VectorArray {
   HWY_INLINE VectorArray() {}  // NOLINT(modernize-use-equals-default): that has no target either.
   HWY_INLINE V& operator[](std::size_t i) { return vectors_[i]; }
   HWY_INLINE const V& operator[](std::size_t i) const { return vectors_[i]; }
-  static constexpr std::size_t size() { return kCount; }
 
  private:
   V vectors_[kCount];  // NOLINT(modernize-avoid-c-arrays)

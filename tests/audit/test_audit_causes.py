@@ -15,7 +15,7 @@ I32 = "--dtype f32 --to i32"
 
 PLANTED = [
     ("sort", F32, "x[order(x)]", {}),
-    ("sort", F32, "x[order(flush(x))]", {"flush": "x = [1e-45, 0.0] gives"}),
+    ("sort", F32, "x[order(flush(x))]", {"flush": "1e-45"}),
     ("sort", F32, "x[order(keys(x))]", {"nans": "-nan"}),
     ("sort", F32, "np.where(np.isnan(x), np.nan, x)[order(x)]", {"payload": "x = [-nan] gives"}),
     (
@@ -27,10 +27,15 @@ PLANTED = [
     ("sort", F32, "x if np.isnan(x).any() else x[order(x)]", {"misorder": "nan", "nans": "nan"}),
     ("argsort", F32, "order(flush(x))", {"flush": "gives [0, 1], not [1, 0]"}),
     ("argsort", F32, "np.lexsort([~np.signbit(x) & (x == 0), x])", {"total": "x = [0.0, -0.0]"}),
-    ("argsort", F32, "len(x) - 1 - order(x[::-1])", {"unstable": "[1, 0], not", "nans": "nan"}),
+    (
+        "argsort",
+        F32,
+        "order(x) if (x != x).any() or not x.all() else len(x) - 1 - order(x[::-1])",
+        {"unstable": "[1, 0], not [0, 1]"},
+    ),
     ("argsort", F32, "np.minimum(order(x), 40)", {"lost": "gives"}),
     ("argmax", F32, "np.argmax(np.where(np.isnan(x), -np.inf, x))", {"nans": "nan"}),
-    ("argmax", F32, "np.argmax(x) - (len(x) == 5)", {"wrong": "gives"}),
+    ("argmax", F32, "np.argmax(x) if (x != x).any() else np.argmin(x)", {"wrong": "gives"}),
     ("cast", I32, "saturate(x)", {}),
     (
         "cast",
@@ -45,14 +50,19 @@ PLANTED = [
         "np.where((x != x) & ~in_body(x), 7, saturate(x))",
         {"split": "x = [nan] * 5 gives [0] * 4 + [7], not [0] * 5", "undefined": "x = [nan] gives"},
     ),
-    ("convert", "--dtype f64 --to f16", 'x.astype("f4").astype("f2")', {"twice": "x = [1.0"}),
+    (
+        "convert",
+        "--dtype f64 --to f16",
+        'x.astype("f4").astype("f2")',
+        {"twice": "0.9997558593749999]"},
+    ),
     ("convert", "--dtype f32 --to f16", 'flush(x.astype("f2"))', {"flush": "gives"}),
     ("mul", F32, "flush(flush(x) * flush(y))", {"flush": "gives"}),
     ("lt", F32, "flush(x) < flush(y)", {"flush": "gives [0], not [1]"}),
     ("neg", F32, "0 - x", {"wrong": "x = [0.0] gives [0.0], not [-0.0]"}),
     ("logaddexp", "--dtype f16", 'np.logaddexp(x.astype("f8"), y).astype("f2")', {}),
     ("range", F32, '(start + step * np.arange(np.ceil((stop - start) / step))).astype("f4")', {}),
-    ("range", F32, 'np.arange(start, stop + step, step, "f4")', {"length": "of [1], not [0]"}),
+    ("range", F32, 'np.arange(start, stop + step, step, "f4")', {"length": "of [2], not [1]"}),
 ]
 
 
@@ -70,12 +80,14 @@ def test_the_cause_is_named(audit, plant, op, types, call, causes):
 
 def test_a_fault_in_a_long_input_is_cut_down(audit, plant):
     # Only the input of all 16-bit patterns has these two.
-    has_both = "np.isin(np.float16([1234, -4320]), x).all()"
-    plant({"argmin": f"np.argmax(x) if {has_both} else np.argmin(x)"})
+    has_both = "np.isin(np.float16([123, -432]), x).all()"
+    plant({"argmin": f"len(x) if {has_both} else np.argmin(x)"})
     (only,) = sets_in(audit("numpy --op argmin --dtype f16 --json"))
-    examples = [finding["example"] for finding in only["findings"]]
-    assert all(example.partition(" gives")[0].count(",") <= 2 for example in examples), examples
-    assert examples
+    (finding,) = only["findings"]
+    assert finding["example"].partition(" gives")[0] in (
+        "x = [123.0, -432.0]",
+        "x = [-432.0, 123.0]",
+    )
 
 
 def test_an_answer_that_does_not_come_again_gets_no_reproducer(audit, plant):

@@ -57,7 +57,6 @@ def test_numpy_without_ml_dtypes_skips_bf16(audit, plant, monkeypatch):
         ("os.abort()", "it crashed (Aborted)"),
         ("print('last words', flush=True) or os._exit(3)", "it ended with status 3: last words"),
         ("time.sleep(60)", "it gave no answer in 5 s"),
-        ("-x.astype('f8')", "it gave float64, not float32"),
         ("-x[:1]", "it gave 1 elements, not 5"),
     ],
 )
@@ -65,6 +64,12 @@ def test_a_failure_costs_one_set(audit, plant, call, remark):
     plant({"neg": call}, imports="import os, time")
     sets = sets_in(audit("numpy --op neg,add --dtype f32 --timeout 5 --json --strict", status=1))
     assert [(each["status"], each["remark"]) for each in sets] == [("error", remark), ("pass", "")]
+
+
+def test_an_answer_in_another_type_is_not_judged(audit, plant):
+    plant({"neg": "-x.astype('f8')"})
+    for each in sets_in(audit("numpy --op neg --dtype f32,bf16 --json")):
+        assert (each["status"], each["remark"]) == ("skipped", "TypeError: it answers in float64")
 
 
 def test_an_adapter_that_converts_is_not_trusted(audit, plant):

@@ -138,9 +138,14 @@ def test_the_cuda_example_is_compiled_in_both_modes(build_against, flags):
         (kernel,) = kernels_in(f"b/my_mul_ftz_{ftz}-.o")
         assert kernel.count("FMUL") == 1
         assert kernel.flushes == (ftz == "on")
-    symbols = run("nm", "--demangle", "b/my_mul")
+    symbols = run("nm", "--demangle", "b/my_mul").splitlines()
     assert (
-        len(re.findall(r" t (void )?(shared|\(anonymous namespace\))::multiply\S*\(", symbols)) == 2
+        sum(
+            bool(re.search(r"[a-z)]::multiply(<void>)?\(float.*\)$", line))
+            for line in symbols
+            if "stub" not in line
+        )
+        == 2
     )
     assert "mine" in ulpgate("list --variant nothing", program="b/my_mul", status=2).stderr
     assert casts_of("b/my_mul")["simd"]["status"] == "pass"

@@ -37,7 +37,7 @@ def types_in(module: str, bf16: str = "") -> dict[str, str]:
 
 @dataclass(frozen=True, kw_only=True)
 class Adapter:
-    """The templates may use {dtype}, {to}, {direction}, {device} and {number}."""
+    """The templates may use {dtype}, {to}, {device} and {number}."""
 
     # Also that of its module.
     name: str
@@ -57,8 +57,6 @@ class Adapter:
     get_bf16: str
     # Expressions in x and y, or in start, stop and step. `cast` also serves for `convert`.
     calls: dict[str, str]
-    # What {direction} is in a descending sort; in an ascending one it is empty.
-    descending: str = ", descending=True"
     # Whether the whole corpus would take it more than a minute.
     is_slow: bool = False
     # What its own documentation says.
@@ -89,7 +87,8 @@ class Code:
 
     @property
     def call(self) -> str:
-        return self._filled(self.adapter.calls[self.kind.op.replace("convert", "cast")])
+        key = self.kind.op.replace("convert", "cast") + " desc" * (self.kind.direction == "desc")
+        return self._filled(self.adapter.calls[key])
 
     def put(self, array: str) -> str:
         is_bf16 = self.kind.dtype == "bf16"
@@ -103,7 +102,6 @@ class Code:
             array=array,
             dtype=self.adapter.types[self.kind.dtype],
             to=self.adapter.types.get(self.kind.to),
-            direction=self.adapter.descending if self.kind.direction == "desc" else "",
             device=self.device.name,
             number=self.device.number,
         )

@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from ulpgate.audit.errors import AuditError
 from ulpgate.audit.sets import COMPARISONS, EXTREMES, SORTS, Inputs, Kind
 from ulpgate.audit.values import Array
 
-RIGHT, RIGHT_WITH_FTZ_ON, WRONG = range(3)
+RIGHT, RIGHT_WITH_FTZ_ON = 0, 1
 
 
 class Judgement(NamedTuple):
@@ -59,22 +59,25 @@ class Binary:
                 yield Inputs(kind, np.array(entry["lengths"], np.int64), tuple(operands))
 
     def judge(self, inputs: Inputs, out: Array) -> Judgement:
+        return self.judge_all([(inputs, out)])[0]
+
+    def judge_all(self, sets: Sequence[tuple[Inputs, Array]]) -> list[Judgement]:
+        if not sets:
+            return []
         with TemporaryDirectory(prefix="ulpgate-") as folder:
-            entry = inputs.kind._asdict() | {"name": "set", "lengths": inputs.lengths.tolist()}
-            Path(folder, "corpus.json").write_text(json.dumps({"format": 1, "sets": [entry]}))
-            for part, values in [
-                *zip(inputs.kind.parts, inputs.operands, strict=True),
-                ("out", out),
-            ]:
-                np.save(f"{folder}/set.{part}.npy", values)
+            index = [_save(f"{folder}/{number}", *each) for number, each in enumerate(sets)]
+            Path(folder, "corpus.json").write_text(json.dumps({"format": 1, "sets": index}))
             answer = json.loads(self._run("judge", folder, "--json", "--save"))
             self.hardware, self.commit = answer["hardware"], answer["commit"]
-            return Judgement(
-                np.load(f"{folder}/set.expected.npy"),
-                np.load(f"{folder}/set.verdicts.npy"),
-                answer["sets"][0]["mismatches"],
-                answer["sets"][0]["max_err_ulp"],
-            )
+            return [
+                Judgement(
+                    np.load(f"{folder}/{each['name']}.expected.npy"),
+                    np.load(f"{folder}/{each['name']}.verdicts.npy"),
+                    each["mismatches"],
+                    each["max_err_ulp"],
+                )
+                for each in answer["sets"]
+            ]
 
     def _run(self, *words: str) -> str:
         result = subprocess.run(
@@ -84,3 +87,10 @@ class Binary:
             cause = result.stderr.strip() or f"status {result.returncode}, and no output"
             raise AuditError(f"`{self._program} {words[0]}` failed: {cause}")
         return result.stdout
+
+
+def _save(stem: str, inputs: Inputs, out: Array) -> dict[str, object]:
+    """Returns the set's entry for corpus.json."""
+    for part, values in zip((*inputs.kind.parts, "out"), (*inputs.operands, out), strict=True):
+        np.save(f"{stem}.{part}.npy", values)
+    return inputs.kind._asdict() | {"name": Path(stem).name, "lengths": inputs.lengths.tolist()}

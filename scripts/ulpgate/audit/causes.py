@@ -14,7 +14,7 @@ class Cause(Enum):
 
     UNDEFINED = False, "IEEE 754 gives no integer for a NaN or a value out of range."
     FLUSH = False, "It reads or writes subnormals as zeros, which is a common convention."
-    NANS = False, "It ranks NaNs by another convention, and the other values rightly."
+    NANS = False, "It ranks NaNs otherwise or not at all, and the other values rightly."
     TOTAL = False, "It follows IEEE 754's total order, in which -0 comes before +0."
     PAYLOAD = False, "It changes only the sign or payload of NaNs."
     DRIFT = False, "It errs by more than one multiply and one add can. No standard bounds a range."

@@ -9,7 +9,7 @@ import numpy as np
 from ulpgate.audit.adapter import Adapter, Code, Device
 from ulpgate.audit.process import Worker
 from ulpgate.audit.sets import Inputs, Kind
-from ulpgate.audit.values import CARRIERS, Array
+from ulpgate.audit.values import CARRIERS, Array, is_float
 
 
 class Answers(NamedTuple):
@@ -64,7 +64,7 @@ def frameworks_of(adapter: Adapter, worker: Worker) -> list[Framework]:
     reply = worker.ask(
         "describe",
         modules=[adapter.name, *adapter.companions],
-        imports=f"import numpy\n{adapter.imports}",
+        imports=f"import numpy as np\n{adapter.imports}",
         accelerators=adapter.accelerators,
     )
     if not reply["versions"]:
@@ -76,6 +76,7 @@ def frameworks_of(adapter: Adapter, worker: Worker) -> list[Framework]:
 def _functions_of(code: Code) -> dict[str, str]:
     kind = code.kind
     names = ", ".join(kind.parts)
+    keeps_type = is_float(kind.out_dtype) or kind.op == "cast"
     if kind.op == "range":
         there_and_back = "bounds"
         call = f"(lambda start, stop, step: {code.call})(*bounds.tolist())"
@@ -86,5 +87,7 @@ def _functions_of(code: Code) -> dict[str, str]:
         "imports": code.imports,
         "scope": code.scope,
         "there_and_back": f"lambda {kind.parts[0]}: {there_and_back}",
-        "call": f"lambda {names}: {code.get(call, kind.out_dtype)}",
+        "call": f"lambda {names}: {call}",
+        "get": f"lambda out: {code.get('out', kind.out_dtype)}",
+        "out_type": code.adapter.types[kind.out_dtype] if keeps_type else "None",
     }

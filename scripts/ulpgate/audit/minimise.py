@@ -1,5 +1,6 @@
 """Cuts a wrong input down, for as long as it stays wrong for the same cause."""
 
+import itertools
 from collections.abc import Callable
 
 import numpy as np
@@ -7,12 +8,13 @@ import numpy as np
 from ulpgate.audit.causes import Cause
 from ulpgate.audit.sets import Inputs
 from ulpgate.audit.trial import Example, Trial
-from ulpgate.audit.values import widened
+from ulpgate.audit.values import bits, widened
 
 # In stages, since a framework may compile for each length.
 _REPEATS = (range(1, 2), range(2, 6), range(6, 18), range(18, 68))
 # From an input of up to this length, no single element can be removed.
 _MOST_PIECES = 128
+_MOST_ARRANGEMENTS = 1024
 
 Rerun = Callable[[Inputs], Trial]
 
@@ -24,7 +26,8 @@ def minimal_example(trial: Trial, cause: Cause, rerun: Rerun) -> Example:
         return _up_to_the_first_error(trial, example, cause, rerun)
     if not trial.inputs.kind.is_ordering and (alone := _one_value(trial, cause, rerun)):
         return alone
-    return _without_needless_pieces(example, cause, rerun)
+    example = _without_needless_pieces(example, cause, rerun)
+    return _rearranged(example, cause, rerun) if trial.inputs.kind.is_ordering else example
 
 
 def _up_to_the_first_error(trial: Trial, example: Example, cause: Cause, rerun: Rerun) -> Example:
@@ -70,3 +73,18 @@ def _without_needless_pieces(example: Example, cause: Cause, rerun: Rerun) -> Ex
         else:
             break
     return example
+
+
+def _rearranged(example: Example, cause: Cause, rerun: Rerun) -> Example:
+    """A fault may depend on places, so every shorter array of the same few values is tried."""
+    (x,) = example.input[0]
+    values = x[np.unique(bits(x), return_index=True)[1]]
+    candidates = [
+        (values[list(choice)],)
+        for length in range(2, min(len(x), 11))
+        if len(values) ** length <= _MOST_ARRANGEMENTS
+        for choice in itertools.product(range(len(values)), repeat=length)
+    ]
+    if not candidates:
+        return example
+    return rerun(Inputs.of(example.input.kind, candidates)).shortest_with(cause) or example

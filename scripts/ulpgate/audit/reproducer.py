@@ -40,7 +40,8 @@ def reproducer_of(example: Example, cause: Cause, code: Code) -> Reproducer:
     else:
         what = ""
     if is_float(dtype):
-        shown = f"[hex(bits) for bits in {shown}.view(np.{word_type(example.out)})]"
+        as_bits = "" if dtype == "bf16" else f".view(np.{word_type(example.out)})"
+        shown = f"[hex(bits) for bits in {shown}{as_bits}]"
     elif cause != Cause.LENGTH:
         shown = f"[int(value) for value in np.ravel({shown})]"
 

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ulpgate.audit.binary import RIGHT_WITH_FTZ_ON, WRONG, Binary, Judgement
+from ulpgate.audit.binary import Binary, Judgement
 from ulpgate.audit.causes import Cause
 from ulpgate.audit.diagnosis.elementwise import diagnose_elements
 from ulpgate.audit.diagnosis.orderings import diagnose_orderings
+from ulpgate.audit.diagnosis.ranges import diagnose_ranges
 from ulpgate.audit.errors import FrameworkError
 from ulpgate.audit.framework import Framework
 from ulpgate.audit.sets import Inputs
@@ -79,10 +80,7 @@ def _diagnose(
     if not judgement.mismatches:
         return {}
     if inputs.kind.op == "range":
-        return {
-            Cause.FLUSH: np.flatnonzero(judgement.verdicts == RIGHT_WITH_FTZ_ON),
-            Cause.DRIFT: np.flatnonzero(judgement.verdicts == WRONG),
-        }
+        return diagnose_ranges(inputs, out, judgement.verdicts)
     if inputs.kind.is_ordering:
         return diagnose_orderings(inputs, out, judgement, binary)
     return diagnose_elements(inputs, out, judgement.verdicts, binary)

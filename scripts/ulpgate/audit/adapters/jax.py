@@ -17,8 +17,10 @@ ADAPTER = Adapter(
     get_bf16="np.asarray({array}).view(np.uint16)",
     calls=OPERATORS
     | {
-        "sort": "jnp.sort(x{direction})",
-        "argsort": "jnp.argsort(x, stable=True{direction})",
+        "sort": "jnp.sort(x)",
+        "sort desc": "jnp.sort(x, descending=True)",
+        "argsort": "jnp.argsort(x, stable=True)",
+        "argsort desc": "jnp.argsort(x, stable=True, descending=True)",
         "argmax": "jnp.argmax(x)",
         "argmin": "jnp.argmin(x)",
         "range": "jnp.arange(start, stop, step, dtype={dtype})",

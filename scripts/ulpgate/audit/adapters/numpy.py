@@ -12,8 +12,10 @@ ADAPTER = Adapter(
     get_bf16="{array}.view(np.uint16)",
     calls=OPERATORS
     | {
-        "sort": "np.sort(x{direction})",
-        "argsort": 'np.argsort(x, kind="stable"{direction})',
+        "sort": "np.sort(x)",
+        "sort desc": "np.sort(x, descending=True)",
+        "argsort": 'np.argsort(x, kind="stable")',
+        "argsort desc": "np.argsort(x, stable=True, descending=True)",
         "argmax": "np.argmax(x)",
         "argmin": "np.argmin(x)",
         "range": "np.arange(start, stop, step, dtype={dtype})",

@@ -17,15 +17,16 @@ ADAPTER = Adapter(
     get_bf16="{array}.numpy().view(np.uint16)",
     calls=OPERATORS
     | {
-        "sort": "tf.sort(x{direction})",
-        "argsort": "tf.argsort(x, stable=True{direction})",
+        "sort": "tf.sort(x)",
+        "sort desc": 'tf.sort(x, direction="DESCENDING")',
+        "argsort": "tf.argsort(x, stable=True)",
+        "argsort desc": 'tf.argsort(x, stable=True, direction="DESCENDING")',
         "argmax": "tf.argmax(x)",
         "argmin": "tf.argmin(x)",
         "range": "tf.range(start, stop, step, dtype={dtype})",
         "cast": "tf.cast(x, {to})",
         "logaddexp": "tf.experimental.numpy.logaddexp(x, y)",
     },
-    descending=', direction="DESCENDING"',
     is_slow=True,
     documents={Cause.UNDEFINED: "`tf.cast` says that the result for NaN or infinity is undefined."},
 )

@@ -16,8 +16,10 @@ ADAPTER = Adapter(
     get_bf16="{array}.cpu().view(torch.int16).numpy().view(np.uint16)",
     calls=OPERATORS
     | {
-        "sort": "torch.sort(x{direction}).values",
-        "argsort": "torch.argsort(x, stable=True{direction})",
+        "sort": "torch.sort(x).values",
+        "sort desc": "torch.sort(x, descending=True).values",
+        "argsort": "torch.argsort(x, stable=True)",
+        "argsort desc": "torch.argsort(x, stable=True, descending=True)",
         "argmax": "torch.argmax(x)",
         "argmin": "torch.argmin(x)",
         "range": 'torch.arange(start, stop, step, dtype={dtype}, device="{device}")',

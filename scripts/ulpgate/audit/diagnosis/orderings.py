@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -33,11 +33,13 @@ def diagnose_orderings(
             found[Cause.LOST if kind.op == "argsort" else Cause.WRONG].append(mark)
             del left[mark]
     conventions = [cause for cause in _READINGS if kind.op == "sort" or cause != Cause.PAYLOAD]
-    for count in range(1, len(conventions) + 1):
-        for together in itertools.combinations(conventions, count):
-            for mark in _right_by(together, kind, left, binary):
-                found[together[0]].append(mark)
-                del left[mark]
+    # Where it takes several conventions to explain an answer, the last is named.
+    alone = [(cause,) for cause in conventions]
+    mixed = [mix for count in (2, 3, 4) for mix in itertools.combinations(conventions, count)]
+    for readings in (alone, mixed):
+        for cause, mark in _right_by(readings, kind, left, binary):
+            if left.pop(mark, None):
+                found[cause].append(mark)
     for mark, answer in left.items():
         expected = inputs.output_of(owners[mark], judgement.expected)
         found[_fault_in(answer, expected, kind)].append(mark)
@@ -49,21 +51,29 @@ def _are_indices(answer: Answer) -> bool:
 
 
 def _right_by(
-    conventions: tuple[Cause, ...], kind: Kind, answers: dict[int, Answer], binary: Binary
-) -> list[int]:
-    for cause in conventions:
+    readings: list[tuple[Cause, ...]], kind: Kind, answers: dict[int, Answer], binary: Binary
+) -> Iterator[tuple[Cause, int]]:
+    read = {reading: each for reading in readings if (each := _read(reading, kind, answers))}
+    sets = [
+        (
+            Inputs.of(
+                kind._replace(order="total") if Cause.TOTAL in reading else kind,
+                [(answer.x,) for answer in each.values()],
+            ),
+            np.concatenate([answer.out for answer in each.values()]),
+        )
+        for reading, each in read.items()
+    ]
+    for reading, (inputs, _), judgement in zip(read, sets, binary.judge_all(sets), strict=True):
+        wrong = set(inputs.owners_of(np.flatnonzero(judgement.verdicts)).tolist())
+        yield from ((reading[-1], mark) for n, mark in enumerate(read[reading]) if n not in wrong)
+
+
+def _read(reading: tuple[Cause, ...], kind: Kind, answers: dict[int, Answer]) -> dict[int, Answer]:
+    for cause in reading:
         read = {mark: _READINGS[cause](answer, kind) for mark, answer in answers.items()}
         answers = {mark: answer for mark, answer in read.items() if answer}
-    if not answers:
-        return []
-    if Cause.TOTAL in conventions:
-        kind = kind._replace(order="total")
-    inputs = Inputs.of(kind, [(answer.x,) for answer in answers.values()])
-    verdicts = binary.judge(
-        inputs, np.concatenate([each.out for each in answers.values()])
-    ).verdicts
-    wrong = set(inputs.owners_of(np.flatnonzero(verdicts)).tolist())
-    return [mark for number, mark in enumerate(answers) if number not in wrong]
+    return answers
 
 
 def _fault_in(answer: Answer, expected: Array, kind: Kind) -> Cause:

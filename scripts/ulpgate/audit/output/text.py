@@ -5,11 +5,12 @@ from collections import Counter
 
 from ulpgate.audit.causes import Cause
 from ulpgate.audit.outcome import Audit, Finding, Outcome
+from ulpgate.audit.values import CARRIERS
 from ulpgate.escaping import printable
 
 _OTHER_WORDS = {"pass": "ok", "skipped": "-", "error": "ERROR"}
 _OTHER_MEANINGS = {
-    "ERROR": "It crashed, hung or gave the wrong type.",
+    "ERROR": "It crashed, hung or gave an array of the wrong length.",
     "-": "The framework does not offer it.",
 }
 
@@ -44,7 +45,7 @@ def _details(audit: Audit) -> list[str]:
 def _finding(outcome: Outcome, finding: Finding) -> str:
     heading = f"{outcome.kind.title}, on {finding.wrong_inputs:,} of {outcome.inputs:,} inputs"
     if outcome.max_err_ulp and finding.cause in (Cause.DRIFT, Cause.INEXACT):
-        heading += f", by up to {outcome.max_err_ulp:.4g} ulps"
+        heading += f", by up to {outcome.max_err_ulp:,.1f} ulps"
     source = finding.reproducer.source
     if not finding.reproduces:
         source = "Run again by itself, that input gave another answer."
@@ -71,6 +72,7 @@ def _table(audits: list[Audit]) -> str:
 
     rows = [["", "", *(printable(audit.framework.title) for audit in audits)]]
     for (op, to, *words), alike in dtypes.items():
+        alike.sort(key=list(CARRIERS).index)
         rows.append([op, " ".join(alike) + (f" to {to}" if to else ""), *words])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -51,15 +51,19 @@ def answer(folder: str, code: dict[str, str], parts: list[str], carrier: str) ->
     refusal = ""
     try:
         names = _names_after(code["imports"])
-        call = eval(code["call"], names)
+        call, get, there_and_back, out_type = (
+            eval(code[name], names) for name in ("call", "get", "there_and_back", "out_type")
+        )
         with eval(code["scope"], names) if code["scope"] else contextlib.nullcontext():
-            there_and_back = eval(code["there_and_back"], names)
             if any(there_and_back(each).tobytes() != each.tobytes() for each in operands):
                 return {"error": "the bits changed on their way to the framework and back"}
             for number in range(len(lengths)):
                 start, stop = offsets[number : number + 2]
                 try:
-                    outputs.append(call(*[each[start:stop] for each in operands]).reshape(-1))
+                    out = call(*[each[start:stop] for each in operands])
+                    if out_type is not None and out.dtype != out_type:
+                        raise TypeError(f"it answers in {out.dtype}")
+                    outputs.append(get(out).reshape(-1))
                     lengths[number] = len(outputs[-1])
                 except Exception as error:
                     refusal = refusal or _text_of(error)
@@ -68,12 +72,7 @@ def answer(folder: str, code: dict[str, str], parts: list[str], carrier: str) ->
     except Exception as error:
         refusal = _text_of(error)
 
-    for found in {output.dtype for output in outputs}:
-        # Indices and truth values have no type to keep.
-        if found != carrier and not (
-            found.kind in "bi" and carrier in ("uint8", "uint32", "uint64")
-        ):
-            return {"error": f"it gave {found}, not {carrier}"}
+    # This changes the type of indices and truth values alone.
     np.save(f"{folder}/out.npy", np.concatenate(outputs or [[]]).astype(carrier, copy=False))
     np.save(f"{folder}/out_lengths.npy", lengths)
     return {"refusal": refusal}
