@@ -139,6 +139,16 @@ std::vector<const Kernel*> choose_kernels(const std::vector<const Kernel*>& kern
   if (fitting.empty()) throw UsageError("the selection matches nothing: no variant covers it");
   if (names.empty()) return chosen;
 
+  for (const Kernel& kernel : all_kernels()) {
+    const auto is_it = [&](const std::string& name) {
+      return lower_case(name) == kernel.options.name;
+    };
+    if (std::any_of(names.begin(), names.end(), is_it) &&
+        !contains(variant_names(kernels), kernel.options.name)) {
+      throw UsageError("the variant {} is for the {}, which is not in use", kernel.options.name,
+                       name_of(kernel.options.device));
+    }
+  }
   const Names wanted = choose_all("--variant", names, variant_names(kernels));
   std::erase_if(chosen,
                 [&](const Kernel* kernel) { return !contains(wanted, kernel->options.name); });

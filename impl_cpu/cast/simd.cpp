@@ -28,6 +28,9 @@ HWY_INLINE auto truncate_to_i32([[maybe_unused]] D floats, hn::Vec<D> x) {
 #else
     return hn::ConvertTo(ints, x);
 #endif
+  } else if constexpr (HWY_TARGET == HWY_EMU128) {
+    // Highway 1.0.3 gives the lowest integer for anything below the next one.
+    return hn::DemoteTo(ints, hn::Trunc(x));
   } else {
     return hn::DemoteTo(ints, x);
   }

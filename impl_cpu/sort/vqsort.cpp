@@ -45,7 +45,8 @@ const Variant<Sort> sort{{.name = "vqsort", .source = "highway"}, sort_on_keys(v
 
 // Without vectors, vqsort aborts on the 128-bit entries of f64.
 bool can_sort_entries(Types types) {
-  return types.dtype != Dtype::f64 || lower_case(highway_target_name()) != "scalar";
+  const std::string target = lower_case(highway_target_name());
+  return types.dtype != Dtype::f64 || (target != "scalar" && target != "emu128");
 }
 
 const Variant<Argsort> argsort{{.name = "vqsort",

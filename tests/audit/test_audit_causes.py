@@ -35,7 +35,7 @@ PLANTED = [
     ),
     ("argsort", F32, "np.minimum(order(x), 40)", {"lost": "gives"}),
     ("argmax", F32, "np.argmax(np.where(np.isnan(x), -np.inf, x))", {"nans": "nan"}),
-    ("argmax", F32, "np.argmax(x) if (x != x).any() else np.argmin(x)", {"wrong": "gives"}),
+    ("argmax", F32, "np.argmin(x) if (abs(x) > 0.1).all() else np.argmax(x)", {"wrong": "gives"}),
     ("cast", I32, "saturate(x)", {}),
     (
         "cast",
@@ -81,7 +81,7 @@ def test_the_cause_is_named(audit, plant, op, types, call, causes):
 def test_a_fault_in_a_long_input_is_cut_down(audit, plant):
     # Only the input of all 16-bit patterns has these two.
     has_both = "np.isin(np.float16([123, -432]), x).all()"
-    plant({"argmin": f"len(x) if {has_both} else np.argmin(x)"})
+    plant({"argmin": f"np.int64(len(x)) if {has_both} else np.argmin(x)"})
     (only,) = sets_in(audit("numpy --op argmin --dtype f16 --json"))
     (finding,) = only["findings"]
     assert finding["example"].partition(" gives")[0] in (

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import BIN, ROOT, names, ulpgate
+from harness import BIN, ROOT, names, refusal, ulpgate
 from package_support import (
     HERE,
     assert_ftz_is_as_asked,
@@ -147,7 +147,7 @@ def test_the_cuda_example_is_compiled_in_both_modes(build_against, flags):
         )
         == 2
     )
-    assert "mine" in ulpgate("list --variant nothing", program="b/my_mul", status=2).stderr
+    assert "mine is for the gpu" in refusal("list --variant mine --device cpu", program="b/my_mul")
     assert casts_of("b/my_mul")["simd"]["status"] == "pass"
 
 
