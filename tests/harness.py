@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import platform
 import subprocess
 import sys
 from pathlib import Path
@@ -19,8 +20,12 @@ TIME_COLUMNS = ["time_ns", "noise", "samples", "items_per_s", "bytes_per_s", "li
 BRIEFLY = "--rounds 1 --benchmark_min_time 0.001s"
 ONE_MODE = "--device cpu --threads 1 --ftz off"
 
+IS_EMULATED = "ULPGATE_EMULATOR" in os.environ
+IS_ARM = IS_EMULATED or platform.machine() == "aarch64"
+
 needs_real_memory = pytest.mark.skipif(
-    BIN.parent.name == "sanitize", reason="the sanitizers map and use memory of their own"
+    IS_EMULATED or BIN.parent.name == "sanitize",
+    reason="the emulator and the sanitizers map and use memory of their own",
 )
 
 

@@ -69,7 +69,7 @@ PLANTED = [
 @pytest.mark.parametrize(("op", "types", "call", "causes"), PLANTED)
 def test_the_cause_is_named(audit, plant, op, types, call, causes):
     plant({op.replace("convert", "cast"): call}, imports=HELPERS)
-    first = sets_in(audit(f"numpy --op {op} {types} --json"))[0]
+    first = sets_in(audit(f"--framework numpy --op {op} {types} --json"))[0]
     assert first["status"] == ("mismatch" if causes else "pass")
     found = {finding["cause"]: finding for finding in first["findings"]}
     assert found.keys() == causes.keys()
@@ -82,7 +82,7 @@ def test_a_fault_in_a_long_input_is_cut_down(audit, plant):
     # Only the input of all 16-bit patterns has these two.
     has_both = "np.isin(np.float16([123, -432]), x).all()"
     plant({"argmin": f"np.int64(len(x)) if {has_both} else np.argmin(x)"})
-    (only,) = sets_in(audit("numpy --op argmin --dtype f16 --json"))
+    (only,) = sets_in(audit("--framework numpy --op argmin --dtype f16 --json"))
     (finding,) = only["findings"]
     assert finding["example"].partition(" gives")[0] in (
         "x = [123.0, -432.0]",
@@ -93,5 +93,5 @@ def test_a_fault_in_a_long_input_is_cut_down(audit, plant):
 def test_an_answer_that_does_not_come_again_gets_no_reproducer(audit, plant):
     imports = "np.calls = getattr(np, 'calls', [])"
     plant({"neg": "np.calls.append(1) or (x if len(np.calls) == 3 else -x)"}, imports=imports)
-    (only,) = sets_in(audit("numpy --op neg --dtype f32 --json"))
+    (only,) = sets_in(audit("--framework numpy --op neg --dtype f32 --json"))
     assert [finding["reproducer"] for finding in only["findings"]] == [None]

@@ -17,19 +17,19 @@ NEG = "--op neg --dtype f32"
 
 def test_mismatches_change_the_status_only_when_strict(audit, plant):
     plant({})
-    audit(f"NumPy {NEG} --strict")
+    audit(f"--framework NumPy {NEG} --strict")
     plant({"neg": "0 - x"})
-    output = audit(f"numpy {NEG}")
+    output = audit(f"--framework numpy {NEG}")
     assert re.search("^neg +f32 +WRONG$", output, re.M)
     assert "    out = 0 - x\n" in output
-    audit(f"numpy {NEG} --strict", status=1)
+    audit(f"--framework numpy {NEG} --strict", status=1)
 
 
 def test_a_framework_that_is_not_installed(audit, plant):
     for place in ("torch", "jax", "tensorflow"):
         plant({}, place, name="no_such_module", title=place.title())
     assert "\nJax: not installed\n" in audit(NEG)
-    assert "Jax: not installed" in audit(f"numpy,jax {NEG}", status=2)
+    assert "Jax: not installed" in audit(f"--framework numpy,jax {NEG}", status=2)
 
 
 def test_another_environment(audit):
@@ -44,7 +44,7 @@ def test_numpy_without_ml_dtypes_skips_bf16(audit, plant, monkeypatch):
     Path("ml_dtypes.py").write_text("raise ImportError('absent')")
     monkeypatch.setenv("PYTHONPATH", str(Path.cwd()))
     plant({}, companions=())
-    sets = sets_in(audit("numpy --op neg --dtype f32,bf16 --json"))
+    sets = sets_in(audit("--framework numpy --op neg --dtype f32,bf16 --json"))
     assert [(each["status"], each["remark"]) for each in sets] == [
         ("pass", ""),
         ("skipped", "ImportError: absent"),
@@ -62,25 +62,27 @@ def test_numpy_without_ml_dtypes_skips_bf16(audit, plant, monkeypatch):
 )
 def test_a_failure_costs_one_set(audit, plant, call, remark):
     plant({"neg": call}, imports="import os, time")
-    sets = sets_in(audit("numpy --op neg,add --dtype f32 --timeout 5 --json --strict", status=1))
+    sets = sets_in(
+        audit("--framework numpy --op neg,add --dtype f32 --timeout 5 --json --strict", status=1)
+    )
     assert [(each["status"], each["remark"]) for each in sets] == [("error", remark), ("pass", "")]
 
 
 def test_an_answer_in_another_type_is_not_judged(audit, plant):
     plant({"neg": "-x.astype('f8')"})
-    for each in sets_in(audit("numpy --op neg --dtype f32,bf16 --json")):
+    for each in sets_in(audit("--framework numpy --op neg --dtype f32,bf16 --json")):
         assert (each["status"], each["remark"]) == ("skipped", "TypeError: it answers in float64")
 
 
 def test_an_adapter_that_converts_is_not_trusted(audit, plant):
     plant({}, put="{array}.astype('f8').astype('f4')")
-    (only,) = sets_in(audit(f"numpy {NEG} --json"))
+    (only,) = sets_in(audit(f"--framework numpy {NEG} --json"))
     assert (only["status"], only["remark"][:16]) == ("error", "the bits changed")
 
 
 def test_inputs_that_raise_are_counted_and_the_others_judged(audit, plant):
     plant({"neg": "1 / 0 if len(x) == 5 else -x"})
-    (only,) = sets_in(audit(f"numpy {NEG} --json"))
+    (only,) = sets_in(audit(f"--framework numpy {NEG} --json"))
     assert only["status"] == "pass"
     assert re.match(r"it refused \d+ of the inputs: ZeroDivisionError", only["remark"])
 
@@ -92,14 +94,14 @@ def test_a_changed_mode_stays_with_its_framework(audit, plant):
     )
     plant({}, "torch", title="Meddler", imports=rounds_up)
     plant({})
-    sets = sets_in(audit("torch numpy --op add --dtype f32 --json"))
+    sets = sets_in(audit("--framework torch,numpy --op add --dtype f32 --json"))
     assert [each["status"] for each in sets] == ["mismatch", "pass"]
 
 
 def test_each_device_has_a_column_and_rows(audit, plant):
     accelerators = '[("gpu", "card", 0, "Card A"), ("gpu", "card", 1, "=Card B")]'
     plant({"neg": "0 - x if {number} == 1 else -x"}, accelerators=accelerators)
-    output = audit(f"numpy {NEG} --out audit.csv")
+    output = audit(f"--framework numpy {NEG} --out audit.csv")
     assert re.search("NumPy +NumPy gpu:0 +NumPy gpu:1\nneg +f32 +ok +ok +WRONG\n", output)
     assert [(row["gpu"], row["hardware"], row["status"]) for row in read_rows("audit.csv")[1:]] == [
         ("0", "Card A", "pass"),
@@ -109,7 +111,7 @@ def test_each_device_has_a_column_and_rows(audit, plant):
 
 def test_compare_says_what_an_upgrade_broke_and_fixed(audit, plant, capsys):
     flushing = "np.where(abs(x) < 1e-38, np.copysign(0, x), x)"
-    words = "numpy --op neg,add,sub,mul,div --dtype f32 --out"
+    words = "--framework numpy --op neg,add,sub,mul,div --dtype f32 --out"
     plant({"neg": "0 - x", "sub": f"{flushing} - y", "mul": "x * y + 0"})
     audit(f"{words} old.csv")
     plant({"add": "x - y", "sub": "y - x", "mul": f"{flushing} * y"})
@@ -129,7 +131,7 @@ def test_compare_says_what_an_upgrade_broke_and_fixed(audit, plant, capsys):
 
 def test_a_report_of_two_frameworks_has_no_warning(audit, plant, capsys):
     plant({"neg": "0 - x"}, "torch", name="ml_dtypes", companions=())
-    audit(f"numpy torch {NEG} --out audit.csv")
+    audit(f"--framework numpy,torch {NEG} --out audit.csv")
     assert report(["audit.csv", "--format", "markdown"]) == 0
     captured = capsys.readouterr()
     assert "**Failed the gate:** neg ml\\_dtypes." in captured.out
@@ -138,14 +140,14 @@ def test_a_report_of_two_frameworks_has_no_warning(audit, plant, capsys):
 
 def test_an_existing_file_is_kept(audit):
     Path("audit.csv").write_text("mine")
-    assert "--force" in audit(f"numpy {NEG} --out audit.csv", status=2)
+    assert "--force" in audit(f"--framework numpy {NEG} --out audit.csv", status=2)
     assert Path("audit.csv").read_text() == "mine"
-    assert "Is a directory" in audit(f"numpy {NEG} --out . --force", status=2)
+    assert "Is a directory" in audit(f"--framework numpy {NEG} --out . --force", status=2)
 
 
 def test_bad_usage(audit, capsys):
-    assert "no operation" in audit("numpy --op logaddexp --dtype f64", status=2)
+    assert "no operation" in audit("--framework numpy --op logaddexp --dtype f64", status=2)
     assert main(["--ulpgate", "absent"]) == 2
     with pytest.raises(SystemExit, match="2"):
-        main(["keras"])
+        main(["--framework", "keras"])
     assert "choose from numpy, torch, jax, tensorflow" in capsys.readouterr().err

@@ -10,7 +10,7 @@ from ulpgate.report.cli import main as report
 
 
 def test_numpy(audit):
-    sets = sets_in(audit("numpy --json --out audit.csv"))
+    sets = sets_in(audit("--framework numpy --json --out audit.csv"))
     causes = {
         (each["op"], each["dtype"], each["to"]): {finding["cause"] for finding in each["findings"]}
         for each in sets

@@ -3,11 +3,11 @@
 import re
 
 import pytest
-from harness import PLANTED, needs_real_memory, ulpgate, with_peak_bytes
+from harness import IS_ARM, PLANTED, needs_real_memory, ulpgate, with_peak_bytes
 
 ROW = re.compile(r"^  (\w+) +(off|on) +([\d,]+) +([\d,]+) *(.*)$", re.MULTILINE)
 
-takes_2_to_the_32 = pytest.mark.skipif(needs_real_memory.args[0], reason="too slow when sanitized")
+takes_2_to_the_32 = pytest.mark.skipif(needs_real_memory.args[0], reason="too slow in this build")
 
 
 def tallies(output):
@@ -30,12 +30,10 @@ def test_every_unary_16_bit_operation():
     assert {wrong for (_, variant, _), (_, wrong, _) in found.items() if variant == "simd"} == {0}
     assert output.endswith("Every variant without a caveat is right on every input.\n")
 
-    # All NaNs, and +inf; the lowest integer is right for -inf.
-    assert found["cast f16 to i32", "native", "off"] == (
-        2**16,
-        2 * 1023 + 1,
-        "inf (0x7c00) gave -2147483648 (0x80000000), not 2147483647 (0x7fffffff)",
-    )
+    # On x86, all NaNs and +inf; the lowest integer is right for -inf.
+    first = "inf (0x7c00) gave -2147483648 (0x80000000), not 2147483647 (0x7fffffff)"
+    native = (2**16, 0, "") if IS_ARM else (2**16, 2 * 1023 + 1, first)
+    assert found["cast f16 to i32", "native", "off"] == native
     assert found["convert bf16 to f64", "eigen_cast", "off"][1] == 0
     assert found["convert bf16 to f64", "eigen_cast", "on"][1] == 2 * 127
 

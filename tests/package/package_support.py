@@ -83,7 +83,7 @@ def assert_the_commands_work(commands, program, **options):
     run(commands / "ulpgate-report", "casts.csv", **options)
     assert "branchless" in Path("report.html").read_text()
     assert "simd" in run(commands / "ulpgate-compare", "casts.csv", "casts.csv", "--all", **options)
-    audit = ["numpy", "--op", "cast", "--dtype", "f64", "--to", "i32", "--ulpgate", program]
+    audit = ["--framework=numpy", "--op=cast", "--dtype=f64", "--to=i32", f"--ulpgate={program}"]
     assert "np.int32" in run(commands / "ulpgate-audit", *audit, **options)
 
 

@@ -39,10 +39,10 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     )
     add = parser.add_argument
     add(
-        "frameworks",
-        nargs="*",
+        "--framework",
         type=_list_of(ADAPTERS),
-        metavar="FRAMEWORK",
+        action="extend",
+        metavar="LIST",
         help=f"{', '.join(ADAPTERS)}; default: all that are installed",
     )
     add("--op", type=_list_of(OPERATIONS), action="extend", metavar="LIST", help="default: all")
@@ -57,6 +57,4 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     add("--out", type=Path, metavar="FILE.csv", help="also write a result file")
     add("--force", action="store_true", help="overwrite it")
     add("--label", default="", metavar="TEXT", help="written in every row")
-    arguments = parser.parse_intermixed_args(words)
-    arguments.frameworks = [name for names in arguments.frameworks for name in names]
-    return arguments
+    return parser.parse_args(words)

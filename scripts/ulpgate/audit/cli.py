@@ -83,7 +83,7 @@ def _find_frameworks(
     if not python:
         raise AuditError(f"--python {named} is neither a program nor an environment's folder")
     frameworks, absences = [], {}
-    for name in dict.fromkeys(arguments.frameworks or ADAPTERS):
+    for name in dict.fromkeys(arguments.framework or ADAPTERS):
         adapter, worker = ADAPTERS[name], Worker(python, arguments.timeout)
         workers.callback(worker.stop)
         try:
@@ -93,7 +93,7 @@ def _find_frameworks(
         frameworks += found
         if not found:
             absences[adapter.title] = why
-    if not frameworks or (absences and arguments.frameworks):
+    if not frameworks or (absences and arguments.framework):
         causes = "; ".join(f"{title}: {why}" for title, why in absences.items())
         raise AuditError(f"{causes} (under {python}; --python names another)")
     return frameworks, absences
