@@ -9,7 +9,9 @@ namespace ulpgate {
 struct ByMasks {
   template <class Bits>
   static constexpr Bits choose(bool is_special, Bits special, Bits usual) {
-    return blend(is_special, special, usual);
+    // Not `blend`, which GCC 15 sees through, and turns into a branch where one side costs more.
+    return static_cast<Bits>((special & mask_if<Bits>(is_special)) |
+                             (usual & mask_if<Bits>(!is_special)));
   }
 };
 

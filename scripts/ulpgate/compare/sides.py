@@ -21,7 +21,6 @@ class Side:
     status: str = "skipped"
     conforms: str = ""
     detail: str = ""
-    caveat: str = ""
 
     @property
     def has_failed(self) -> bool:
@@ -54,9 +53,9 @@ def _cases_with_several(column: str, rows: pd.DataFrame) -> set[str]:
 
 
 def _gather(rows: pd.DataFrame, on_cards: set[str], on_machines: set[str]) -> dict[str, Side]:
-    columns = "case gpu hardware threads commit caveat file line status conforms time_ns detail"
+    columns = "case gpu hardware threads commit status conforms time_ns detail file line"
     sides: dict[str, Side] = {}
-    for case, gpu, hardware, threads, commit, caveat, file, line, *result in zip(
+    for case, gpu, hardware, threads, commit, status, conforms, time_ns, detail, file, line in zip(
         *(rows[column].tolist() for column in columns.split()), strict=True
     ):
         name = case
@@ -66,11 +65,11 @@ def _gather(rows: pd.DataFrame, on_cards: set[str], on_machines: set[str]) -> di
             name += f" on {hardware}"
         side = sides.get(name.lower())
         if side is None:
-            side = sides[name.lower()] = Side(name, hardware, threads, commit, caveat=caveat)
+            side = sides[name.lower()] = Side(name, hardware, threads, commit)
         if commit.lower() != side.commit.lower():
             raise CompareError(
                 f"{file}, line {line}: this row is of commit {commit!r}, and an earlier one of its "
                 f"case is of {side.commit!r}; give each side the rows of one commit"
             )
-        side.add(*result)
+        side.add(status, conforms, time_ns, detail)
     return sides

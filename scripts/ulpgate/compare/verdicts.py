@@ -6,7 +6,7 @@ from statistics import median
 from ulpgate.compare.model import LOOKS_FASTER, LOOKS_SLOWER, Finding, Verdict
 from ulpgate.compare.sides import Side
 from ulpgate.compare.statistics import ALPHA, Estimate, holm
-from ulpgate.results.columns import is_audit
+from ulpgate.results.columns import audit_causes, is_audit
 
 
 def first_look(name: str, base: Side | None, head: Side | None) -> tuple[Finding, bool]:
@@ -83,14 +83,14 @@ def _settled_without_timing(base: Side | None, head: Side | None) -> tuple[Verdi
 
 
 def _between_failed_audits(base: Side, head: Side) -> tuple[Verdict, str]:
-    """An audit's row has a caveat if its mismatches are conventions, and none is a fault."""
-    if base.caveat and not head.caveat:
-        return Verdict.BROKEN, _with_detail("now has a fault", head)
-    if head.caveat and not base.caveat:
-        return Verdict.FIXED, "now differs only by convention"
-    return Verdict.SAME, "fails on both sides" + (
-        "" if base.detail == head.detail else ", in other ways"
-    )
+    """By the causes that each names. Faults, in capitals, count before conventions."""
+    before, after = (set(audit_causes(side.detail) or ["ERROR"]) for side in (base, head))
+    for counts in (str.isupper, str.islower):
+        if gained := sorted(filter(counts, after - before)):
+            return Verdict.BROKEN, _with_detail(f"now {' and '.join(gained)}", head)
+        if lost := sorted(filter(counts, before - after)):
+            return Verdict.FIXED, f"no longer {' or '.join(lost)}, but still a mismatch"
+    return Verdict.SAME, "fails alike on both sides"
 
 
 def _state(side: Side) -> str:

@@ -1,5 +1,6 @@
 """The columns of a result file, as docs/results.md describes them."""
 
+import re
 from pathlib import Path
 
 SCHEMA = 1
@@ -38,6 +39,11 @@ class ResultError(Exception):
 
 def is_audit(case: str) -> bool:
     return f"/input:{AUDIT_INPUT}/" in case.lower()
+
+
+def audit_causes(detail: str) -> list[str]:
+    """Each starts a counterexample, like `flush: x = [1e-45] gives...`."""
+    return re.findall(r"(?:^|; )(\w+): (?:x|start, stop, step) = ", detail)
 
 
 def fault_at(path: Path, line: int, cause: str) -> ResultError:

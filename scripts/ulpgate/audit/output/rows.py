@@ -41,6 +41,11 @@ def _cells(audit: Audit, outcome: Outcome, binary: Binary) -> dict[str, object]:
     causes = [finding.cause for finding in outcome.findings]
     is_fair = not any(cause.is_fault for cause in causes)
     examples = [f"{each.cause.word}: {each.reproducer.summary}" for each in outcome.findings]
+    if examples or outcome.status == "error":
+        types = " ".join(f"--{axis} {kind[axis]}" for axis in ("op", "dtype", "to") if kind[axis])
+        command = f"reproduce: ulpgate-audit --framework {name} {types}"
+    else:
+        command = ""
     return kind | {
         "case": f"{problem}/variant:{name}/device:{device.kind}/ftz:off",
         "problem": problem,
@@ -52,7 +57,7 @@ def _cells(audit: Audit, outcome: Outcome, binary: Binary) -> dict[str, object]:
         "conforms": _CONFORMS[outcome.status],
         "mismatches": outcome.mismatches,
         "max_err_ulp": outcome.max_err_ulp,
-        "detail": "; ".join(text[:1000] for text in [*examples, outcome.remark] if text),
+        "detail": "; ".join(text[:1000] for text in [*examples, outcome.remark, command] if text),
         "hardware": binary.hardware if device.kind == "cpu" else device.hardware or device.kind,
         "libraries": audit.framework.libraries,
         "gpu": None if device.kind == "cpu" else device.number,
