@@ -32,6 +32,13 @@ def test_a_framework_that_is_not_installed(audit, plant):
     assert "Jax: not installed" in audit(f"--framework numpy,jax {NEG}", status=2)
 
 
+def test_a_framework_that_cannot_be_loaded(audit, plant):
+    for place in ("torch", "jax", "tensorflow"):
+        plant({}, place, title=place.title(), imports="raise ImportError('no libcuda')")
+    assert "\nJax: cannot be loaded: ImportError: no libcuda\n" in audit(NEG)
+    assert "no libcuda" in audit(f"--framework jax {NEG}", status=2)
+
+
 def test_another_environment(audit):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", "empty"], check=True)
     for python in ("empty", "empty/bin/python"):

@@ -60,15 +60,13 @@ class Framework:
 
 
 def frameworks_of(adapter: Adapter, worker: Worker) -> list[Framework]:
-    """One for each device, or none if it is not installed. Raises FrameworkError."""
+    """One for each device. Raises FrameworkError."""
     reply = worker.ask(
         "describe",
         modules=[adapter.name, *adapter.companions],
         imports=f"import numpy as np\n{adapter.imports}",
         accelerators=adapter.accelerators,
     )
-    if not reply["versions"]:
-        return []
     devices = [Device(), *(Device(*fields) for fields in reply["accelerators"])]
     return [Framework(adapter, device, reply["versions"], worker) for device in devices]
 

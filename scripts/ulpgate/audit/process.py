@@ -7,7 +7,7 @@ import signal
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any
+from typing import Any, Self
 
 from ulpgate.audit.errors import FrameworkError
 
@@ -20,6 +20,12 @@ class Worker:
         self._timeout = timeout
         self._process: subprocess.Popen[bytes] | None = None
         self._resources = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
 
     def ask(self, job: str, **arguments: object) -> dict[str, Any]:
         """`job` is a function of the worker. Raises FrameworkError."""

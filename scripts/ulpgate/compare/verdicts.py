@@ -84,7 +84,11 @@ def _settled_without_timing(base: Side | None, head: Side | None) -> tuple[Verdi
 
 def _between_failed_audits(base: Side, head: Side) -> tuple[Verdict, str]:
     """By the causes that each names. Faults, in capitals, count before conventions."""
-    before, after = (set(audit_causes(side.detail) or ["ERROR"]) for side in (base, head))
+    before, after = (
+        {"ERROR"} if side.status == "error" else audit_causes(side.detail) for side in (base, head)
+    )
+    if not before or not after:
+        return Verdict.SAME, "fails on both sides"
     for counts in (str.isupper, str.islower):
         if gained := sorted(filter(counts, after - before)):
             return Verdict.BROKEN, _with_detail(f"now {' and '.join(gained)}", head)

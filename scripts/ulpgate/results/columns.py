@@ -41,9 +41,9 @@ def is_audit(case: str) -> bool:
     return f"/input:{AUDIT_INPUT}/" in case.lower()
 
 
-def audit_causes(detail: str) -> list[str]:
+def audit_causes(detail: str) -> set[str]:
     """Each starts a counterexample, like `flush: x = [1e-45] gives...`."""
-    return re.findall(r"(?:^|; )(\w+): (?:x|start, stop, step) = ", detail)
+    return set(re.findall(r"(\w+):\s(?:x\s=|start,)", detail))
 
 
 def fault_at(path: Path, line: int, cause: str) -> ResultError:

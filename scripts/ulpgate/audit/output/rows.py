@@ -16,7 +16,7 @@ _CONFORMS = {"pass": "yes", "mismatch": "no", "error": "no", "skipped": ""}
 
 def rows_of(audits: list[Audit], binary: Binary, label: str) -> pd.DataFrame:
     cells = [_cells(audit, outcome, binary) for audit in audits for outcome in audit.outcomes]
-    selection = [(row["case"], row.pop("is_sample")) for row in cells]
+    selection = [row["case"] for row in cells], [audit.is_sample for audit in audits]
     return pd.DataFrame(cells, columns=list(COLUMNS)).assign(
         run_id=secrets.token_hex(8),
         round=1,
@@ -31,35 +31,36 @@ def rows_of(audits: list[Audit], binary: Binary, label: str) -> pd.DataFrame:
 
 
 def _cells(audit: Audit, outcome: Outcome, binary: Binary) -> dict[str, object]:
-    name, device, kind = (
-        audit.framework.adapter.name,
-        audit.framework.device,
-        outcome.kind._asdict(),
-    )
+    name, device = audit.framework.adapter.name, audit.framework.device
+    kind = outcome.kind._asdict()
     axes = (f"{axis}:{kind[axis]}" for axis in _AXES if kind[axis])
     problem = "/".join([outcome.kind.op, *axes, f"input:{AUDIT_INPUT}"])
     causes = [finding.cause for finding in outcome.findings]
-    is_fair = not any(cause.is_fault for cause in causes)
-    examples = [f"{each.cause.word}: {each.reproducer.summary}" for each in outcome.findings]
-    if examples or outcome.status == "error":
-        types = " ".join(f"--{axis} {kind[axis]}" for axis in ("op", "dtype", "to") if kind[axis])
-        command = f"reproduce: ulpgate-audit --framework {name} {types}"
-    else:
-        command = ""
+    has_fault = any(cause.is_fault for cause in causes)
     return kind | {
         "case": f"{problem}/variant:{name}/device:{device.kind}/ftz:off",
         "problem": problem,
         "variant": name,
         "source": name,
-        "caveat": " ".join(cause.meaning for cause in causes) if is_fair else "",
+        "caveat": "" if has_fault else " ".join(cause.meaning for cause in causes),
         "device": device.kind,
         "status": outcome.status,
         "conforms": _CONFORMS[outcome.status],
         "mismatches": outcome.mismatches,
         "max_err_ulp": outcome.max_err_ulp,
-        "detail": "; ".join(text[:1000] for text in [*examples, outcome.remark, command] if text),
+        "detail": _detail(outcome, name),
         "hardware": binary.hardware if device.kind == "cpu" else device.hardware or device.kind,
         "libraries": audit.framework.libraries,
         "gpu": None if device.kind == "cpu" else device.number,
-        "is_sample": audit.is_sample,
     }
+
+
+def _detail(outcome: Outcome, framework: str) -> str:
+    """`audit_causes` reads the causes back from this."""
+    parts = [f"{each.cause.word}: {each.reproducer.summary[:1000]}" for each in outcome.findings]
+    parts += [outcome.remark] * bool(outcome.remark)
+    if outcome.status in ("mismatch", "error"):
+        op, dtype, to = outcome.kind[:3]
+        command = f"ulpgate-audit --framework {framework} --op {op} --dtype {dtype}"
+        parts.append(f"reproduce: {command}" + (f" --to {to}" if to else ""))
+    return "; ".join(parts)

@@ -30,10 +30,12 @@ def _names_after(imports: str) -> dict[str, Any]:
     return names
 
 
+def find(modules: list[str]) -> dict[str, Any]:
+    return {"present": [name for name in modules if importlib.util.find_spec(name)]}
+
+
 def describe(modules: list[str], imports: str, accelerators: str) -> dict[str, Any]:
-    present = [name for name in modules if importlib.util.find_spec(name)]
-    if modules[0] not in present:
-        return {"versions": {}}
+    present = find(modules)["present"]
     return {
         "accelerators": eval(accelerators, _names_after(imports)),
         "versions": {name: importlib.import_module(name).__version__ for name in present},

@@ -1,0 +1,82 @@
+"""Takes each framework in turn through the sets that were asked for."""
+
+import argparse
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ulpgate.audit.adapter import Adapter
+from ulpgate.audit.adapters import ADAPTERS
+from ulpgate.audit.binary import Binary
+from ulpgate.audit.errors import AuditError, FrameworkError
+from ulpgate.audit.framework import frameworks_of
+from ulpgate.audit.outcome import Audit, outcome_of
+from ulpgate.audit.process import Worker
+from ulpgate.audit.sampling import sample_of
+from ulpgate.audit.sets import OPERATIONS, Inputs
+
+
+class Survey:
+    def __init__(self, arguments: argparse.Namespace, binary: Binary) -> None:
+        self._arguments = arguments
+        self._binary = binary
+        named = arguments.python
+        python = shutil.which(Path(named, "bin/python")) or shutil.which(named)
+        if not python:
+            raise AuditError(f"--python {named} is neither a program nor an environment's folder")
+        self._python = python
+        self.audits: list[Audit] = []
+        # Why each of the other frameworks is not audited, by title.
+        self.absences: dict[str, str] = {}
+
+    def run(self, announce: Callable[[str], None]) -> None:
+        installed = self._installed()
+        self._refuse_absences(has_any=bool(installed))
+        for adapter in installed:
+            with Worker(self._python, self._arguments.timeout) as worker:
+                self._audit(adapter, worker, announce)
+        self._refuse_absences(has_any=bool(self.audits))
+
+    def _installed(self) -> list[Adapter]:
+        wanted = [ADAPTERS[name] for name in dict.fromkeys(self._arguments.framework or ADAPTERS)]
+        with Worker(self._python, self._arguments.timeout) as worker:
+            try:
+                present = worker.ask("find", modules=[each.name for each in wanted])["present"]
+            except FrameworkError as error:
+                raise AuditError(f"--python {self._python} cannot be used: {error}") from error
+        self.absences = {each.title: "not installed" for each in wanted if each.name not in present}
+        return [each for each in wanted if each.name in present]
+
+    def _refuse_absences(self, has_any: bool) -> None:
+        if not has_any or (self.absences and self._arguments.framework):
+            causes = "; ".join(f"{title}: {why}" for title, why in self.absences.items())
+            raise AuditError(f"{causes} (under {self._python}; --python names another)")
+
+    def _audit(self, adapter: Adapter, worker: Worker, announce: Callable[[str], None]) -> None:
+        start = time.monotonic()
+        try:
+            frameworks = frameworks_of(adapter, worker)
+        except FrameworkError as error:
+            self.absences[adapter.title] = f"cannot be loaded: {error}"
+            return
+        for framework in frameworks:
+            announce(f"auditing {framework.title} ({framework.libraries})")
+            audit = Audit(framework, is_sample=adapter.is_slow and not self._arguments.full)
+            self.audits.append(audit)
+            for inputs in self._sets():
+                tried = sample_of(inputs) if audit.is_sample else inputs
+                audit.outcomes.append(outcome_of(tried, framework, self._binary))
+                audit.seconds = time.monotonic() - start
+            if not audit.outcomes:
+                raise AuditError("no operation that --op names has the types of --dtype and --to")
+            start = time.monotonic()
+
+    def _sets(self) -> Iterator[Inputs]:
+        def is_wanted(axis: str, value: str) -> bool:
+            return value in (getattr(self._arguments, axis) or [value])
+
+        for op in OPERATIONS:
+            for inputs in self._binary.corpus(op) if is_wanted("op", op) else ():
+                if is_wanted("dtype", inputs.kind.dtype) and is_wanted("to", inputs.kind.to):
+                    yield inputs
