@@ -181,3 +181,16 @@ def test_as_a_subproject_it_keeps_to_itself():
     ours = [words for path, words in commands.items() if path.parts[0] in ("validate", "impl_cpu")]
     assert ours
     assert all(words.index("-fno-fast-math") > words.index("-ffast-math") for words in ours)
+
+
+@needs_cuda
+def test_as_a_subproject_it_follows_its_parent_to_cuda_but_not_to_fast_math():
+    shutil.copytree(ROOT / "examples/cuda", "example")
+    lists = Path("example/CMakeLists.txt")
+    lists.write_text(re.sub("find_package.*", f'add_subdirectory("{ROOT}" u)', lists.read_text()))
+    configure("example", "b", COMPILER, *CUDA, "-DCMAKE_CUDA_FLAGS=--use_fast_math")
+    commands = [
+        line for line in run("ninja", "-C", "b", "-t", "commands").split("\n") if "-x cu" in line
+    ]
+    kinds = {("/impl_gpu/" in line, "use_fast_math" in line) for line in commands}
+    assert kinds == {(True, False), (False, True)}

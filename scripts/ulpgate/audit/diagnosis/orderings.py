@@ -34,7 +34,7 @@ def diagnose_orderings(
             del left[mark]
     conventions = [cause for cause in _READINGS if kind.op == "sort" or cause != Cause.PAYLOAD]
     # Where it takes several conventions to explain an answer, the last is named.
-    alone = [(cause,) for cause in conventions]
+    alone: list[tuple[Cause, ...]] = [(cause,) for cause in conventions]
     mixed = [mix for count in (2, 3, 4) for mix in itertools.combinations(conventions, count)]
     for readings in (alone, mixed):
         for cause, mark in _right_by(readings, kind, left, binary):
