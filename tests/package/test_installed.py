@@ -105,7 +105,7 @@ def test_the_tutorial_leads_from_a_wrong_kernel_to_the_example(build_against):
 def test_a_wrong_signature_gives_one_short_error(build_against):
     source = (ROOT / "examples/cpu/my_cast.cpp").read_text()
     log = build_against(example_with(source.replace(", const ulpgate::Context&", "")), status=1)
-    (error,) = (line for line in log.splitlines() if "error" in line)
+    (error,) = (line for line in log.splitlines() if "error:" in line)
     assert "expected (span<const T> x, span<To> out, const Context&)" in error
     assert len(log.splitlines()) < 25
     assert len(log) < 4000
