@@ -1,6 +1,7 @@
 #include "bench/input/quantities.h"
 
 #include <bit>
+#include <cerrno>
 #include <cmath>
 #include <cstdlib>
 #include <optional>
@@ -13,13 +14,15 @@
 namespace ulpgate {
 namespace {
 
-// A long double holds every 64-bit integer.
+// A long double holds every 64-bit integer. What is too small for it must not pass for 0.
 std::optional<long double> read_decimal(const std::string& text) {
   if (text.empty() || text.find_first_not_of("0123456789.eE+-") != std::string::npos) {
     return std::nullopt;
   }
   char* end = nullptr;
+  errno = 0;
   const long double value = std::strtold(text.c_str(), &end);
+  if (errno == ERANGE && value == 0) return std::nullopt;
   return end == text.c_str() + text.size() ? std::optional(value) : std::nullopt;
 }
 
@@ -29,7 +32,8 @@ std::optional<long double> read_power(std::string_view text) {
   if (parts.size() == 1) return base;
   const auto exponent = read_decimal(parts.back());
   if (parts.size() > 2 || !base || *base < 0 || !exponent) return std::nullopt;
-  return std::pow(*base, *exponent);
+  const long double power = std::pow(*base, *exponent);
+  return power == 0 && *base != 0 ? std::nullopt : std::optional(power);
 }
 
 }  // namespace
@@ -53,7 +57,7 @@ double parse_seconds(std::string_view flag, std::string_view text) {
   std::string number = lower_case(trim(text));
   if (number.ends_with('s')) number.pop_back();
   const auto value = read_decimal(number);
-  if (!value || *value <= 0 || *value > kLongest) {
+  if (!value || *value > kLongest || static_cast<double>(*value) <= 0) {
     throw UsageError("{} takes seconds above 0 and up to 1e6, written like 0.1 or 0.1s, not {}",
                      flag, quote(text));
   }
