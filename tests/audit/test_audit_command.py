@@ -1,5 +1,6 @@
 """Statuses, isolation, other environments, and result files."""
 
+import os
 import re
 import subprocess
 import sys
@@ -158,3 +159,21 @@ def test_bad_usage(audit, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["--framework", "keras"])
     assert "choose from numpy, torch, jax, tensorflow" in capsys.readouterr().err
+
+
+def test_the_sets_come_in_order_whichever_ends_first(audit, plant):
+    plant({"neg": "time.sleep(0.005) or -x"}, imports="import time")
+    sets = sets_in(audit("--framework numpy --op sub,add,neg --dtype f32 --json"))
+    assert [each["op"] for each in sets] == ["neg", "add", "sub"]
+
+
+def test_sigterm_ends_the_workers_and_keeps_what_was_found(audit, plant):
+    stops_us = f"open('pid', 'w').write(str(os.getpid())) and os.kill({os.getpid()}, 15)"
+    plant(
+        {"neg": f"{stops_us} or time.sleep(600) if x.itemsize == 8 else -x"},
+        imports="import os, time",
+    )
+    words = "--framework numpy --op neg --dtype f32,f64 --timeout 600 --out audit.csv"
+    assert "interrupted" in audit(words, status=130)
+    assert [(row["dtype"], row["status"]) for row in read_rows("audit.csv")] == [("f32", "pass")]
+    assert not Path("/proc", Path("pid").read_text()).exists()

@@ -48,6 +48,11 @@ class Worker:
             raise FrameworkError(reply["error"])
         return reply
 
+    def kill(self) -> None:
+        """For another thread: it makes a waiting `ask` raise."""
+        if process := self._process:
+            process.kill()
+
     def stop(self) -> None:
         self._process = None
         self._resources.close()

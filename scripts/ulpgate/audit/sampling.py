@@ -5,28 +5,28 @@ import numpy as np
 from ulpgate.audit.sets import Inputs
 from ulpgate.audit.values import Array
 
+# The most inputs of each length.
 # A tail alone; a short vector and a tail; every lane of the widest vector and a tail.
-_LENGTHS = (1, 5, 67)
+_LENGTHS = {1: 100, 5: 100, 67: 100}
 # Every pair of special values, a length past the sorting networks, and every 16-bit pattern.
-_MORE_FOR_ORDERINGS = (2, 1025, 65536)
-_MOST_OF_ONE_LENGTH = 400
+_MORE_FOR_ORDERINGS = {2: 400, 1025: 100, 65536: 100}
 
 
 def sample_of(inputs: Inputs) -> Inputs:
     if inputs.kind.op == "range":
         return inputs.where(_spread(inputs, _LENGTHS) | _longest_of_each_progression(inputs))
     if inputs.kind.is_ordering:
-        return inputs.where(_spread(inputs, _LENGTHS + _MORE_FOR_ORDERINGS))
+        return inputs.where(_spread(inputs, _LENGTHS | _MORE_FOR_ORDERINGS))
     # The others become one long input, so that no value is left out.
     is_kept = _spread(inputs, _LENGTHS)
     return Inputs.of(inputs.kind, [*inputs.where(is_kept), inputs.where(~is_kept).operands])
 
 
-def _spread(inputs: Inputs, lengths: tuple[int, ...]) -> Array:
+def _spread(inputs: Inputs, lengths: dict[int, int]) -> Array:
     is_kept = np.zeros(len(inputs), bool)
-    for length in lengths:
+    for length, most in lengths.items():
         numbers = np.flatnonzero(inputs.lengths == length)
-        count = min(len(numbers), _MOST_OF_ONE_LENGTH)
+        count = min(len(numbers), most)
         is_kept[numbers[np.linspace(0, len(numbers) - 1, count).round().astype(int)]] = True
     return is_kept
 

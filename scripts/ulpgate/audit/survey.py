@@ -4,17 +4,19 @@ import argparse
 import shutil
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from ulpgate.audit.adapter import Adapter
 from ulpgate.audit.adapters import ADAPTERS
 from ulpgate.audit.binary import Binary
 from ulpgate.audit.errors import AuditError, FrameworkError
-from ulpgate.audit.framework import frameworks_of
-from ulpgate.audit.outcome import Audit, outcome_of
+from ulpgate.audit.framework import Framework
+from ulpgate.audit.lanes import Lanes
+from ulpgate.audit.outcome import Audit, Outcome, outcome_of
 from ulpgate.audit.process import Worker
 from ulpgate.audit.sampling import sample_of
-from ulpgate.audit.sets import OPERATIONS, Inputs
+from ulpgate.audit.sets import OPERATIONS
 
 
 class Survey:
@@ -33,9 +35,10 @@ class Survey:
     def run(self, announce: Callable[[str], None]) -> None:
         installed = self._installed()
         self._refuse_absences(has_any=bool(installed))
+        operations = [op for op in OPERATIONS if self._is_wanted("op", op)]
         for adapter in installed:
-            with Worker(self._python, self._arguments.timeout) as worker:
-                self._audit(adapter, worker, announce)
+            with Lanes(self._python, self._arguments.timeout, operations) as lanes:
+                self._audit(adapter, lanes, announce)
         self._refuse_absences(has_any=bool(self.audits))
 
     def _installed(self) -> list[Adapter]:
@@ -53,10 +56,10 @@ class Survey:
             causes = "; ".join(f"{title}: {why}" for title, why in self.absences.items())
             raise AuditError(f"{causes} (under {self._python}; --python names another)")
 
-    def _audit(self, adapter: Adapter, worker: Worker, announce: Callable[[str], None]) -> None:
+    def _audit(self, adapter: Adapter, lanes: Lanes, announce: Callable[[str], None]) -> None:
         start = time.monotonic()
         try:
-            frameworks = frameworks_of(adapter, worker)
+            frameworks = lanes.load(adapter)
         except FrameworkError as error:
             self.absences[adapter.title] = f"cannot be loaded: {error}"
             return
@@ -64,19 +67,20 @@ class Survey:
             announce(f"auditing {framework.title} ({framework.libraries})")
             audit = Audit(framework, is_sample=adapter.is_slow and not self._arguments.full)
             self.audits.append(audit)
-            for inputs in self._sets():
-                tried = sample_of(inputs) if audit.is_sample else inputs
-                audit.outcomes.append(outcome_of(tried, framework, self._binary))
+            try:
+                lanes.fill(audit, partial(self._outcomes, audit.is_sample))
+            finally:
                 audit.seconds = time.monotonic() - start
             if not audit.outcomes:
                 raise AuditError("no operation that --op names has the types of --dtype and --to")
             start = time.monotonic()
 
-    def _sets(self) -> Iterator[Inputs]:
-        def is_wanted(axis: str, value: str) -> bool:
-            return value in (getattr(self._arguments, axis) or [value])
+    def _outcomes(self, is_sample: bool, op: str, framework: Framework) -> Iterator[Outcome]:
+        for inputs in self._binary.corpus(op):
+            kind = inputs.kind
+            if self._is_wanted("dtype", kind.dtype) and self._is_wanted("to", kind.to):
+                tried = sample_of(inputs) if is_sample else inputs
+                yield outcome_of(tried, framework, self._binary)
 
-        for op in OPERATIONS:
-            for inputs in self._binary.corpus(op) if is_wanted("op", op) else ():
-                if is_wanted("dtype", inputs.kind.dtype) and is_wanted("to", inputs.kind.to):
-                    yield inputs
+    def _is_wanted(self, axis: str, value: str) -> bool:
+        return value in (getattr(self._arguments, axis) or [value])
