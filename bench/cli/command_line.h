@@ -20,9 +20,9 @@ struct Arguments {
   Budget budget{};
   std::string label{};
   std::optional<std::string> out{};
+  std::optional<std::string> benchmark_out{};
   bool force = false;
   bool resume = false;
-  std::optional<std::string> benchmark_out{};
 
   // check
   bool exhaustive = false;
@@ -34,9 +34,9 @@ struct Arguments {
   bool json = false;
 
   // judge
-  std::string folder{};
   Ftz claimed_ftz = Ftz::off;
   bool save_verdicts = false;
+  std::string folder{};
 };
 
 // Prints help or the version if that is what is asked for. Throws a UsageError.
