@@ -8,6 +8,7 @@ def flush(x): return np.where(abs(x) < np.finfo(x.dtype).tiny, np.copysign(0, x)
 def order(x): return np.argsort(x, kind="stable")
 def keys(x): return np.where(np.signbit(x), ~x.view("u4"), x.view("u4") | 1 << 31)
 def saturate(x): return np.nan_to_num(x.astype("f8")).clip(-2**31, 2**31 - 1).astype("i4")
+def softplus(x): return np.log1p(np.exp(x))
 def in_body(x): return np.arange(len(x)) < len(x) // 4 * 4
 """
 F32 = "--dtype f32"
@@ -61,6 +62,19 @@ PLANTED = [
     ("lt", F32, "flush(x) < flush(y)", {"flush": "gives [0], not [1]"}),
     ("neg", F32, "0 - x", {"wrong": "x = [0.0] gives [0.0], not [-0.0]"}),
     ("logaddexp", "--dtype f16", 'np.logaddexp(x.astype("f8"), y).astype("f2")', {}),
+    (
+        "logaddexp",
+        "--dtype f16",
+        "np.where(abs(x - y) < 9, softplus(-abs(x - y)) + np.fmax(x, y), np.logaddexp(x, y))",
+        {"inexact": "gives"},
+    ),
+    (
+        "range",
+        F32,
+        'flush((start + step * np.arange(np.ceil((stop - start) / step))).astype("f4"))',
+        {"flush": "0.0], not"},
+    ),
+    ("range", "--dtype bf16", "np.arange(start, stop, step, dtype={dtype})", {"drift": "gives"}),
     ("range", F32, '(start + step * np.arange(np.ceil((stop - start) / step))).astype("f4")', {}),
     ("range", F32, 'np.arange(start, stop + step, step, "f4")', {"length": "of [2], not [1]"}),
 ]

@@ -42,6 +42,10 @@ def diagnose_elements(
         return is_right
 
     explain(Cause.SPLIT, _has_another_answer(inputs, out, left))
+    # First, since a flushed operand would explain some of these by chance.
+    if kind.op == "logaddexp":
+        numbers = [widened(values, kind.dtype) for values in (*operands(), out[left])]
+        explain(Cause.INEXACT, np.logical_and.reduce(np.isfinite(numbers)))
     explain(Cause.FLUSH, verdicts[left] == RIGHT_WITH_FTZ_ON)
     if kind.op == "cast":
         explain(Cause.UNDEFINED, _has_no_integer(widened(operands()[0], kind.dtype), kind.to))
@@ -53,9 +57,6 @@ def diagnose_elements(
     below = SMALLEST_NORMAL.get(kind.to, 0)
     zeroed = tuple(flushed(operand, kind.dtype, below) for operand in operands())
     explain(Cause.FLUSH, is_right_for(kind, zeroed))
-    if kind.op == "logaddexp":
-        numbers = [widened(values, kind.dtype) for values in (*operands(), out[left])]
-        explain(Cause.INEXACT, np.logical_and.reduce(np.isfinite(numbers)))
     return found | {Cause.WRONG: left}
 
 
