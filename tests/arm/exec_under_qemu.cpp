@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <string_view>
 #include <vector>
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name, bugprone-exception-escape)
@@ -16,5 +17,11 @@ extern "C" int execve(const char* path, char* const* arguments, char* const* env
     emulated.push_back(*argument);
   }
   emulated.push_back(nullptr);
-  return static_cast<int>(syscall(SYS_execve, emulator, emulated.data(), environment));
+  // The host's loader would complain of this library. QEMU_SET_ENV preloads it again.
+  std::vector<char*> variables;
+  for (char* const* variable = environment; *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("LD_PRELOAD=")) variables.push_back(*variable);
+  }
+  variables.push_back(nullptr);
+  return static_cast<int>(syscall(SYS_execve, emulator, emulated.data(), variables.data()));
 }

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import ONE_MODE, PLANTED, command, names, read_rows, refusal, ulpgate
+from harness import IS_EMULATED, ONE_MODE, PLANTED, command, names, read_rows, refusal, ulpgate
 
 SELECTORS = f"--op range --n 100,200,300 --variant fma,multiply {ONE_MODE}"
 SLOW = f"run {SELECTORS} --rounds 2 --benchmark_min_time 0.03s --out r.csv"
@@ -227,6 +227,7 @@ def test_a_full_disk_is_an_error_that_says_so():
     assert "No space left" in listing.stderr
 
 
+@pytest.mark.skipif(IS_EMULATED, reason="the limit would hold for the emulator's own files too")
 def test_a_row_that_does_not_fit_is_taken_back():
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2500, 2500))

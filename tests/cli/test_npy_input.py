@@ -73,7 +73,7 @@ def test_a_file_is_named_by_its_base_name_and_content():
 
 def test_a_files_name_stays_text_in_the_csv_and_in_the_command():
     name = "=it's $(touch hacked), really.npy"
-    np.save(name, np.array([1e30] * 30))
+    np.save(name, np.array([-1.0] * 30))
     home = {**os.environ, "HOME": os.getcwd(), "PATH": f"{BIN}:{os.environ['PATH']}"}
     [row] = run_rows(
         f"--op cast --to u8 --variant native {ONE_MODE} {BRIEFLY}",

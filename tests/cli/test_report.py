@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import BRIEFLY, ONE_MODE, command, names, read_rows, ulpgate
+from harness import BRIEFLY, IS_ARM, ONE_MODE, command, names, read_rows, ulpgate
 
 RANGES = "--op range --n 3000 --variant accumulate,fma,widened --device cpu --threads 1"
 
@@ -61,7 +61,9 @@ def test_check_shows_verdicts_and_writes_nothing():
 
 
 def test_quick_shows_each_shortcut_where_it_passes_and_where_it_fails():
-    shortcuts = "accumulate,eigen_linspaced,native,nan_check,eigen_cast,float_merge,vqsort_float"
+    shortcuts = "accumulate,eigen_linspaced,float_merge,vqsort_float"
+    # On Arm these have no caveat for f32 to i32.
+    shortcuts += "" if IS_ARM else ",native,nan_check,eigen_cast"
     words = f"--variant {shortcuts} --device cpu --threads 1 --ftz on"
     ulpgate(f"run {words} --rounds 1 --benchmark_min_time 1x --out r.csv")
     seen = {(row["variant"], row["status"]) for row in read_rows("r.csv") if row["caveat"]}

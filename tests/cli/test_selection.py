@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import BRIEFLY, ONE_MODE, names, refusal, run_rows, ulpgate
+from harness import BRIEFLY, IS_ARM, ONE_MODE, names, refusal, run_rows, ulpgate
 
 
 def axis(case_names, name):
@@ -89,7 +89,8 @@ def test_isa_holds_the_kernels_to_an_instruction_set():
     (best,) = run_rows(f"{words} {BRIEFLY}")
     rows = run_rows(f"{words} --isa all {BRIEFLY}")
     assert best["isa"] in {row["isa"] for row in rows}
-    assert len({row["isa"] for row in rows}) == len(rows) > 1
+    # On Arm the baseline is the only one.
+    assert len({row["isa"] for row in rows}) == len(rows) >= (1 if IS_ARM else 2)
     assert all(row["case"] == f"{best['case']}/isa:{row['isa'].lower()}" for row in rows)
     Path("cases.txt").write_text(rows[0]["case"])
     assert (
