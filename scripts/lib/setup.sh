@@ -101,7 +101,7 @@ add_launcher() {
   local launcher=$root/build/bin/ulpgate-$1
   mkdir -p "$root/build/bin" &&
     printf '#!/usr/bin/env bash\nULPGATE=%q PYTHONPATH=%q exec %q -P -c %q "$@"\n' \
-      "$root/build/bin/ulpgate" "$root/scripts" "$python" \
+      "$root/build/bin/ulpgate" "$root/python" "$python" \
       "from ulpgate.$1.cli import main; raise SystemExit(main())" >"$launcher.$$" &&
     chmod +x "$launcher.$$" &&
     mv -f "$launcher.$$" "$launcher"

@@ -34,6 +34,7 @@ def add_program(path, text):
 @pytest.fixture
 def compare_commits():
     shutil.copytree(ROOT / "scripts", "repo/scripts")
+    shutil.copytree(ROOT / "python", "repo/python")
     shutil.copy(ROOT / ".gitignore", "repo")
     git("init", "--quiet")
     for times in ({"a": 1, "b": 1}, {"a": 1, "b": "mismatch"}):
@@ -108,7 +109,7 @@ def test_the_calibration_counts_what_the_comparisons_find(calibrate):
             "--slowed",
             slowed,
         ],
-        env=os.environ | {"PYTHONPATH": str(ROOT / "scripts"), "TMPDIR": str(Path.cwd())},
+        env=os.environ | {"PYTHONPATH": str(ROOT / "python"), "TMPDIR": str(Path.cwd())},
         capture_output=True,
         text=True,
     )

@@ -21,6 +21,7 @@ def add_program(path, body=""):
 @pytest.fixture
 def run_script():
     shutil.copytree(ROOT / "scripts", "checkout/scripts")
+    Path("checkout/python").symlink_to(ROOT / "python")
     shutil.copy(ROOT / "pyproject.toml", "checkout")
     tools = Path("bin").absolute()
     tools.mkdir()

@@ -71,7 +71,7 @@ def test_cpack_holds_the_same_files(prefix, tmp_path):
 
 
 def test_the_wheel_has_the_commands(prefix, tmp_path):
-    shutil.copytree(ROOT / "scripts/ulpgate", "source/scripts/ulpgate")
+    shutil.copytree(ROOT / "python/ulpgate", "source/python/ulpgate")
     for name in ("pyproject.toml", "LICENSE"):
         shutil.copy(ROOT / name, "source")
     pip("wheel", "--no-deps", "./source")
