@@ -44,7 +44,9 @@ match settings["stop_by"] if run_number >= settings.get("stop_at", float("inf"))
         time.sleep(60)
     case "SIGINT" | "SIGTERM" as name:
         os.kill(os.getppid(), getattr(signal, name))
-        time.sleep(60)
+        time.sleep(10)
+        print(f"ulpgate: {name} did not stop the comparison", file=sys.stderr)
+        sys.exit(2)
 
 with open(value_of("--out"), "x") as out:
     print("schema,run_id,round,case,problem,status,conforms,time_ns,hardware,compiler", file=out)

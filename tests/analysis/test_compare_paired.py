@@ -66,6 +66,7 @@ def test_a_selector_that_one_build_refuses_is_no_error(lacking, verdict):
     assert report.verdicts == {"a": "same", "b": verdict, "c": "same"}
 
 
+@pytest.mark.usefixtures("ctrl_c_works")
 @pytest.mark.parametrize(
     ("stop_by", "status"),
     [("SIGINT", 130), ("SIGTERM", 130), ("crashing", 2), ("being_rebuilt", 2)],

@@ -13,10 +13,12 @@ SELECTORS = f"--op range --n 100,200,300 --variant fma,multiply {ONE_MODE}"
 SLOW = f"run {SELECTORS} --rounds 2 --benchmark_min_time 0.03s --out r.csv"
 FAST = f"run {SELECTORS} --rounds 2 --benchmark_min_time 3x --out r.csv"
 FILE = Path("r.csv")
+# In seconds, for what should take a fraction of one.
+PATIENCE = 120 if IS_EMULATED else 20
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
@@ -55,6 +57,7 @@ def assert_finished():
     assert len({row["run_id"] for row in rows}) == 1
 
 
+@pytest.mark.usefixtures("ctrl_c_works")
 @pytest.mark.parametrize(
     ("send", "number"),
     [(os.killpg, signal.SIGINT), (os.killpg, signal.SIGTERM), (os.kill, signal.SIGKILL)],
@@ -64,7 +67,7 @@ def test_a_stopped_run_leaves_whole_rows_and_no_worker_and_resumes(send, number)
     with started(command(SLOW)) as process:
         wait_until(has_rows(2))
         send(process.pid, number)
-        _, errors = process.communicate()
+        _, errors = process.communicate(timeout=PATIENCE)
     assert process.returncode == -number
     assert ("--out r.csv --resume" in errors) == (number != signal.SIGKILL)
     wait_until(lambda: not living_processes(process.pid))
@@ -77,6 +80,7 @@ def test_a_stopped_run_leaves_whole_rows_and_no_worker_and_resumes(send, number)
     assert_finished()
 
 
+@pytest.mark.usefixtures("ctrl_c_works")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_hung_worker_dies_with_its_supervisor(number):
     words = f"run --op cast --variant hang {ONE_MODE} --out r.csv"
@@ -85,7 +89,7 @@ def test_a_hung_worker_dies_with_its_supervisor(number):
         wait_until(lambda: len(living_processes(process.pid)) == 2)
         time.sleep(0.5)
         process.send_signal(number)
-        process.wait()
+        process.wait(PATIENCE)
     wait_until(lambda: not living_processes(process.pid))
     assert read_rows(FILE) == []
 
