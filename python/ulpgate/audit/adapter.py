@@ -7,6 +7,15 @@ from ulpgate.audit.causes import Cause
 from ulpgate.audit.sets import Kind
 from ulpgate.audit.values import CARRIERS
 
+# The operations that adapters have calls for, each with the order that frameworks aim at. None of
+# them offers `total`.
+OPERATIONS = (
+    dict.fromkeys(["sort", "argsort", "argmax", "argmin"], "numeric")
+    | dict.fromkeys(
+        ["range", "cast", "convert", "neg", "add", "sub", "mul", "div", "logaddexp"], ""
+    )
+    | dict.fromkeys(["lt", "le", "gt", "ge", "eq", "ne"], "ieee")
+)
 OPERATORS = {
     "neg": "-x",
     "add": "x + y",

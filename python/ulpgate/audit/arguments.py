@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
+from ulpgate.audit.adapter import OPERATIONS
 from ulpgate.audit.adapters import ADAPTERS
-from ulpgate.audit.sets import OPERATIONS
 from ulpgate.audit.values import CARRIERS
 
 _OTHER_NAMES = {"pytorch": "torch", "tf": "tensorflow", "np": "numpy", "arange": "range"}

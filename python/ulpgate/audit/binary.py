@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ulpgate.audit.errors import AuditError
-from ulpgate.audit.sets import COMPARISONS, EXTREMES, SORTS, Inputs, Kind
+from ulpgate.audit.index import read_sets, write_sets
+from ulpgate.audit.sets import Inputs
 from ulpgate.audit.values import Array
 
 RIGHT, RIGHT_WITH_FTZ_ON = 0, 1
@@ -48,15 +49,10 @@ class Binary:
         self.hardware = ""
         self.commit = ""
 
-    def corpus(self, op: str) -> Iterator[Inputs]:
-        """In the order that frameworks aim at: none of them offers `total`."""
-        order = "ieee" if op in COMPARISONS else "numeric" if op in SORTS + EXTREMES else ""
+    def corpus(self, op: str, order: str) -> Iterator[Inputs]:
         with TemporaryDirectory(prefix="ulpgate-") as folder:
             self._run("corpus", f"--op={op}", "--out", folder, *["--order", order] * bool(order))
-            for entry in json.loads(Path(folder, "corpus.json").read_bytes())["sets"]:
-                kind = Kind(*(entry[field] for field in Kind._fields))
-                operands = (np.load(f"{folder}/{entry['name']}.{part}.npy") for part in kind.parts)
-                yield Inputs(kind, np.array(entry["lengths"], np.int64), tuple(operands))
+            yield from read_sets(Path(folder))
 
     def judge(self, inputs: Inputs, out: Array) -> Judgement:
         return self.judge_all([(inputs, out)])[0]
@@ -65,8 +61,7 @@ class Binary:
         if not sets:
             return []
         with TemporaryDirectory(prefix="ulpgate-") as folder:
-            index = [_save(f"{folder}/{number}", *each) for number, each in enumerate(sets)]
-            Path(folder, "corpus.json").write_text(json.dumps({"format": 1, "sets": index}))
+            write_sets(Path(folder), sets)
             answer = json.loads(self._run("judge", folder, "--json", "--save"))
             self.hardware, self.commit = answer["hardware"], answer["commit"]
             return [
@@ -87,10 +82,3 @@ class Binary:
             cause = result.stderr.strip() or f"status {result.returncode}, and no output"
             raise AuditError(f"`{self._program} {words[0]}` failed: {cause}")
         return result.stdout
-
-
-def _save(stem: str, inputs: Inputs, out: Array) -> dict[str, object]:
-    """Returns the set's entry for corpus.json."""
-    for part, values in zip((*inputs.kind.parts, "out"), (*inputs.operands, out), strict=True):
-        np.save(f"{stem}.{part}.npy", values)
-    return inputs.kind._asdict() | {"name": Path(stem).name, "lengths": inputs.lengths.tolist()}

@@ -75,11 +75,11 @@ def _functions_of(code: Code) -> dict[str, str]:
     kind = code.kind
     names = ", ".join(kind.parts)
     keeps_type = is_float(kind.out_dtype) or kind.op == "cast"
-    if kind.op == "range":
+    if kind.bounds:
         there_and_back = "bounds"
-        call = f"(lambda start, stop, step: {code.call})(*bounds.tolist())"
+        call = f"(lambda {', '.join(kind.bounds)}: {code.call})(*bounds.tolist())"
     else:
-        there_and_back = code.get(code.put("x"), kind.dtype)
+        there_and_back = code.get(code.put(kind.operands[0]), kind.dtype)
         call = f"(lambda {names}: {code.call})({', '.join(map(code.put, kind.parts))})"
     return {
         "imports": code.imports,

@@ -22,9 +22,9 @@ Rerun = Callable[[Inputs], Trial]
 def minimal_example(trial: Trial, cause: Cause, rerun: Rerun) -> Example:
     example = trial.shortest_with(cause)
     assert example
-    if trial.inputs.kind.op == "range":
+    if trial.inputs.kind.bounds:
         return _up_to_the_first_error(trial, example, cause, rerun)
-    if not trial.inputs.kind.is_ordering and (alone := _one_value(trial, cause, rerun)):
+    if trial.inputs.kind.is_elementwise and (alone := _one_value(trial, cause, rerun)):
         return alone
     example = _without_needless_pieces(example, cause, rerun)
     return _rearranged(example, cause, rerun) if trial.inputs.kind.is_ordering else example

@@ -19,9 +19,8 @@ class Reproducer(NamedTuple):
 
 def reproducer_of(example: Example, cause: Cause, code: Code) -> Reproducer:
     kind, operands = code.kind, example.input[0]
-    if kind.op == "range":
-        start, stop, step = operands[0].tolist()
-        given = [f"start, stop, step = {start!r}, {stop!r}, {step!r}"]
+    if kind.bounds:
+        given = [f"{', '.join(kind.bounds)} = {', '.join(map(repr, operands[0].tolist()))}"]
         body = given.copy()
     else:
         named = list(zip(kind.parts, operands, strict=True))
@@ -34,7 +33,7 @@ def reproducer_of(example: Example, cause: Cause, code: Code) -> Reproducer:
     shown, dtype, outputs = code.get("out", kind.out_dtype), kind.out_dtype, example[1:]
     if cause == Cause.LENGTH:
         shown, dtype, what = "[len(out)]", "u64", "a length of "
-    elif kind.op == "range":
+    elif kind.bounds:
         shown, what = f"{shown}[-1:]", f"at index {len(example.out) - 1} "
         outputs = example.out[-1:], example.expected[-1:]
     else:

@@ -13,7 +13,7 @@ _MORE_FOR_ORDERINGS = {2: 400, 1025: 100, 65536: 100}
 
 
 def sample_of(inputs: Inputs) -> Inputs:
-    if inputs.kind.op == "range":
+    if inputs.kind.bounds:
         return inputs.where(_spread(inputs, _LENGTHS) | _longest_of_each_progression(inputs))
     if inputs.kind.is_ordering:
         return inputs.where(_spread(inputs, _LENGTHS | _MORE_FOR_ORDERINGS))

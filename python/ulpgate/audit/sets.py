@@ -9,23 +9,43 @@ import numpy as np
 
 from ulpgate.audit.values import Array
 
-SORTS = ("sort", "argsort")
-EXTREMES = ("argmax", "argmin")
-COMPARISONS = ("lt", "le", "gt", "ge", "eq", "ne")
-ON_PAIRS = ("add", "sub", "mul", "div", "logaddexp", *COMPARISONS)
-OPERATIONS = (*SORTS, *EXTREMES, "range", "cast", "convert", "neg", *ON_PAIRS)
-
-# One input: x, or x and y, or a range's start, stop and step.
+# One input: its operands, or else its bounds.
 Operands = tuple[Array, ...]
 
 
 class Kind(NamedTuple):
+    """What corpus.json says of a set, but for its name and lengths."""
+
     op: str
     dtype: str
     to: str
     order: str
     direction: str
     out_dtype: str
+    # The settings besides `order` and `direction`, by name.
+    params: tuple[tuple[str, str], ...]
+    operands: tuple[str, ...]
+    # The names of the numbers that make an input, where it has no operands.
+    bounds: tuple[str, ...]
+    is_elementwise: bool
+    output: str
+    # Of each input's output, or None if that is as long as the input.
+    out_length: int | None
+
+    @property
+    def axes(self) -> dict[str, str]:
+        """Those that result files and JSON have a field for."""
+        names = "op", "dtype", "to", "order", "direction", "out_dtype"
+        return {name: getattr(self, name) for name in names}
+
+    @property
+    def settings(self) -> dict[str, str]:
+        pairs = ("order", self.order), ("direction", self.direction), *self.params
+        return {name: value for name, value in pairs if value}
+
+    @property
+    def params_text(self) -> str:
+        return " ".join(f"{name}={value}" for name, value in self.params)
 
     @property
     def types(self) -> str:
@@ -33,18 +53,16 @@ class Kind(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"{self.op} {self.types} {self.direction}".strip()
+        return " ".join(filter(None, [self.op, self.types, self.direction, self.params_text]))
 
     @property
     def is_ordering(self) -> bool:
-        return self.op in SORTS + EXTREMES
+        return not self.is_elementwise and not self.bounds
 
     @property
     def parts(self) -> tuple[str, ...]:
-        """The operands' names."""
-        if self.op == "range":
-            return ("bounds",)
-        return ("x", "y") if self.op in ON_PAIRS else ("x",)
+        """The names of the arrays that hold the inputs."""
+        return ("bounds",) if self.bounds else self.operands
 
 
 def offsets_of(lengths: Array) -> Array:
@@ -76,11 +94,12 @@ class Inputs:
 
     @cached_property
     def operand_lengths(self) -> Array:
-        return np.full(len(self), 3) if self.kind.op == "range" else self.lengths
+        return np.full(len(self), len(self.kind.bounds)) if self.kind.bounds else self.lengths
 
     @cached_property
     def out_lengths(self) -> Array:
-        return np.ones(len(self), np.int64) if self.kind.op in EXTREMES else self.lengths
+        length = self.kind.out_length
+        return self.lengths if length is None else np.full(len(self), length)
 
     @cached_property
     def out_offsets(self) -> Array:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from ulpgate.audit.adapter import Adapter
+from ulpgate.audit.adapter import OPERATIONS, Adapter
 from ulpgate.audit.adapters import ADAPTERS
 from ulpgate.audit.binary import Binary
 from ulpgate.audit.errors import AuditError, FrameworkError
@@ -16,7 +16,6 @@ from ulpgate.audit.lanes import Lanes
 from ulpgate.audit.outcome import Audit, Outcome, outcome_of
 from ulpgate.audit.process import Worker
 from ulpgate.audit.sampling import sample_of
-from ulpgate.audit.sets import OPERATIONS
 
 
 class Survey:
@@ -76,7 +75,7 @@ class Survey:
             start = time.monotonic()
 
     def _outcomes(self, is_sample: bool, op: str, framework: Framework) -> Iterator[Outcome]:
-        for inputs in self._binary.corpus(op):
+        for inputs in self._binary.corpus(op, OPERATIONS[op]):
             kind = inputs.kind
             if self._is_wanted("dtype", kind.dtype) and self._is_wanted("to", kind.to):
                 tried = sample_of(inputs) if is_sample else inputs

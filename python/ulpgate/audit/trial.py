@@ -63,7 +63,7 @@ def run_trial(inputs: Inputs, framework: Framework, binary: Binary) -> Trial:
         Example(inputs.only(n), answers.lengths[n : n + 1], inputs.out_lengths[n : n + 1])
         for n in np.flatnonzero(~fits & ~was_refused).tolist()
     ]
-    if misfits and inputs.kind.op != "range":
+    if misfits and not inputs.kind.bounds:
         raise FrameworkError(f"it gave {misfits[0].out[0]} elements, not {misfits[0].expected[0]}")
     out = answers.out[np.repeat(fits, np.maximum(answers.lengths, 0))] if misfits else answers.out
     trial = Trial(inputs.where(fits), out, misfits, int(was_refused.sum()), answers.refusal)
@@ -79,7 +79,7 @@ def _diagnose(
 ) -> dict[Cause, Array]:
     if not judgement.mismatches:
         return {}
-    if inputs.kind.op == "range":
+    if inputs.kind.bounds:
         return diagnose_ranges(inputs, out, judgement.verdicts)
     if inputs.kind.is_ordering:
         return diagnose_orderings(inputs, out, judgement, binary)

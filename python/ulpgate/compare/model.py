@@ -9,7 +9,6 @@ from enum import StrEnum
 import pandas as pd
 
 from ulpgate.compare.statistics import Estimate
-from ulpgate.results.columns import is_audit
 
 
 class CompareError(Exception):
@@ -29,10 +28,6 @@ class Verdict(StrEnum):
     SAME = "same"
 
 
-LOOKS_SLOWER = "looks slower, but is not proven"
-LOOKS_FASTER = "looks faster, but is not proven"
-
-
 @dataclass(slots=True)
 class Finding:
     case: str
@@ -46,6 +41,10 @@ class Finding:
     # The rounds or pairs behind the estimate.
     base_rounds: int = 0
     head_rounds: int = 0
+    is_audit: bool = False
+    is_skipped: bool = False
+    # By its own interval, though not after Holm's correction.
+    looks_slower: bool = False
 
     @property
     def ratio(self) -> float | None:
@@ -109,7 +108,7 @@ class Comparison:
 
     @property
     def is_of_audits(self) -> bool:
-        return all(is_audit(finding.case) for finding in self.findings)
+        return all(finding.is_audit for finding in self.findings)
 
     def counts(self) -> Counter[Verdict]:
         return Counter(finding.verdict for finding in self.findings)

@@ -108,7 +108,7 @@ def _findings(
 
 
 def _advise(comparison: Comparison, run: PairedRun) -> None:
-    if all(f.reason.startswith("skipped") for f in comparison.having(Verdict.INCONCLUSIVE)):
+    if all(finding.is_skipped for finding in comparison.having(Verdict.INCONCLUSIVE)):
         return
     words = ["ulpgate-compare", "--run", run.base, run.head]
     words += ["--threshold", f"{100 * run.threshold:g}%"]

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ulpgate.compare.model import Source
-from ulpgate.results.columns import is_audit
+from ulpgate.results.columns import AUDIT_INPUT
 
 _NO_VERDICT = "Those cases get a ratio, and no verdict on speed."
 _NOT_THE_CODE = "That alone can move a time."
@@ -34,12 +34,14 @@ def differences(base: Source, head: Source) -> list[str]:
     """A sentence for each, over the cases that both sides have."""
     base_names, head_names = (list(map(str.lower, s.rows["case"].tolist())) for s in (base, head))
     common = set(base_names).intersection(head_names)
-    base_rows = base.rows.loc[[name in common for name in base_names], list(_CONSEQUENCES)]
-    head_rows = head.rows.loc[[name in common for name in head_names], list(_CONSEQUENCES)]
+    columns = [*_CONSEQUENCES, "input"]
+    base_rows = base.rows.loc[[name in common for name in base_names], columns]
+    head_rows = head.rows.loc[[name in common for name in head_names], columns]
+    are_audits = (head_rows["input"] == AUDIT_INPUT).all()
     sentences = []
     for column, (what, consequence) in _CONSEQUENCES.items():
         in_base, in_head = distinct(base_rows, column), distinct(head_rows, column)
         if set(map(str.lower, in_base)) != set(map(str.lower, in_head)):
             fact = f"The {what}: {listed(in_base)} in the base, {listed(in_head)} in the head."
-            sentences.append(fact if all(map(is_audit, common)) else f"{fact} {consequence}")
+            sentences.append(fact if are_audits else f"{fact} {consequence}")
     return sentences

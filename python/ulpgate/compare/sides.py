@@ -1,41 +1,24 @@
 """Gathers each case's rows, on the base's side and on the head's."""
 
-import math
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import pandas as pd
 
 from ulpgate.compare.model import CompareError
+from ulpgate.results.columns import AUDIT_INPUT
+from ulpgate.results.rounds import Folded, fold_rounds
 
 
-@dataclass(slots=True)
-class Side:
-    """One case in one build, over all its rounds."""
+@dataclass(eq=False)
+class Side(Folded):
+    """One case in one build."""
 
     name: str
     hardware: str
     threads: float
     commit: str
-    times: list[float] = field(default_factory=list)
-    # The first round that went wrong speaks for all of them.
-    status: str = "skipped"
-    conforms: str = ""
-    detail: str = ""
-
-    @property
-    def has_failed(self) -> bool:
-        return self.status in ("mismatch", "error")
-
-    def add(self, status: str, conforms: str, time_ns: float, detail: str) -> None:
-        if self.conforms != "no":
-            self.conforms = conforms or self.conforms
-        if self.has_failed or (status == "skipped" and self.status == "pass"):
-            return
-        self.status, self.detail = status, detail or self.detail
-        if status == "pass" and not math.isnan(time_ns):
-            self.times.append(time_ns)
-        else:
-            self.times.clear()
+    is_audit: bool
 
 
 def sides_of(base: pd.DataFrame, head: pd.DataFrame) -> tuple[dict[str, Side], dict[str, Side]]:
@@ -53,9 +36,16 @@ def _cases_with_several(column: str, rows: pd.DataFrame) -> set[str]:
 
 
 def _gather(rows: pd.DataFrame, on_cards: set[str], on_machines: set[str]) -> dict[str, Side]:
-    columns = "case gpu hardware threads commit status conforms time_ns detail file line"
     sides: dict[str, Side] = {}
-    for case, gpu, hardware, threads, commit, status, conforms, time_ns, detail, file, line in zip(
+    fold_rounds(rows, _side_of_each(rows, on_cards, on_machines, sides))
+    return sides
+
+
+def _side_of_each(
+    rows: pd.DataFrame, on_cards: set[str], on_machines: set[str], sides: dict[str, Side]
+) -> Iterator[Side]:
+    columns = "case gpu hardware threads commit input file line"
+    for case, gpu, hardware, threads, commit, family, file, line in zip(
         *(rows[column].tolist() for column in columns.split()), strict=True
     ):
         name = case
@@ -65,11 +55,12 @@ def _gather(rows: pd.DataFrame, on_cards: set[str], on_machines: set[str]) -> di
             name += f" on {hardware}"
         side = sides.get(name.lower())
         if side is None:
-            side = sides[name.lower()] = Side(name, hardware, threads, commit)
+            side = sides[name.lower()] = Side(
+                name, hardware, threads, commit, family == AUDIT_INPUT
+            )
         if commit.lower() != side.commit.lower():
             raise CompareError(
                 f"{file}, line {line}: this row is of commit {commit!r}, and an earlier one of its "
                 f"case is of {side.commit!r}; give each side the rows of one commit"
             )
-        side.add(status, conforms, time_ns, detail)
-    return sides
+        yield side

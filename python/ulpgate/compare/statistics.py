@@ -44,8 +44,10 @@ def margin_of(threshold: float) -> float:
 def signed_rank(log_ratios: Sequence[float], margin: float) -> Estimate:
     """Wilcoxon's test on pairs, with the Hodges-Lehmann estimate and its interval."""
     ratios = np.asarray(log_ratios)
-    averages = np.add.outer(ratios, ratios)[np.tri(len(ratios), dtype=bool)] / 2
-    return _from_ranks(np.sort(averages), _signed_rank_cdf(len(ratios)), margin)
+    firsts, seconds = _pairings(len(ratios))
+    averages = (ratios[firsts] + ratios[seconds]) / 2
+    averages.sort()
+    return _from_ranks(averages, _signed_rank_cdf(len(ratios)), margin)
 
 
 def rank_sum(base: Sequence[float], head: Sequence[float], margin: float) -> Estimate:
@@ -111,6 +113,12 @@ def _from_ranks(differences: Floats, cdf: Floats, margin: float) -> Estimate:
         p_slower=float(cdf[differences.searchsorted(margin, side="right")]),
         p_faster=float(cdf[size - differences.searchsorted(-margin, side="left")]),
     )
+
+
+@cache
+def _pairings(count: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Each index with itself and with every earlier one."""
+    return np.tril_indices(count)
 
 
 # SciPy's rank tests give no interval, and take a millisecond a case; the tests hold these two

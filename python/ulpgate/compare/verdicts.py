@@ -1,22 +1,22 @@
 """The rules from evidence to verdict, which files and paired runs share."""
 
 import math
-from statistics import median
 
-from ulpgate.compare.model import LOOKS_FASTER, LOOKS_SLOWER, Finding, Verdict
+from ulpgate.compare.model import Finding, Verdict
 from ulpgate.compare.sides import Side
 from ulpgate.compare.statistics import ALPHA, Estimate, holm
-from ulpgate.results.columns import audit_causes, is_audit
 
 
 def first_look(name: str, base: Side | None, head: Side | None) -> tuple[Finding, bool]:
     """A finding with a plain ratio, and whether its verdict is still up to a test of speed."""
     settled = _settled_without_timing(base, head)
     finding = Finding(name, *(settled or (Verdict.INCONCLUSIVE, "")))
-    if base and base.times:
-        finding.base_ns, finding.base_rounds = median(base.times), len(base.times)
-    if head and head.times:
-        finding.head_ns, finding.head_rounds = median(head.times), len(head.times)
+    finding.is_audit = any(side.is_audit for side in (base, head) if side)
+    finding.is_skipped = head is not None and head.status == "skipped"
+    if base and base.rounds:
+        finding.base_ns, finding.base_rounds = base.time_ns, len(base.rounds)
+    if head and head.rounds:
+        finding.head_ns, finding.head_rounds = head.time_ns, len(head.rounds)
     if finding.base_ns and finding.head_ns:
         finding.estimate = Estimate(math.log(finding.head_ns / finding.base_ns))
     return finding, settled is None
@@ -44,9 +44,9 @@ def judge_by_interval(finding: Finding, estimate: Estimate, margin: float) -> No
     elif math.isinf(estimate.low):
         finding.reason = "too few pairs"
     elif estimate.low > margin:
-        finding.reason = LOOKS_SLOWER
+        finding.reason, finding.looks_slower = "looks slower, but is not proven", True
     elif estimate.high < -margin:
-        finding.reason = LOOKS_FASTER
+        finding.reason = "looks faster, but is not proven"
 
 
 def is_on_other_hardware(base: Side, head: Side) -> bool:
@@ -59,23 +59,23 @@ def _settled_without_timing(base: Side | None, head: Side | None) -> tuple[Verdi
         return Verdict.MISSING, ""
     if base is None:
         return Verdict.NEW, _state(head)
-    if base.status == "pass" and head.has_failed:
+    if base.status == "pass" and head.failed:
         return Verdict.BROKEN, _state(head)
-    if (base.conforms, head.conforms) == ("yes", "no"):
+    if (base.conforms, head.conforms) == (True, False):
         return Verdict.BROKEN, _with_detail("no longer conforms", head)
     if head.status == "skipped":
         return Verdict.INCONCLUSIVE if base.status == "skipped" else Verdict.MISSING, _state(head)
     if base.status == "skipped":
         return Verdict.NEW, _state(head) or "the base skipped it"
-    if is_audit(head.name) and base.has_failed and head.has_failed:
+    if head.is_audit and base.failed and head.failed:
         return _between_failed_audits(base, head)
-    if head.has_failed:
+    if head.failed:
         return Verdict.SAME, "fails the gate on both sides"
-    if base.has_failed:
+    if base.failed:
         return Verdict.FIXED, f"{base.status} in the base"
-    if (base.conforms, head.conforms) == ("no", "yes"):
+    if (base.conforms, head.conforms) == (False, True):
         return Verdict.FIXED, "now conforms"
-    if is_audit(head.name):
+    if head.is_audit:
         return Verdict.SAME, "passes on both sides"
     if is_on_other_hardware(base, head):
         return Verdict.INCONCLUSIVE, "different hardware"
@@ -85,7 +85,7 @@ def _settled_without_timing(base: Side | None, head: Side | None) -> tuple[Verdi
 def _between_failed_audits(base: Side, head: Side) -> tuple[Verdict, str]:
     """By the causes that each names. Faults, in capitals, count before conventions."""
     before, after = (
-        {"ERROR"} if side.status == "error" else audit_causes(side.detail) for side in (base, head)
+        {"ERROR"} if side.status == "error" else set(side.fault.causes) for side in (base, head)
     )
     if not before or not after:
         return Verdict.SAME, "fails on both sides"

@@ -1,23 +1,20 @@
 """From rows to machines and cases."""
 
-import math
 from collections.abc import Hashable
-from typing import Any
 
 import pandas as pd
 
-from ulpgate.report.model import FAILURES, Case, Machine, Mode, Problem, Round
+from ulpgate.report.model import Case, Machine, Mode, Problem
+from ulpgate.results.rounds import fold_rounds, records
 
-_PROBLEM_COLUMNS = ["op", "dtype", "to", "order", "direction", "input", "n", "problem"]
-_CASE_COLUMNS = ["hardware", "label", "problem", "threads", "isa", "ftz", "variant", "source"]
-_ROUND_COLUMNS = [
-    *["case", "status", "conforms", "caveat", "detail", "max_err_ulp", "flushed"],
-    *["time_ns", "noise", "limit_frac"],
+_PROBLEM_COLUMNS = [
+    *["op", "dtype", "to", "order", "direction", "params"],
+    *["input", "n", "problem", "kind"],
 ]
-
-
-def records(rows: pd.DataFrame, columns: list[str]) -> list[tuple[Any, ...]]:
-    return list(zip(*(rows[column].tolist() for column in columns), strict=True))
+_CASE_COLUMNS = [
+    *["hardware", "label", "problem", "params"],
+    *["threads", "isa", "ftz", "variant", "source"],
+]
 
 
 def machines_of(rows: pd.DataFrame) -> list[Machine]:
@@ -29,24 +26,23 @@ def machines_of(rows: pd.DataFrame) -> list[Machine]:
 
 
 def cases_of(rows: pd.DataFrame, machines: list[Machine]) -> list[Case]:
-    rows = rows.fillna({"threads": 0, "n": 0, "flushed": 0, "noise": 0})
-    rows = rows.astype({"threads": int, "n": int, "flushed": int})
+    rows = rows.fillna({"threads": 0, "n": 0}).astype({"threads": int, "n": int})
     machine_of = {(machine.hardware, machine.label): machine for machine in machines}
-    problem_of = {
-        cells[-1]: Problem(*cells)
-        for cells in records(rows.drop_duplicates("problem"), _PROBLEM_COLUMNS)
-    }
+    firsts = records(rows.drop_duplicates(["problem", "params"]), _PROBLEM_COLUMNS)
+    problem_of = {(each.key, each.params): each for each in map(Problem._make, firsts)}
     isa_counts = rows.groupby(["hardware", "label"])["isa"].nunique().to_dict()
 
+    keys = records(rows, _CASE_COLUMNS)
     cases: dict[Hashable, Case] = {}
-    for key, cells in zip(records(rows, _CASE_COLUMNS), records(rows, _ROUND_COLUMNS), strict=True):
+    for key, name in dict.fromkeys(zip(keys, rows["case"].tolist(), strict=True)):
         if key not in cases:
-            hardware, label, problem, threads, isa, ftz, variant, source = key
+            hardware, label, problem, params, threads, isa, ftz, variant, source = key
             mode = Mode(threads, isa, ftz, names_isa=isa_counts[hardware, label] > 1)
             cases[key] = Case(
-                machine_of[hardware, label], problem_of[problem], mode, variant, source, caveat=""
+                machine_of[hardware, label], problem_of[problem, params], mode, variant, source
             )
-        _add_round(cases[key], *cells)
+        cases[key].names.append(name)
+    fold_rounds(rows, map(cases.__getitem__, keys))
 
     _bar_from_winning(list(cases.values()))
     return sorted(
@@ -54,45 +50,10 @@ def cases_of(rows: pd.DataFrame, machines: list[Machine]) -> list[Case]:
     )
 
 
-def _add_round(
-    case: Case,
-    name: str,
-    status: str,
-    conforms: str,
-    caveat: str,
-    detail: str,
-    max_err_ulp: float,
-    flushed: int,
-    time_ns: float,
-    noise: float,
-    limit_frac: float,
-) -> None:
-    if name not in case.names:
-        case.names.append(name)
-    case.caveat = case.caveat or caveat
-    case.flushed = max(case.flushed, flushed)
-    if not math.isnan(max_err_ulp):
-        case.max_err_ulp = max(case.max_err_ulp or 0, max_err_ulp)
-
-    if status in FAILURES and not case.failed:
-        # One failed round voids the times of the others.
-        case.status, case.detail, case.rounds = status, detail, []
-    elif not case.failed:
-        if not case.detail or (conforms == "no" and case.conforms):
-            case.detail = detail
-        if status == "pass":
-            case.status = status
-            if time_ns > 0:
-                case.rounds.append(Round(time_ns, noise, limit_frac if limit_frac > 0 else None))
-    case.conforms = case.conforms and conforms != "no"
-
-
 def _bar_from_winning(cases: list[Case]) -> None:
     def kernel(case: Case) -> Hashable:
-        problem = case.problem
-        types = problem.op, problem.dtype, problem.to, problem.order
-        return case.machine, case.mode, case.variant, case.source, types
+        return case.machine, case.mode, case.variant, case.source, case.problem.kind
 
-    caught = {kernel(case) for case in cases if case.status == "mismatch" or not case.conforms}
+    caught = {kernel(case) for case in cases if case.status == "mismatch" or case.conforms is False}
     for case in cases:
         case.may_win = kernel(case) not in caught

@@ -41,7 +41,7 @@ class Cell:
     @property
     def counterexamples(self) -> list[list[Case]]:
         """Cases grouped by their counterexample, since one from the corpus serves many."""
-        return list(grouped(self.wrong, lambda case: (case.status, case.detail)).values())
+        return list(grouped(self.wrong, lambda case: (case.status, case.fault)).values())
 
 
 @dataclass

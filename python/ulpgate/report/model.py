@@ -3,17 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
-from statistics import median
 from typing import NamedTuple, TypeVar
 
 from ulpgate.report.words import counted, length
 from ulpgate.results.columns import AUDIT_INPUT
+from ulpgate.results.rounds import Folded
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
-
-FAILURES = ("mismatch", "error")
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -40,14 +37,17 @@ class Problem(NamedTuple):
     to: str
     order: str
     direction: str
+    params: str
     input: str
     n: int
     key: str
+    kind: str
 
     @property
     def types(self) -> str:
+        """With the parameters."""
         types = f"{self.dtype} to {self.to}" if self.to else self.dtype
-        parts = [types, self.order and f"{self.order} order", self.direction]
+        parts = [types, self.order and f"{self.order} order", self.direction, self.params]
         return ", ".join(filter(None, parts))
 
     @property
@@ -85,14 +85,8 @@ class Mode(NamedTuple):
         return ", ".join(filter(None, [self.width, self.ftz and f"FTZ {self.ftz}"]))
 
 
-class Round(NamedTuple):
-    time_ns: float
-    noise: float
-    limit_frac: float | None
-
-
 @dataclass(eq=False)
-class Case:
+class Case(Folded):
     """One variant on one problem, machine and mode, over all its rounds in all the files."""
 
     machine: Machine
@@ -100,40 +94,15 @@ class Case:
     mode: Mode
     variant: str
     source: str
-    caveat: str
     # Several where, say, `threads:all` and `threads:8` are the same thing.
     names: list[str] = field(default_factory=list)
-    status: str = "skipped"
-    conforms: bool = True
-    detail: str = ""
-    max_err_ulp: float | None = None
-    flushed: int = 0
-    # Empty unless every round passed the gate.
-    rounds: list[Round] = field(default_factory=list)
-    # False also where the corpus passed, but another input of the same types and mode did not.
+    # False also where the corpus passed, but another input of the same kind and mode did not.
     may_win: bool = True
-
-    @property
-    def failed(self) -> bool:
-        return self.status in FAILURES
-
-    @property
-    def is_wrong(self) -> bool:
-        return self.failed or not self.conforms
 
     @property
     def is_library(self) -> bool:
         return self.source != "ulpgate"
 
-    @cached_property
-    def time_ns(self) -> float:
-        return median(each.time_ns for each in self.rounds)
-
     @property
     def items_per_s(self) -> float:
         return self.problem.n * 1e9 / self.time_ns
-
-    @cached_property
-    def limit_frac(self) -> float | None:
-        shares = [each.limit_frac for each in self.rounds if each.limit_frac]
-        return median(shares) if shares else None

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ulpgate.report.cases import records
 from ulpgate.report.model import Machine
 from ulpgate.results.columns import AUDIT_INPUT
+from ulpgate.results.rounds import records
 
 _HEADINGS = {
     "isa": "Instructions",

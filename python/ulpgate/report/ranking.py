@@ -51,10 +51,18 @@ class Contest:
         return Versus(shortcut, time_ratio(self.winner, shortcut))
 
     @property
+    def none_conforms(self) -> bool:
+        return not self.winner and (bool(self.timed) or all(case.failed for case in self.untimed))
+
+    @property
+    def passed_untimed(self) -> bool:
+        return not self.timed and any(case.status == "pass" for case in self.untimed)
+
+    @property
     def why_no_winner(self) -> str:
-        if self.timed or all(case.failed for case in self.untimed):
+        if self.none_conforms:
             return "no variant conforms"
-        return "not timed" if any(case.status == "pass" for case in self.untimed) else "skipped"
+        return "not timed" if self.passed_untimed else "skipped"
 
     @property
     def why_no_library(self) -> str:
@@ -77,7 +85,7 @@ class Advice:
     problem_count: int
     # In how many of those problems each variant is the fastest or tied for that.
     wins: list[tuple[str, int]]
-    # About leaders that are wrong for other types, orders or modes on this machine.
+    # About leaders that are wrong for other kinds or modes on this machine.
     doubts: list[str]
 
 
@@ -92,7 +100,7 @@ def advice_of(contests: list[Contest]) -> list[Advice]:
     place = _typical_first(contests)
     advice = []
     for _, own in sorted(grouped(contests, lambda contest: contest.machine).items()):
-        if not any(contest.timed or contest.why_no_winner != "not timed" for contest in own):
+        if all(contest.passed_untimed for contest in own):
             continue
         wrong = [case for each in own for case in each.timed + each.untimed if case.is_wrong]
         # With FTZ off if it was run so, which is how a program starts.

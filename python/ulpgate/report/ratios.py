@@ -35,8 +35,7 @@ class Ratio(NamedTuple):
 def time_range(case: Case, widen: bool) -> tuple[float, float]:
     """From the fastest round to the slowest."""
     if not widen:
-        times = [each.time_ns for each in case.rounds]
-        return min(times), max(times)
+        return min(case.times), max(case.times)
     return (
         min(each.time_ns / (1 + each.noise) for each in case.rounds),
         max(each.time_ns * (1 + each.noise) for each in case.rounds),
@@ -48,7 +47,7 @@ def _is_clearly_slower(slow: Case, fast: Case) -> bool:
     if min(len(slow.rounds), len(fast.rounds)) < ENOUGH_ROUNDS:
         least = min(each.time_ns * (1 - each.noise) for each in slow.rounds)
         return least > max(each.time_ns * (1 + each.noise) for each in fast.rounds)
-    fast_times = sorted(each.time_ns for each in fast.rounds)
+    fast_times = sorted(fast.times)
     upsets = sum(len(fast_times) - bisect_left(fast_times, each.time_ns) for each in slow.rounds)
     pairs = len(slow.rounds) * len(fast.rounds)
     deviation = math.sqrt(pairs * (len(slow.rounds) + len(fast.rounds) + 1) / 12)

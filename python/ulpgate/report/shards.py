@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ulpgate.report.cases import records
+from ulpgate.results.rounds import records
 
 # scripts/slurm-sweep lists here the files that its jobs are to write, one a line. Beside each, a
 # job leaves a .log, and a .status if it got to its end.

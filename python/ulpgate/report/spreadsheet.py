@@ -20,6 +20,7 @@ _COLUMNS = [
     *["library", *(f"library_lead{part}" for part in _RATIO_PARTS)],
     *["shortcut", *(f"price{part}" for part in _RATIO_PARTS)],
     *["baseline", *(f"speedup{part}" for part in _RATIO_PARTS)],
+    "params",
 ]
 
 
@@ -48,6 +49,7 @@ def _place(subject: Case | Contest) -> Cells:
         "device": machine.device,
         "op": problem.op,
         "problem": problem.key,
+        "params": problem.params,
         "threads": mode.threads or None,
         "isa": mode.isa,
         "ftz": mode.ftz,

@@ -6,14 +6,15 @@ from pathlib import Path
 import pandas as pd
 
 from ulpgate.results.columns import (
+    AUDIT_INPUT,
     COLUMNS,
     NUMERIC,
     STATUSES,
     TIMINGS,
     fault_at,
-    is_audit,
     quoted,
 )
+from ulpgate.results.faults import PHASES
 from ulpgate.results.tables import Table
 
 # Far outside any real time, and near enough that no ratio overflows.
@@ -46,7 +47,7 @@ def check_rows(rows: pd.DataFrame, path: Path) -> None:
         )
     is_timed = rows["time_ns"].notna()
     refuse(
-        passed & ~is_timed & ~rows["case"].map(is_audit).astype(bool),
+        passed & ~is_timed & (rows["input"] != AUDIT_INPUT),
         "status",
         "status is {}, yet time_ns is empty",
     )
@@ -89,6 +90,8 @@ def check_last_cell(table: Table, last_row: dict[str, object], path: Path) -> No
     *others, cell = table.column(len(table.header) - 1)
     if name == "time_ns":
         is_doubtful = cell.strip().isdigit() and not _rate_confirms_time(last_row)
+    elif name == "phase":
+        is_doubtful = cell != "" and any(phase[:-1].startswith(cell) for phase in PHASES)
     elif name in COLUMNS and name not in NUMERIC:
         is_doubtful = cell not in others and any(other.startswith(cell) for other in others)
     else:

@@ -1,6 +1,5 @@
 """The columns of a result file, as docs/results.md describes them."""
 
-import re
 from pathlib import Path
 
 SCHEMA = 1
@@ -15,20 +14,22 @@ COLUMNS = _names(
     "variant source caveat device threads ftz status conforms mismatches max_err_ulp flushed "
     "detail time_ns noise samples items_per_s bytes_per_s limit_frac "
     "hardware isa driver compiler libraries commit label timestamp "
-    "gpu power_limit_w throttled shard planned selection"
+    "gpu power_limit_w throttled shard planned selection "
+    "params kind remark reason counterexample reproduce phase"
 )
 REQUIRED = _names("case status time_ns")
 TIMINGS = _names("time_ns noise samples items_per_s bytes_per_s limit_frac")
 NUMERIC = TIMINGS + _names(
     "schema round n seed threads mismatches max_err_ulp flushed gpu power_limit_w throttled planned"
 )
-KEYWORDS = _names("op dtype to order direction device ftz status conforms")
-FREE_TEXT = _names("caveat detail label")
+KEYWORDS = _names("op dtype to order direction device ftz status conforms kind phase")
+FREE_TEXT = _names("caveat detail label remark reason reproduce")
 NEVER_EMPTY = _names(
     "schema run_id round case problem op dtype input n seed variant source device ftz status "
-    "hardware compiler libraries commit timestamp selection"
+    "hardware compiler libraries commit timestamp selection kind"
 )
 STATUSES = _names("pass mismatch error skipped")
+FAILURES = _names("mismatch error")
 # The `input` of the rows of `ulpgate-audit`, which are never timed.
 AUDIT_INPUT = "corpus"
 
@@ -37,13 +38,9 @@ class ResultError(Exception):
     """A result file cannot be read. The message names the file, the line and the cause."""
 
 
-def is_audit(case: str) -> bool:
-    return f"/input:{AUDIT_INPUT}/" in case.lower()
-
-
-def audit_causes(detail: str) -> set[str]:
-    """Each starts a counterexample, like `flush: x = [1e-45] gives...`."""
-    return set(re.findall(r"(\w+):\s(?:x\s=|start,)", detail))
+def name_of(op: str, /, **axes: str) -> str:
+    """As in a case's name, without the axes that are empty."""
+    return "/".join([op, *(f"{axis}:{value}" for axis, value in axes.items() if value)])
 
 
 def fault_at(path: Path, line: int, cause: str) -> ResultError:

@@ -9,6 +9,7 @@ import pandas as pd
 from ulpgate.escaping import from_spreadsheet_cell
 from ulpgate.results.checks import check_last_cell, check_rows, without_repeats
 from ulpgate.results.columns import (
+    AUDIT_INPUT,
     COLUMNS,
     FREE_TEXT,
     KEYWORDS,
@@ -18,7 +19,9 @@ from ulpgate.results.columns import (
     fault_at,
     quoted,
 )
+from ulpgate.results.faults import parse_counterexample
 from ulpgate.results.numbers import decimal_marks, parse_number, parse_plain_numbers
+from ulpgate.results.older_files import fill_absent
 from ulpgate.results.tables import Table, read_tables
 
 
@@ -26,7 +29,8 @@ def read_results(path: Path) -> pd.DataFrame:
     """Every column of docs/results.md, with `file` and `line`. Raises ResultError.
 
     An empty cell is "" in a column of text, and NaN in one of numbers. Numbers are floats, but
-    seeds are integers if every row has one. A row that is there twice is kept once.
+    seeds are integers if every row has one. A row that is there twice is kept once. The columns
+    that an older file lacks are filled from those that it has.
     """
     values: dict[str, list[object]] = {name: [] for name in COLUMNS}
     lines: list[int] = []
@@ -63,6 +67,7 @@ def _columns_of(table: Table, path: Path) -> dict[str, Sequence[object]]:
             columns[name] = [math.nan if name in NUMERIC else ""] * len(table.lines)
     if not table.has_last_line_end:
         check_last_cell(table, {name: column[-1] for name, column in columns.items()}, path)
+    fill_absent(columns, table.header)
     return columns
 
 
@@ -93,7 +98,10 @@ def _converted(
 def _meaning(name: str, cell: str, marks: set[str]) -> object:
     if name not in NUMERIC:
         text = from_spreadsheet_cell(cell if name in FREE_TEXT else cell.strip())
-        return text.lower() if name in KEYWORDS else text
+        if name == "counterexample":
+            parse_counterexample(text)
+        is_keyword = name in KEYWORDS or (name, text.lower()) == ("input", AUDIT_INPUT)
+        return text.lower() if is_keyword else text
     # A float would lose the last digits of a 64-bit seed.
     if name == "seed" and cell.isdecimal() and len(cell) <= 20 and int(cell) < 2**64:
         return int(cell)

@@ -17,6 +17,8 @@ MOST_TITLE_LINES = 100
 
 _BYTE_ORDER_MARK = "\ufeff"
 _LINE_ENDS = ("\r", "\n")
+# A row as ulpgate writes it ends in these, of which all but the first are mostly empty.
+_FROM_KIND_ON = COLUMNS[COLUMNS.index("kind") :]
 _NO_HEADER = f"no header that names the columns {', '.join(REQUIRED)}; is it from `ulpgate run`?"
 
 
@@ -152,11 +154,17 @@ def _fitted(table: Table, cells: list[str], has_line_end: bool) -> list[str]:
         if not has_line_end or any(name in NEVER_EMPTY for name in table.header[len(cells) :]):
             raise csv.Error(f"the row is cut off: {counts}; complete or remove it")
         return cells + [""] * (width - len(cells))
-    # A spare empty cell may be the row's own last one, pushed along.
-    if any(map(str.strip, cells[width:])) or table.header[-1] not in NEVER_EMPTY:
+    if any(map(str.strip, cells[width:])) or _may_be_shifted(table, cells):
         delimiter = quoted(table.delimiter)
         raise csv.Error(f"{counts}; is a {delimiter} unquoted, or are two rows run together?")
     return cells[:width]
+
+
+def _may_be_shifted(table: Table, cells: list[str]) -> bool:
+    """A spare empty cell may be the row's own last one, pushed along by a stray delimiter."""
+    if tuple(table.header[-len(_FROM_KIND_ON) :]) == _FROM_KIND_ON:
+        return "/dtype:" not in cells[table.header.index("kind")].lower()
+    return table.header[-1] not in NEVER_EMPTY
 
 
 def _is_blank_or_title(cells: list[str], has_line_end: bool) -> bool:

@@ -10,11 +10,13 @@ from ulpgate.results.columns import COLUMNS, SCHEMA
 
 
 def write_results(rows: pd.DataFrame, path: Path) -> None:
-    """`rows` has the columns that `read_results` gives."""
+    """`rows` has the columns that `read_results` gives, or those that an older version gave."""
     rows = rows.assign(schema=SCHEMA)
-    columns = [_cells(rows[name]) for name in COLUMNS]
+    # With only the older columns, it is an older file, and the reader fills in the others.
+    names = COLUMNS if "kind" in rows else COLUMNS[: COLUMNS.index("params")]
+    columns = [_cells(rows[name]) for name in names]
     with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(",".join(COLUMNS) + "\r\n")
+        file.write(",".join(names) + "\r\n")
         file.writelines(",".join(row) + "\r\n" for row in zip(*columns, strict=True))
 
 

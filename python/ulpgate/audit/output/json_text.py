@@ -23,7 +23,8 @@ def _audit(audit: Audit) -> dict[str, object]:
 
 
 def _outcome(outcome: Outcome) -> dict[str, object]:
-    return outcome.kind._asdict() | {
+    return outcome.kind.axes | {
+        "params": outcome.kind.settings,
         "status": outcome.status,
         "remark": outcome.remark,
         "inputs": outcome.inputs,

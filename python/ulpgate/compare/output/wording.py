@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ulpgate.compare.model import LOOKS_SLOWER, Comparison, Finding, Source, Verdict
+from ulpgate.compare.model import Comparison, Finding, Source, Verdict
 from ulpgate.compare.provenance import distinct, listed
 from ulpgate.compare.statistics import CONFIDENCE
 from ulpgate.escaping import printable
@@ -19,7 +19,7 @@ def headline(comparison: Comparison) -> str:
     asides = {verdict: f" ({allowed.count(verdict):,} allowed)" for verdict in set(allowed)}
     if untimed and not comparison.is_of_audits:
         asides[Verdict.SAME] = f" ({untimed:,} with no time on either side)"
-    if unproven := sum(finding.reason == LOOKS_SLOWER for finding in comparison.findings):
+    if unproven := sum(finding.looks_slower for finding in comparison.findings):
         asides[Verdict.INCONCLUSIVE] = f" ({unproven:,} looking slower)"
     parts = [f"{counts[v]:,} {v}{asides.get(v, '')}" for v in Verdict if counts[v]]
     return f"{_outcome(comparison)}: {', '.join(parts)}"
