@@ -1,9 +1,11 @@
 """Made-up result files and stand-in programs. No time here was measured."""
 
+import ast
 import contextlib
 import csv
 import io
 import json
+import marshal
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -85,10 +87,11 @@ def stand_in(name, times, **settings):
     program = Path(name).absolute()
     program.write_text(f"#!{sys.executable} -IS\n{source}")
     program.chmod(0o755)
-    Path(f"{program}.json").write_text(json.dumps({"times": times} | settings))
+    Path(f"{program}.settings").write_bytes(marshal.dumps({"times": times} | settings))
     return str(program)
 
 
 def logged_runs():
     """Each `run` of a stand-in so far."""
-    return [SimpleNamespace(**json.loads(line)) for line in Path("log").read_text().splitlines()]
+    lines = Path("log").read_text().splitlines()
+    return [SimpleNamespace(**ast.literal_eval(line)) for line in lines]

@@ -16,6 +16,8 @@ COLUMNS = (
     "caveat,device,threads,ftz,status,conforms,mismatches,max_err_ulp,flushed,detail,time_ns,noise,"
     "limit_frac,hardware,isa,driver,compiler,libraries,commit,label,timestamp,shard,planned"
 )
+# A file gets these only if a row has a `kind`, and is otherwise one of the first release.
+LATER_COLUMNS = ",params,kind,remark,reason,counterexample,reproduce,phase"
 USUAL = {
     "schema": 1,
     "op": "sort",
@@ -46,7 +48,8 @@ def case(variant, *outcomes, name_end="", **cells):
     def name(*axes):
         return "".join(f"/{axis}:{cells[axis]}" for axis in axes if cells.get(axis, "") != "")
 
-    problem = cells["op"] + name("dtype", "to", "order", "input", "n")
+    params = "".join(f"/{pair.replace('=', ':')}" for pair in cells.get("params", "").split())
+    problem = cells["op"] + name("dtype", "to", "order") + params + name("input", "n")
     cells |= {"problem": problem, "case": problem + name("variant", "device", "threads", "ftz")}
     cells["case"] += name_end
     return [
@@ -63,10 +66,12 @@ def steady(time_ns):
 
 def write(path, *cases):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
+    rows = list(itertools.chain(*cases))
+    columns = COLUMNS + LATER_COLUMNS * any("kind" in row for row in rows)
     with open(path, "w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, COLUMNS.split(","))
+        writer = csv.DictWriter(file, columns.split(","))
         writer.writeheader()
-        writer.writerows(itertools.chain(*cases))
+        writer.writerows(rows)
     return path
 
 

@@ -1,18 +1,18 @@
-"""`ulpgate list` and `ulpgate run` with fixed times, read from a JSON file beside the program.
+"""`ulpgate list` and `ulpgate run` with fixed times, read from a file beside the program.
 
 `times` maps each case to a time or to a status. From the nth run in the folder on, `stop_at: n`
-does what `stop_by` says.
+does what `stop_by` says. It starts hundreds of times, so it imports no module that is slow to
+load, such as json or signal.
 """
 
-import json
+import marshal
 import os
-import signal
 import sys
 import time
 
 program, command, *words = sys.argv
-with open(f"{program}.json") as file:
-    settings = json.load(file)
+with open(f"{program}.settings", "rb") as file:
+    settings = marshal.load(file)
 times = settings["times"]
 
 
@@ -32,18 +32,18 @@ if command == "list":
     sys.exit()
 
 with open("log", "a+") as log:
-    print(json.dumps({"name": os.path.basename(program), "cases": cases, "words": words}), file=log)
+    print({"name": os.path.basename(program), "cases": cases, "words": words}, file=log)
     log.seek(0)
     run_number = len(log.readlines())
 match settings["stop_by"] if run_number >= settings.get("stop_at", float("inf")) else None:
     case "crashing":
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), 9)
     case "being_rebuilt":
         os.utime(program, (0, 0))
     case "hanging":
         time.sleep(60)
     case "SIGINT" | "SIGTERM" as name:
-        os.kill(os.getppid(), getattr(signal, name))
+        os.kill(os.getppid(), {"SIGINT": 2, "SIGTERM": 15}[name])
         time.sleep(10)
         print(f"ulpgate: {name} did not stop the comparison", file=sys.stderr)
         sys.exit(2)

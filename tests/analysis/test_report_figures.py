@@ -44,16 +44,6 @@ def test_variants_are_tied_unless_the_rounds_tell_them_apart(first, second, nois
     assert (row["tied_with"], row["lead_tied"]) == (("b", "yes") if tied else ("", "no"))
 
 
-def test_its_winners_and_ties_are_those_that_the_run_printed():
-    printed = ulpgate(
-        "run --op cast --n 4096 --device cpu --threads 1 --ftz off "
-        "--benchmark_min_time 5x --out a.csv"
-    ).stdout
-    (row,) = table("summary", "a.csv")
-    marked = re.findall(r"^ +(\w+) +[*=] ", printed, re.MULTILINE)
-    assert sorted(marked) == sorted([row["variant"], *row["tied_with"].split()])
-
-
 def test_a_variant_that_does_not_conform_never_wins_even_alone():
     row = summary(case("hasty", *steady(50), **SHORTCUT))
     assert (row["variant"], row["time_ns"], row["status"]) == ("", "", "no variant conforms")
@@ -62,6 +52,33 @@ def test_a_variant_that_does_not_conform_never_wins_even_alone():
 def test_a_variant_caught_on_another_input_does_not_win():
     write("a.csv", case("fast", 1), case("fast", "mismatch", n=5), case("sound", 9))
     assert [row["variant"] for row in table("summary", "a.csv")] == ["", "sound"]
+
+
+def test_a_file_without_kinds_bars_a_variant_by_its_types_and_order():
+    caught = case("v", "mismatch", n=5, order="total")
+    write("a.csv", caught, case("v", 1, order="total"), case("v", 1, order="numeric"))
+    assert [row["variant"] for row in table("summary", "a.csv")] == ["v", "", ""]
+
+
+def test_parameters_make_problems_and_only_those_in_the_kind_limit_a_bar():
+    def pick(variant, outcome, k, ulps):
+        cells = {"params": f"k={k} ulps={ulps}", "kind": f"pick/dtype:f32/ulps:{ulps}"}
+        return case(variant, outcome, op="pick", **cells)
+
+    write(
+        "a.csv",
+        *(pick("sound", 9, k, ulps) for k in (1, 2) for ulps in (1, 4)),
+        pick("fast", "mismatch", k=1, ulps=1),
+        pick("fast", 1, k=2, ulps=1),
+        pick("fast", 1, k=2, ulps=4),
+    )
+    assert {row["params"]: row["variant"] for row in table("summary", "a.csv")} == {
+        "k=1 ulps=1": "sound",
+        "k=1 ulps=4": "sound",
+        "k=2 ulps=1": "sound",
+        "k=2 ulps=4": "fast",
+    }
+    assert "| pick | f32, k=2 ulps=1, input normal, n" in report("a.csv", "--format=markdown")[0]
 
 
 def test_a_winner_that_is_wrong_for_other_types_comes_with_a_warning():

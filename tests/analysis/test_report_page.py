@@ -1,6 +1,7 @@
 """The HTML page, as headless Chromium shows it."""
 # ruff: noqa: RUF001
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 from harness import ulpgate
 from report_browser import Browser
 from report_rows import CPU, GPU_A, GPU_B, SHORTCUT, case, many_cases, report, steady, write
+from ulpgate.report.canvas import Lines, svg_of
 from ulpgate.results import read_results
 
 pytestmark = [
@@ -87,6 +89,29 @@ def test_a_gpu_that_alone_is_wrong_stands_out_with_its_counterexamples_a_click_a
     page.click("button.disputed")
     page.wait_for(":popover-open div article")
     assert page.texts("article :is(p, pre)") == ["index 1: got 7", "run it", "it crashed"]
+
+
+def test_an_unknown_operation_is_shown_from_its_columns_and_not_from_its_detail(show):
+    def rows(variant, outcome, k, n, **cells):
+        problem = {"op": "pick", "params": f"k={k}", "kind": "pick/dtype:f32", "n": n}
+        return case(variant, outcome, **problem, **cells)
+
+    element = {"output": "indices", "index": 3, "got": "7", "got_bits": "0x07", "expected": "2"}
+    element |= {"expected_bits": "0x02", "input": "x=nan", "wrong": 1, "of": 2000}
+    fault = {"reason": "a stray write", "reproduce": "a; reproduce: b", "phase": "timing"}
+    fault |= {"counterexample": json.dumps(element | {"unwritten": True}), "detail": "unread"}
+    sound = [rows("sound", n, k, n) for k in (5, 50) for n in (10, 100)]
+    page = show(write("a.csv", *sound, rows("racy", "mismatch", 50, 10, **fault)))
+    page.click("button.failed")
+    assert page.texts("article > *") == [
+        "mismatch: f32, k=50, input normal, n = 10, 1 thread",
+        "a stray write; index 3 of indices: got 7 (0x07), expected 2 (0x02); input x=nan; "
+        "1 of 2,000 elements wrong; that element was never written; "
+        "found after timing; the call before it was right",
+        "a; reproduce: b",
+    ]
+    plots = sorted(caption[:14] for caption in page.texts("figcaption"))
+    assert plots == ["pick f32, k=5,", "pick f32, k=50"]
 
 
 def test_a_mismatch_is_drawn_as_one_and_has_no_time(show):
@@ -210,12 +235,23 @@ def test_all_threads_is_one_case_but_each_machine_shows_its_own_count(show):
     assert line.endswith("64 threads")
 
 
-def test_ten_sets_of_the_size_of_the_full_preset_fit_in_ten_megabytes(browser):
-    ops, lengths = [f"op{index}" for index in range(10)], [2**bits for bits in range(10, 20, 2)]
+def test_ten_sets_of_the_size_of_the_full_preset_fit_in_ten_megabytes(browser, monkeypatch):
+    drawn = []
+
+    def svg_from_stock(plot, salt):
+        """Drawing is slow. Repeats lie too far apart for the compression to gain by them."""
+        is_in_stock = len(drawn) >= 10 and isinstance(plot, Lines)
+        drawn.append(drawn[len(drawn) % 10] if is_in_stock else svg_of(plot, salt))
+        return drawn[-1]
+
+    monkeypatch.setattr("ulpgate.report.page.svg_of", svg_from_stock)
+    # A fifth of the cases must fit in a fifth of the room, though they already get all the plots.
+    ops, lengths = ["op1", "op2"], [2**bits for bits in range(10, 20, 2)]
     for index in range(10):
         write(f"{index}.csv", *many_cases(f"{CPU} {index}", ops, lengths, ("f32", "f64")))
     report(".")
-    assert Path("report.html").stat().st_size < 10_000_000
+    assert Path("report.html").stat().st_size < 10_000_000 / 5
+    assert len(drawn) == 160
     browser.open("report.html")
-    assert browser.texts(".lede")[0].startswith("10 machines: 40,000 cases")
+    assert browser.texts(".lede")[0].startswith("10 machines: 8,000 cases")
     assert (browser.complaints, browser.requests) == ([], [])

@@ -2,15 +2,18 @@
 
 import csv
 import io
+import json
 import random
 import re
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from harness import ROOT
+from harness import ONE_MODE, ROOT, ulpgate
 from ulpgate.results import ResultError, read_results, write_results
-from ulpgate.results.columns import NUMERIC
+from ulpgate.results.columns import COLUMNS, NUMERIC
+from ulpgate.results.faults import Fault
+from ulpgate.results.rounds import records
 from ulpgate.results.tables import LARGEST_FILE
 
 FIXTURE = ROOT / "tests/fixtures/schema1.csv"
@@ -194,3 +197,117 @@ def test_text_and_a_long_seed_survive_writing_and_reading(label):
     pd.testing.assert_frame_equal(read(Path("out.csv").read_bytes()), rows, check_exact=True)
     with open("out.csv", newline="") as file:
         assert not any(cell.startswith(tuple("=+-@")) for row in csv.reader(file) for cell in row)
+
+
+ELEMENT = "index 1: got -0 (0x80), expected 2 (0x40); input x[1] = 2; 1 of 1,000 elements wrong"
+FIELDS = {"output": "out", "index": 1, "got": "-0", "got_bits": "0x80", "expected": "2"}
+FIELDS |= {"expected_bits": "0x40", "input": "x[1] = 2", "wrong": 1, "of": 1000, "unwritten": False}
+OLDER_DETAILS = [
+    ("pass", "throttled", {"remark": "throttled"}),
+    (
+        "pass",
+        f"throttled; on the edge corpus, {ELEMENT}; reproduce: a b",
+        {"remark": "throttled", "phase": "corpus", "counterexample": FIELDS, "reproduce": "a b"},
+    ),
+    (
+        "mismatch",
+        f"stray write; {ELEMENT}; that element was never written",
+        {"reason": "stray write", "phase": "input", "counterexample": FIELDS | {"unwritten": True}},
+    ),
+    (
+        "mismatch",
+        "stray write; found after timing; the call before it was right; reproduce: a",
+        {"reason": "stray write", "phase": "timing", "reproduce": "a"},
+    ),
+    ("error", "on the edge corpus, hung", {"reason": "hung", "phase": "corpus"}),
+    ("skipped", "too little memory", {"reason": "too little memory"}),
+]
+
+
+@pytest.mark.parametrize(("status", "detail", "cells"), OLDER_DETAILS)
+def test_an_older_detail_is_taken_apart(status, detail, cells):
+    record = ["a", status, "5" * (status == "pass"), detail]
+    row = read(saved([record], ["case", "status", "time_ns", "detail"])).iloc[0].to_dict()
+    row["counterexample"] = json.loads(row["counterexample"] or "{}")
+    assert {name: row[name] for name in ("remark", *Fault._fields) if row[name]} == cells
+
+
+@pytest.mark.parametrize(
+    "path", [FIXTURE, *sorted(ROOT.glob("results/*.csv"))], ids=lambda p: p.stem
+)
+def test_the_later_columns_lose_nothing_of_a_kept_file(path):
+    rows = read_results(path)
+    for status, detail, *cells in records(rows, ["status", "detail", *Fault._fields]):
+        fault = Fault(*cells)
+        assert bool(fault.counterexample) == (" wrong" in detail)
+        assert "; reproduce: ".join(filter(None, [fault.text(status), fault.reproduce])) == detail
+    for kind, problem in records(rows, ["kind", "problem"]):
+        assert kind == re.split("/direction:|/input:", problem)[0]
+
+
+def test_a_real_detail_gives_the_cells_that_the_program_wrote_beside_it():
+    selectors = (
+        "--op cast,range,sort --variant native,accumulate,radix --input normal,nan50,decimal"
+    )
+    ulpgate(f"run {selectors} --n 100 {ONE_MODE} --rounds 1 --benchmark_min_time 3x --out run.csv")
+    written = read(Path("run.csv").read_bytes())
+    assert set(written["phase"]) == {"", "corpus", "input"}
+    write_results(written.loc[:, :"selection"], Path("older.csv"))
+    derived = read(Path("older.csv").read_bytes())
+    for rows in (written, derived):
+        rows["counterexample"] = [json.loads(cell or "{}") for cell in rows["counterexample"]]
+    pd.testing.assert_frame_equal(derived, written)
+
+
+def test_an_older_audit_is_known_by_its_names_and_gives_its_causes():
+    detail = "WRONG: x = [1] gives [2], not [1]; drift: start, stop, step = 0; it refused 3"
+    given = [["a/input:CORPUS/b", "mismatch", "", detail], ["c/input:corpus/d", "pass", "", ""]]
+    row = read(saved(given, ["case", "status", "time_ns", "detail"])).iloc[0]
+    assert (row["input"], row["remark"]) == ("corpus", "it refused 3")
+    assert Fault(counterexample=row["counterexample"]).causes == {
+        "WRONG": "x = [1] gives [2], not [1]",
+        "drift": "start, stop, step = 0",
+    }
+
+
+@pytest.fixture(scope="module")
+def later_text(tmp_path_factory):
+    """The fixture with every column. Its last row passed, and so ends in empty cells."""
+    path = tmp_path_factory.mktemp("later") / "later.csv"
+    write_results(read_results(FIXTURE), path)
+    return path.read_bytes().decode()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text.rstrip(),
+        lambda text: re.sub(",+\r\n", "\r\n", text),
+        lambda text: text.replace(",\r\n", ",,,\r\n"),
+        lambda text: TEXT + text,
+    ],
+    ids=["no_line_end", "empty_cells_dropped", "empty_cells_added", "joined_to_an_older_file"],
+)
+def test_a_resaved_file_with_every_column_gives_the_same_rows(later_text, change):
+    assert later_text.startswith(",".join(COLUMNS))
+    pd.testing.assert_frame_equal(read(change(later_text)), read(TEXT), check_exact=True)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda text: text.replace("19727,", "19727,0,"), "line 4: it has 53 cells"),
+        (lambda text: text.rstrip()[:-1], "line 13: .*cut off"),
+        (lambda text: text[: text.rindex(",input\r\n") + 4], "line 12: .*cut off in phase"),
+        (lambda text: text.replace('false}"', 'false"'), "line 5: counterexample is .*JSON"),
+    ],
+    ids=["unquoted_comma", "cut_off", "cut_in_phase", "no_json"],
+)
+def test_a_damaged_file_with_every_column_is_refused(later_text, change, cause):
+    with pytest.raises(ResultError, match=f"^in.csv, {cause}"):
+        read(change(later_text))
+
+
+def test_rows_with_only_the_older_columns_can_still_be_written():
+    write_results(read(TEXT)[list(COLUMNS[: COLUMNS.index("params")])], Path("out.csv"))
+    pd.testing.assert_frame_equal(read(Path("out.csv").read_bytes()), read(TEXT), check_exact=True)

@@ -1,6 +1,7 @@
 """Runs `ulpgate-audit`, on NumPy or on a framework that a test makes from NumPy."""
 
 import dataclasses
+import functools
 import json
 import subprocess
 import sys
@@ -8,7 +9,16 @@ import sys
 import pytest
 from harness import ULPGATE
 from ulpgate.audit.adapters import ADAPTERS
+from ulpgate.audit.binary import Binary
 from ulpgate.audit.cli import main
+
+EACH_BY_ITSELF = "import sys\nfor source in sys.argv[1:]: exec(source, {})"
+read_corpus = Binary.corpus
+
+
+@functools.lru_cache(maxsize=5)
+def shared_corpus(op, order):
+    return list(read_corpus(Binary(str(ULPGATE)), op, order))
 
 
 @pytest.fixture
@@ -25,10 +35,13 @@ def audit(capsys):
 @pytest.fixture
 def plant(monkeypatch):
     """Changes NumPy's adapter, or puts a changed one in the place of another framework's."""
-    numpy = ADAPTERS["numpy"]
+    # Importing ml_dtypes takes a second. The code for bf16 still does so.
+    numpy = dataclasses.replace(ADAPTERS["numpy"], companions=(), is_slow=True)
+    monkeypatch.setitem(ADAPTERS, "numpy", numpy)
+    monkeypatch.setattr(Binary, "corpus", lambda _, *which: shared_corpus(*which))
 
     def change(calls, place="numpy", **fields):
-        fields = {"calls": numpy.calls | calls, "is_slow": True} | fields
+        fields = {"calls": numpy.calls | calls} | fields
         monkeypatch.setitem(ADAPTERS, place, dataclasses.replace(numpy, **fields))
 
     return change
@@ -38,8 +51,11 @@ def sets_in(output):
     return [each for audit in json.loads(output)["audits"] for each in audit["sets"]]
 
 
-def assert_it_reproduces(finding):
-    source = finding["reproducer"]
-    printed = subprocess.check_output([sys.executable, "-W", "ignore", "-c", source], text=True)
-    claimed, _, right = source.splitlines()[-1].removeprefix("# prints ").partition(", not ")
-    assert printed.strip() == claimed != right, source
+def assert_they_reproduce(findings):
+    """In a fresh process, each with no names but its own."""
+    sources = [finding["reproducer"] for finding in findings]
+    words = [sys.executable, "-W", "ignore", "-c", EACH_BY_ITSELF, *sources]
+    lines = subprocess.check_output(words, text=True).splitlines()
+    for source, printed in zip(sources, lines, strict=True):
+        claimed, _, right = source.splitlines()[-1].removeprefix("# prints ").partition(", not ")
+        assert printed == claimed != right, source

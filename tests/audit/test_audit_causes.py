@@ -1,7 +1,7 @@
 """Each planted behaviour must get its own cause, and an input that cannot be shorter."""
 
 import pytest
-from audit_support import assert_it_reproduces, sets_in
+from audit_support import assert_they_reproduce, sets_in
 
 HELPERS = """
 def flush(x): return np.where(abs(x) < np.finfo(x.dtype).tiny, np.copysign(0, x), x)
@@ -89,7 +89,7 @@ def test_the_cause_is_named(audit, plant, op, types, call, causes):
     assert found.keys() == causes.keys()
     for cause, example in causes.items():
         assert example in found[cause]["example"]
-        assert_it_reproduces(found[cause])
+    assert_they_reproduce(found.values())
 
 
 def test_a_fault_in_a_long_input_is_cut_down(audit, plant):

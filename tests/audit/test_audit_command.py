@@ -6,12 +6,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from audit_support import sets_in
 from harness import read_rows
 from ulpgate.audit.cli import main
 from ulpgate.compare.cli import main as compare
 from ulpgate.report.cli import main as report
+from ulpgate.results import read_results, write_results
+from ulpgate.results.columns import COLUMNS
 
 NEG = "--op neg --dtype f32"
 
@@ -51,7 +54,7 @@ def test_another_environment(audit):
 def test_numpy_without_ml_dtypes_skips_bf16(audit, plant, monkeypatch):
     Path("ml_dtypes.py").write_text("raise ImportError('absent')")
     monkeypatch.setenv("PYTHONPATH", str(Path.cwd()))
-    plant({}, companions=())
+    plant({})
     sets = sets_in(audit("--framework numpy --op neg --dtype f32,bf16 --json"))
     assert [(each["status"], each["remark"]) for each in sets] == [
         ("pass", ""),
@@ -122,7 +125,7 @@ def test_compare_says_what_an_upgrade_broke_and_fixed(audit, plant, capsys):
     words = "--framework numpy --op neg,add,sub,mul,div --dtype f32 --out"
     plant({"neg": "0 - x", "sub": f"{flushing} - y", "mul": "x * y + 0"})
     audit(f"{words} old.csv")
-    plant({"add": "x - y", "sub": "y - x", "mul": f"{flushing} * y"})
+    plant({"add": "x + y + 0", "sub": "x - y + 0", "mul": f"{flushing} * y"})
     audit(f"{words} new.csv")
     assert compare(["old.csv", "new.csv", "--format", "json"]) == 1
     verdicts = re.findall(r'"case": "(\w+)/[^}]*"verdict": "(\w+)"', capsys.readouterr().out)
@@ -137,12 +140,23 @@ def test_compare_says_what_an_upgrade_broke_and_fixed(audit, plant, capsys):
     assert "Passed: 5 same" in capsys.readouterr().out
 
 
+def test_its_rows_say_what_the_reader_finds_in_those_of_the_first_release(audit, plant):
+    plant({"neg": "1 / 0 if len(x) == 5 else 0 - x", "add": "x[:1]", "sub": "1 / 0"})
+    audit("--framework numpy --op neg,add,sub,range,argmin --dtype f32 --out audit.csv")
+    rows = read_results(Path("audit.csv"))[list(COLUMNS)]
+    assert rows["status"].tolist() == ["pass", "mismatch", "mismatch", "error", "skipped"]
+    assert rows["kind"][0] == "argmin/dtype:f32/order:numeric"
+    assert rows["counterexample"][2] == '{"causes":{"WRONG":"x = [0.0] gives [0.0], not [-0.0]"}}'
+    write_results(rows.loc[:, :"selection"], Path("older.csv"))
+    pd.testing.assert_frame_equal(read_results(Path("older.csv"))[list(COLUMNS)], rows)
+
+
 def test_a_report_of_two_frameworks_has_no_warning(audit, plant, capsys):
-    plant({"neg": "0 - x"}, "torch", name="ml_dtypes", companions=())
+    plant({"neg": "0 - x"}, "torch", name="jinja2")
     audit(f"--framework numpy,torch {NEG} --out audit.csv")
     assert report(["audit.csv", "--format", "markdown"]) == 0
     captured = capsys.readouterr()
-    assert "**Failed the gate:** neg ml\\_dtypes." in captured.out
+    assert "**Failed the gate:** neg jinja2." in captured.out
     assert captured.err == ""
 
 
@@ -153,7 +167,8 @@ def test_an_existing_file_is_kept(audit):
     assert "Is a directory" in audit(f"--framework numpy {NEG} --out . --force", status=2)
 
 
-def test_bad_usage(audit, capsys):
+def test_bad_usage(audit, plant, capsys):
+    plant({})
     assert "no operation" in audit("--framework numpy --op logaddexp --dtype f64", status=2)
     assert main(["--ulpgate", "absent"]) == 2
     with pytest.raises(SystemExit, match="2"):

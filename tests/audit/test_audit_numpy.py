@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
-from audit_support import assert_it_reproduces, sets_in
+from audit_support import assert_they_reproduce, sets_in
 from harness import read_rows
 from ulpgate.report.cli import main as report
 
@@ -21,8 +21,7 @@ def test_numpy(audit):
     assert {each["status"] for each in sets} <= {"pass", "mismatch", "skipped"}
     assert "drift" in causes["range", "f32", ""]
     assert not any(causes[op, "f64", ""] for op in ("add", "mul", "div", "lt", "argmax"))
-    for finding in (finding for each in sets for finding in each["findings"]):
-        assert_it_reproduces(finding)
+    assert_they_reproduce(finding for each in sets for finding in each["findings"])
 
     rows = read_rows("audit.csv")
     assert [row["status"] for row in rows] == [each["status"] for each in sets]

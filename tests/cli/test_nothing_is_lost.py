@@ -1,4 +1,5 @@
 import contextlib
+import functools
 import os
 import resource
 import signal
@@ -49,9 +50,27 @@ def started(arguments):
             process.kill()
 
 
+@pytest.fixture(scope="module")
+def finished_bytes(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("finished")
+    # With no file yet, --resume starts a run.
+    ulpgate(f"{FAST} --resume", cwd=folder)
+    return (folder / FILE).read_bytes()
+
+
+@pytest.fixture
+def finished(finished_bytes):
+    FILE.write_bytes(finished_bytes)
+
+
+@functools.cache
+def case_names():
+    return names(SELECTORS)
+
+
 def assert_finished():
     rows = read_rows(FILE)
-    expected = [(case, r) for case in names(SELECTORS) for r in "12"]
+    expected = [(case, r) for case in case_names() for r in "12"]
     assert sorted((row["case"], row["round"]) for row in rows) == sorted(expected)
     assert {row["status"] for row in rows} == {"pass"}
     assert len({row["run_id"] for row in rows}) == 1
@@ -136,8 +155,7 @@ def first_lines(count):
     ],
     ids=["empty", "header", "whole", "cut", "cut_in_last_cell", "no_line_end", "unix_lines"],
 )
-def test_resume_finishes_whatever_is_left(change, rows_kept):
-    ulpgate(f"{FAST} --resume")
+def test_resume_finishes_whatever_is_left(finished, change, rows_kept):
     before = read_rows(FILE)
     FILE.write_bytes(change(FILE.read_bytes()))
     ulpgate(f"{FAST} --resume")
@@ -145,8 +163,7 @@ def test_resume_finishes_whatever_is_left(change, rows_kept):
     assert_finished()
 
 
-def test_resume_passes_over_what_an_editor_adds():
-    ulpgate(FAST)
+def test_resume_passes_over_what_an_editor_adds(finished):
     saved = b"\xef\xbb\xbfSchema " + FILE.read_bytes()[6:].replace(b"\r\n", b"\r,,\r\n\n")
     FILE.write_bytes(saved)
     assert "12 passed" in ulpgate(f"{FAST} --resume").stdout
@@ -163,8 +180,7 @@ def test_resume_passes_over_what_an_editor_adds():
     ],
     ids=["semicolons", "title", "reordered", "extra"],
 )
-def test_resume_says_why_it_cannot_add_to_a_rearranged_file(change, cause):
-    ulpgate(FAST)
+def test_resume_says_why_it_cannot_add_to_a_rearranged_file(finished, change, cause):
     changed = change(FILE.read_bytes())
     FILE.write_bytes(changed)
     assert cause in refusal(f"{FAST} --resume")
@@ -189,8 +205,7 @@ def test_resume_keeps_the_exit_status_of_earlier_rows():
     ],
     ids=["seed", "wider", "narrower", "min_time", "label", "rounds"],
 )
-def test_resume_refuses_another_run(words, cause):
-    ulpgate(FAST)
+def test_resume_refuses_another_run(finished, words, cause):
     before = FILE.read_bytes()
     assert cause in refusal(f"{words} --resume")
     assert FILE.read_bytes() == before
@@ -205,16 +220,14 @@ def test_resume_refuses_another_run(words, cause):
         ("status", "line 2: unknown status 'changed'"),
     ],
 )
-def test_resume_refuses_rows_from_elsewhere(column, cause):
-    ulpgate(FAST)
+def test_resume_refuses_rows_from_elsewhere(finished, column, cause):
     changed = FILE.read_bytes().replace(read_rows(FILE)[0][column].encode(), b"changed")
     FILE.write_bytes(changed)
     assert cause in refusal(f"{FAST} --resume")
     assert FILE.read_bytes() == changed
 
 
-def test_resume_never_takes_whole_rows_for_a_cut_one():
-    ulpgate(FAST)
+def test_resume_never_takes_whole_rows_for_a_cut_one(finished):
     damaged = FILE.read_bytes().replace(b",pass,", b',"pass,', 1)
     FILE.write_bytes(damaged)
     assert "line 2" in refusal(f"{FAST} --resume")

@@ -35,7 +35,7 @@ def fill_absent(columns: dict[str, Sequence[Any]], header: Collection[str]) -> N
         columns["kind"] = list(map(cache(_kind_of), *axes))
     if absent := [name for name in _FROM_DETAIL if name not in header]:
         is_audit = (cell == AUDIT_INPUT for cell in columns["input"])
-        given = (columns[name] for name in ("status", "caveat", "detail"))
+        given = (columns[name] for name in ("status", "detail"))
         cells = list(map(cache(_cells_in), *given, is_audit))
         for name in absent:
             place = _FROM_DETAIL.index(name)
@@ -46,10 +46,10 @@ def _kind_of(op: str, dtype: str, to: str, order: str) -> str:
     return name_of(op, dtype=dtype, to=to, order=order)
 
 
-def _cells_in(status: str, caveat: str, detail: str, is_audit: bool) -> tuple[str, ...]:
+def _cells_in(status: str, detail: str, is_audit: bool) -> tuple[str, ...]:
     text, _, command = detail.partition("; reproduce: ")
     note, fault = (_of_an_audit if is_audit else _of_a_run)(status, text)
-    return note or caveat, *fault._replace(reproduce=command)
+    return note, *fault._replace(reproduce=command)
 
 
 def _of_a_run(status: str, text: str) -> tuple[str, Fault]:

@@ -65,7 +65,7 @@ class Folded:
     def is_wrong(self) -> bool:
         return self.failed or self.conforms is False
 
-    @property
+    @cached_property
     def times(self) -> list[float]:
         return [each.time_ns for each in self.rounds]
 

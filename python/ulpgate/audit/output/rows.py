@@ -37,19 +37,18 @@ def _cells(audit: Audit, outcome: Outcome, binary: Binary) -> dict[str, object]:
     problem = name_of(kind.op, **types, **kind.settings, input=AUDIT_INPUT)
     causes = [finding.cause for finding in outcome.findings]
     has_fault = any(cause.is_fault for cause in causes)
-    caveat = "" if has_fault else " ".join(cause.meaning for cause in causes)
     fault = _fault(outcome, name)
     return {
         **kind.axes,
         **fault._asdict(),
         "params": kind.params_text,
         "kind": name_of(kind.op, **types, order=kind.order, **dict(kind.params)),
-        "remark": "" if fault.reason else outcome.remark or caveat,
+        "remark": "" if fault.reason else outcome.remark,
         "case": f"{problem}/variant:{name}/device:{device.kind}/ftz:off",
         "problem": problem,
         "variant": name,
         "source": name,
-        "caveat": caveat,
+        "caveat": "" if has_fault else " ".join(cause.meaning for cause in causes),
         "device": device.kind,
         "status": outcome.status,
         "conforms": _CONFORMS[outcome.status],
