@@ -12,6 +12,7 @@ dependencies:
   - eigen
   - fmt
   - libhwy
+  - mpfr
   - nlohmann_json
   - tbb-devel
   # For the reports and comparisons
@@ -22,10 +23,10 @@ dependencies:
   - scipy
   # For the tests
   - gtest
-  - mpfr
   - numpy
   - markdown-it-py
   - ml_dtypes
+  - mpmath
   - pip
   - setuptools >=77
   - pytest

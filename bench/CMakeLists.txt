@@ -7,7 +7,10 @@ add_custom_target(ulpgate_commit
   VERBATIM)
 
 ulpgate_find_sources(sources */*.cpp)
-add_library(ulpgate_bench OBJECT ${sources} "${commit_source}")
+# CLI11 shares nothing with the rest, and takes as long as a quarter of it.
+list(FILTER sources EXCLUDE REGEX "cli/command_line.cpp$")
+ulpgate_unite(sources bench.cpp)
+add_library(ulpgate_bench OBJECT ${sources} cli/command_line.cpp "${commit_source}")
 ulpgate_expose_folder(ulpgate_bench PUBLIC)
 target_link_libraries(ulpgate_bench
   PUBLIC ulpgate_validate
@@ -19,7 +22,7 @@ set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 if(ULPGATE_SANITIZE)
   string(APPEND compiler " (sanitizers)")
 endif()
-set_source_files_properties(output/provenance.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(${sources} PROPERTIES COMPILE_DEFINITIONS
   "ULPGATE_COMPILER=\"${compiler}$<$<NOT:${optimised}>: ($<CONFIG>)>\";ULPGATE_VERSION=\"${PROJECT_VERSION}\";ULPGATE_BENCHMARK_VERSION=\"${benchmark_VERSION}\"")
 
 add_library(ulpgate_entry OBJECT main.cpp)

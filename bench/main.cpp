@@ -6,7 +6,7 @@
 #include "bench/exec/interrupt.h"
 #include "bench/exec/worker.h"
 #include "core/float_mode.h"
-#include "core/variant_registry.h"
+#include "validate/operation.h"
 
 namespace ulpgate {
 namespace {

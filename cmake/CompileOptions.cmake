@@ -2,7 +2,8 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-# Sources are compiled for different instruction sets and modes, and must stay apart.
+# The CPU's kernels are compiled for different instruction sets, and must stay apart. What may be
+# united says so itself, with ulpgate_unite.
 set(CMAKE_UNITY_BUILD OFF)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 add_compile_definitions(ULPGATE_SOURCE="ulpgate")

@@ -92,7 +92,7 @@ class Device {
   // The canary: whether arithmetic on subnormals behaves as `mode` says wherever kernels run.
   virtual bool proves(const Mode& mode) = 0;
 
-  // Plain loops that read a call's input and write its output. The fastest is the limit.
+  // Plain loops that read a call's inputs and write its outputs. The fastest is the limit.
   [[nodiscard]] virtual std::vector<detail::ErasedKernel> limit_loops() const = 0;
 };
 

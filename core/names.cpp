@@ -3,14 +3,23 @@
 #include <array>
 
 #include "core/text.h"
+#include "core/type_table.h"
 #include "core/usage_error.h"
 
 namespace ulpgate {
 
-std::string name_of(Dtype dtype) {
-  constexpr std::array kNames{"f16", "bf16", "f32", "f64", "i32", "i64",
-                              "u8",  "u32",  "u64", "c64", "c128"};
-  return kNames.at(static_cast<std::size_t>(dtype));
+static_assert(std::all_of(kTypeTable.begin(), kTypeTable.end(), [](const TypeInfo& type) {
+  return &info_of(type.dtype) == &type && (type.bits + 7) / 8 == size_of(type.dtype);
+}));
+
+std::string name_of(Dtype dtype) { return std::string(info_of(dtype).name); }
+
+std::string without_type_alias(std::string_view text) {
+  const std::string alias = lower_case(trim(text));
+  for (const TypeInfo& type : kTypeTable) {
+    if (!alias.empty() && contains(type.aliases, alias)) return std::string(type.name);
+  }
+  return std::string(text);
 }
 
 std::string name_of(Order order) {
@@ -29,6 +38,13 @@ std::size_t choose_name(std::string_view flag, std::string_view text,
     throw UsageError("unknown {} {}; choose from {}", flag, quote(text), join(choices));
   }
   return static_cast<std::size_t>(found - choices.begin());
+}
+
+void require_plain_name(std::string_view of, std::string_view name) {
+  constexpr std::string_view kAllowed = "abcdefghijklmnopqrstuvwxyz0123456789_";
+  if (!name.empty() && name.find_first_not_of(kAllowed) == std::string_view::npos) return;
+  throw UsageError("the {} name {} must be lower-case letters, digits and underscores", of,
+                   quote(name));
 }
 
 }  // namespace ulpgate

@@ -10,6 +10,8 @@
 
 namespace ulpgate {
 
+using Names = std::vector<std::string>;
+
 std::string name_of(Dtype dtype);
 std::string name_of(Order order);
 std::string name_of(Direction direction);
@@ -31,6 +33,9 @@ std::vector<std::string> names_of(const std::vector<T>& values) {
   return names;
 }
 
+// The name of the type that `text` is an alias of; any other text is left as it is.
+std::string without_type_alias(std::string_view text);
+
 // The position of `text` among `choices`, in any letter case. Throws a UsageError that lists them.
 std::size_t choose_name(std::string_view flag, std::string_view text,
                         const std::vector<std::string>& choices);
@@ -39,5 +44,8 @@ template <class T>
 T choose(std::string_view flag, std::string_view text, const std::vector<T>& choices) {
   return choices[choose_name(flag, text, names_of(choices))];
 }
+
+// Throws a UsageError for a name that could not stand in a case's. `of` is what it names.
+void require_plain_name(std::string_view of, std::string_view name);
 
 }  // namespace ulpgate

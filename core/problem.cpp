@@ -2,29 +2,78 @@
 
 #include <fmt/format.h>
 
-#include "core/names.h"
+#include <stdexcept>
 
 namespace ulpgate {
+namespace {
 
-std::vector<Axis> axes_of(const Problem& problem) {
-  std::vector<Axis> axes{{"dtype", name_of(problem.types.dtype)},
-                         {"to", name_of(problem.types.to)},
-                         {"order", name_of(problem.order)},
-                         {"direction", name_of(problem.direction)},
-                         {"input", problem.input},
-                         {"n", std::to_string(problem.n)}};
-  std::erase_if(axes, [](const Axis& axis) { return axis.second.empty(); });
+std::vector<Axis> axes_before_input(const Problem& problem) {
+  std::vector<Axis> axes{{"dtype", name_of(problem.types.dtype)}};
+  if (problem.types.to) axes.emplace_back("to", name_of(problem.types.to));
+  for (const Setting& setting : problem.settings) {
+    if (setting.role != Role::bound) axes.emplace_back(setting.name, setting.text);
+  }
   return axes;
 }
 
-std::string name_of(const Problem& problem) {
-  std::string name = problem.op;
-  for (const auto& [axis, value] : axes_of(problem)) name += fmt::format("/{}:{}", axis, value);
+std::vector<Setting> in_role(Role role, std::vector<Setting> settings) {
+  std::erase_if(settings, [&](const Setting& setting) { return setting.role != role; });
+  return settings;
+}
+
+}  // namespace
+
+const Setting* Problem::find(std::string_view parameter) const {
+  for (const Setting& setting : settings) {
+    if (setting.name == parameter) return &setting;
+  }
+  return nullptr;
+}
+
+double Problem::value_of(std::string_view parameter) const {
+  const Setting* setting = find(parameter);
+  if (setting == nullptr) throw std::out_of_range(fmt::format("{} has no {}", op, parameter));
+  return setting->value;
+}
+
+std::vector<Setting> Problem::bounds() const { return in_role(Role::bound, settings); }
+
+std::vector<Axis> axes_of(const Problem& problem) {
+  std::vector<Axis> axes = axes_before_input(problem);
+  if (!problem.input.empty()) axes.emplace_back("input", problem.input);
+  axes.emplace_back("n", std::to_string(problem.n));
+  return axes;
+}
+
+std::string name_of(const std::vector<Axis>& axes) {
+  std::string name;
+  for (const auto& [axis, value] : axes) name += fmt::format("/{}:{}", axis, value);
   return name;
 }
 
-std::string name_of(const RangeBounds& bounds) {
-  return fmt::format("start={}_stop={}_step={}", bounds.start, bounds.stop, bounds.step);
+std::string name_of(const Problem& problem) { return problem.op + name_of(axes_of(problem)); }
+
+Problem kind_of(const Problem& problem) {
+  return {problem.op, problem.types, in_role(Role::contract, problem.settings)};
+}
+
+std::string name_of_kind(const Problem& problem) {
+  return problem.op + name_of(axes_before_input(kind_of(problem)));
+}
+
+Names words_of(const std::vector<Setting>& settings) {
+  Names words;
+  for (const Setting& setting : settings) {
+    words.push_back(setting.is_choice ? setting.text : setting.name + "=" + setting.text);
+  }
+  return words;
+}
+
+Names words_of(const Problem& problem) {
+  Names words{problem.op, name_of(problem.types.dtype)};
+  if (problem.types.to) words.push_back(name_of(problem.types.to));
+  for (const std::string& word : words_of(problem.settings)) words.push_back(word);
+  return words;
 }
 
 }  // namespace ulpgate

@@ -34,28 +34,51 @@ void detail::add_variant(std::string_view op, Types types, const Options& option
   if (options.caveat_applies != nullptr && !options.caveat_applies(types)) {
     added.options.caveat = {};
   }
+  if (options.order) added.restrictions.emplace_back("order", name_of(options.order));
+  if (options.direction) added.restrictions.emplace_back("direction", name_of(options.direction));
+  added.key =
+      fmt::format("{} {} {} {} {} {}{}", op, name_of(types.dtype), name_of(types.to), options.name,
+                  name_of(options.device), name_of(options.ftz), name_of(added.restrictions));
 }
 
 bool Kernel::solves(const Problem& problem) const {
-  return op == problem.op && types == problem.types && overlap(options.order, problem.order) &&
-         overlap(options.direction, problem.direction);
+  return op == problem.op && types == problem.types &&
+         std::all_of(restrictions.begin(), restrictions.end(), [&](const Axis& only) {
+           const Setting* setting = problem.find(only.first);
+           return setting == nullptr || setting->text == only.second;
+         });
 }
 
-std::size_t Kernel::scratch_bytes(std::size_t n, int threads) const {
-  return options.scratch_bytes == nullptr ? 0 : options.scratch_bytes({types, n, threads});
+std::size_t Kernel::scratch_bytes(const Problem& problem, int threads) const {
+  if (options.scratch_bytes == nullptr) return 0;
+  std::vector<NamedValue> parameters;
+  parameters.reserve(problem.settings.size());
+  for (const Setting& setting : problem.settings) {
+    parameters.push_back({setting.name, setting.value});
+  }
+  return options.scratch_bytes({types, problem.n, threads, parameters});
 }
 
 const std::deque<Kernel>& all_kernels() { return registry(); }
 
-void check_registrations() {
+const Kernel* kernel_with_key(std::string_view key) {
+  for (const Kernel& kernel : registry()) {
+    if (kernel.key == key) return &kernel;
+  }
+  return nullptr;
+}
+
+bool has_kernel(std::string_view op, Types types) {
+  return std::any_of(registry().begin(), registry().end(), [&](const Kernel& kernel) {
+    return kernel.types == types && kernel.op == op;
+  });
+}
+
+void check_kernels() {
   const std::deque<Kernel>& kernels = registry();
   for (auto kernel = kernels.begin(); kernel != kernels.end(); ++kernel) {
     const std::string_view name = kernel->options.name;
-    if (name.empty() ||
-        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string_view::npos) {
-      throw UsageError("the variant name {} must be lower-case letters, digits and underscores",
-                       quote(name));
-    }
+    require_plain_name("variant", name);
     if (std::any_of(kernels.begin(), kernel,
                     [&](const Kernel& earlier) { return collide(earlier, *kernel); })) {
       throw UsageError("the {} variant {} is registered twice for {}", kernel->op, quote(name),

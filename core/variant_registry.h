@@ -15,6 +15,10 @@ struct Kernel {
   // Its caveat is empty where it does not apply to these types.
   Options options;
   detail::ErasedKernel call;
+  // The parameters of which it covers only one value.
+  std::vector<Axis> restrictions{};
+  // What tells it from every other kernel, in any process.
+  std::string key{};
 
   [[nodiscard]] bool has_caveat() const { return !options.caveat.empty(); }
   [[nodiscard]] bool is_supported() const {
@@ -22,14 +26,16 @@ struct Kernel {
   }
   [[nodiscard]] bool runs_in(Ftz ftz) const { return options.ftz.value_or(ftz) == ftz; }
   [[nodiscard]] bool solves(const Problem& problem) const;
-  [[nodiscard]] std::size_t scratch_bytes(std::size_t n, int threads) const;
+  [[nodiscard]] std::size_t scratch_bytes(const Problem& problem, int threads) const;
 };
 
-// In order of registration, which is the same in every process of one executable.
 const std::deque<Kernel>& all_kernels();
+// Null if there is none.
+const Kernel* kernel_with_key(std::string_view key);
+bool has_kernel(std::string_view op, Types types);
 
 // Registration runs before main and cannot report, so main asks. Throws a UsageError for a
 // malformed name, and for two kernels that would share a case's name.
-void check_registrations();
+void check_kernels();
 
 }  // namespace ulpgate

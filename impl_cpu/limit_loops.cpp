@@ -1,8 +1,10 @@
 // Highway includes this file once per target, and then calls the best copy.
 #include "impl_cpu/limit_loops.h"
 
+#include <algorithm>
 #include <cstring>
 
+#include "impl_common/call_shapes.h"
 #include "impl_cpu/parallel.h"
 #include "impl_cpu/streaming.h"
 
@@ -20,30 +22,38 @@ namespace {
 using Word = std::uint64_t;
 using Words = hn::CappedTag<Word, 8>;
 
+// What the fused loops move: up to three inputs of one size, and one output.
+struct Streams {
+  std::array<const std::byte*, 3> inputs;
+  std::span<std::byte> out;
+};
+
 // Each step reads kReads vectors of each input and writes kWrites. `out` must be aligned to a
 // vector.
-template <std::size_t kReads, std::size_t kWrites, bool kStream, bool kHasY = false>
-HWY_INLINE void move_vectors(const detail::Call& call) {
+template <std::size_t kInputs, std::size_t kReads, std::size_t kWrites, bool kStream>
+HWY_INLINE void move_vectors(const Streams& streams) {
   const Words tag;
   const std::size_t lanes = hn::Lanes(tag);
   const std::size_t step_bytes = kWrites * lanes * sizeof(Word);
-  const std::size_t steps = call.out.size() / step_bytes;
-  const Word* x = call.x_as<Word>().data();
-  const Word* y = call.y_as<Word>().data();
-  Word* to = call.out_as<Word>().data();
+  const std::size_t size = streams.out.size();
+  const std::size_t steps = size / step_bytes;
+  const auto inputs = streams.inputs;
+  auto* to = reinterpret_cast<Word*>(streams.out.data());
   // Not one repeated byte, or the compiler would call memset.
   const auto pattern = hn::Set(tag, 0x0123'4567'89ab'cdef);
 #pragma GCC unroll 4
   for (std::size_t step = 0; step < steps; ++step) {
     auto value = pattern;
-    if (kStream && step * kReads * lanes * sizeof(Word) % kLineBytes == 0) {
-      prefetch_ahead(x + step * kReads * lanes, kReads * lanes * sizeof(Word));
-      if constexpr (kHasY) prefetch_ahead(y + step * kReads * lanes, kReads * lanes * sizeof(Word));
-    }
-    for (std::size_t read = 0; read != kReads; ++read) {
-      const std::size_t at = (step * kReads + read) * lanes;
-      value = hn::Xor(value, hn::LoadU(tag, x + at));
-      if constexpr (kHasY) value = hn::Xor(value, hn::LoadU(tag, y + at));
+    const std::size_t at = step * kReads * lanes;
+#pragma GCC unroll 3
+    for (std::size_t i = 0; i != kInputs; ++i) {
+      const Word* from = reinterpret_cast<const Word*>(inputs[i]) + at;
+      if (kStream && at * sizeof(Word) % kLineBytes == 0) {
+        prefetch_ahead(from, kReads * lanes * sizeof(Word));
+      }
+      for (std::size_t read = 0; read != kReads; ++read) {
+        value = hn::Xor(value, hn::LoadU(tag, from + read * lanes));
+      }
     }
     for (std::size_t write = 0; write != kWrites; ++write, to += lanes) {
       if constexpr (kStream) {
@@ -54,11 +64,10 @@ HWY_INLINE void move_vectors(const detail::Call& call) {
     }
   }
   if constexpr (kStream) finish_streaming();
-  if (call.out.size() % step_bytes != 0) std::memset(to, 0, call.out.size() % step_bytes);
+  if (size % step_bytes != 0) std::memset(to, 0, size % step_bytes);
 }
 
-// For a reduction, whose output is too small to count.
-void read_vectors(std::span<const Word> x) {
+HWY_INLINE Word fold_vectors(std::span<const Word> x) {
   const Words tag;
   const std::size_t lanes = hn::Lanes(tag);
   auto even = hn::Zero(tag);
@@ -68,42 +77,69 @@ void read_vectors(std::span<const Word> x) {
     even = hn::Xor(even, hn::LoadU(tag, &x[i]));
     odd = hn::Xor(odd, hn::LoadU(tag, &x[i + lanes]));
   }
-  [[maybe_unused]] const volatile Word kept = hn::GetLane(hn::SumOfLanes(tag, hn::Xor(even, odd)));
+  return hn::GetLane(hn::SumOfLanes(tag, hn::Xor(even, odd)));
 }
 
-template <std::size_t kReads, std::size_t kWrites, bool kHasY>
-void move_with(Stores stores, const detail::Call& call) {
-  if (stores == Stores::cached) return move_vectors<kReads, kWrites, false, kHasY>(call);
-  if (stores == Stores::streamed) return move_vectors<kReads, kWrites, true, kHasY>(call);
-  const auto fill = [&call](std::size_t offset, std::span<std::byte> stretch) HWY_ATTR {
-    const auto share_of = [&](std::span<const std::byte> input) {
-      const auto share =
-          input.subspan(offset * kReads / kWrites, stretch.size() * kReads / kWrites);
-      prefetch_ahead(share.data(), share.size());
-      return share;
-    };
-    move_vectors<kReads, kWrites, false, kHasY>(
-        {share_of(call.x), kHasY ? share_of(call.y) : call.y, stretch});
+// For any buffers: a stretch of each in turn, so that reads and writes overlap as in a kernel.
+void move_every_buffer(Stores stores, const detail::Call& call) {
+  constexpr std::size_t kStretch = 16 * 1024;
+  const std::size_t units = largest_of(call);
+  const auto is_long = [](auto buffer) { return buffer.size() > kStretch; };
+  const bool interleaves = std::count_if(call.inputs.begin(), call.inputs.end(), is_long) +
+                               std::count_if(call.outputs.begin(), call.outputs.end(), is_long) >
+                           1;
+  const std::size_t stretch = interleaves ? kStretch : units;
+  for (std::size_t begin = 0; begin < units; begin += stretch) {
+    const detail::Call share = share_of(call, begin, std::min(units, begin + stretch), units);
+    Word folded = 0;
+    for (std::size_t i = 0; i < detail::kMostBuffers; ++i) {
+      if (!share.inputs[i].empty()) folded ^= fold_vectors(share.input<Word>(i));
+    }
+    [[maybe_unused]] const volatile Word kept = folded;
+    for (const std::span<std::byte> out : share.outputs) {
+      if (out.empty()) continue;
+      stores == Stores::cached ? move_vectors<0, 0, 1, false>({{}, out})
+                               : move_vectors<0, 0, 1, true>({{}, out});
+      std::memcpy(out.data(), &folded, std::min(out.size(), sizeof(Word)));
+    }
+  }
+}
+
+// Whether one fused loop of this shape moves all of the call's bytes, in which case it has.
+template <std::size_t kInputs, std::size_t kReads, std::size_t kWrites>
+bool move_if_shaped(Stores stores, const detail::Call& call) {
+  if (!has_shape(call, kInputs, kReads, kWrites)) return false;
+  const Streams whole{{call.inputs[0].data(), call.inputs[1].data(), call.inputs[2].data()},
+                      call.outputs[0]};
+  const auto fill = [&whole](std::size_t offset, std::span<std::byte> stretch) HWY_ATTR {
+    Streams part{whole.inputs, stretch};
+    for (std::size_t i = 0; i != kInputs; ++i) {
+      part.inputs[i] += offset * kReads / kWrites;
+      prefetch_ahead(part.inputs[i], stretch.size() * kReads / kWrites);
+    }
+    move_vectors<kInputs, kReads, kWrites, false>(part);
   };
-  write_stretches(call.out, true, fill, StreamVectors{});
-}
-
-template <std::size_t kReads, std::size_t kWrites>
-bool move_if_in_ratio(Stores stores, const detail::Call& call) {
-  if (call.out.empty() || call.x.size() * kWrites != call.out.size() * kReads) return false;
-  // No operation on two arrays widens them.
-  constexpr bool kMayHaveY = kReads >= kWrites;
-  (call.y.empty() ? move_with<kReads, kWrites, false>
-                  : move_with<kReads, kWrites, kMayHaveY>)(stores, call);
+  switch (stores) {
+    case Stores::cached: move_vectors<kInputs, kReads, kWrites, false>(whole); break;
+    case Stores::streamed: move_vectors<kInputs, kReads, kWrites, true>(whole); break;
+    case Stores::staged: write_stretches(whole.out, true, fill, StreamVectors{}); break;
+  }
   return true;
 }
 
+template <std::size_t kInputs>
+bool move_if_narrowed(Stores stores, const detail::Call& call) {
+  return move_if_shaped<kInputs, 1, 1>(stores, call) ||
+         move_if_shaped<kInputs, 2, 1>(stores, call) ||
+         move_if_shaped<kInputs, 4, 1>(stores, call) || move_if_shaped<kInputs, 8, 1>(stores, call);
+}
+
 void move_bytes(Stores stores, const detail::Call& call) {
-  const bool moved = move_if_in_ratio<0, 1>(stores, call) || move_if_in_ratio<1, 1>(stores, call) ||
-                     move_if_in_ratio<2, 1>(stores, call) || move_if_in_ratio<4, 1>(stores, call) ||
-                     move_if_in_ratio<8, 1>(stores, call) || move_if_in_ratio<1, 2>(stores, call) ||
-                     move_if_in_ratio<1, 4>(stores, call) || move_if_in_ratio<1, 8>(stores, call);
-  if (!moved) read_vectors(call.x_as<Word>());
+  const bool moved = move_if_shaped<0, 0, 1>(stores, call) || move_if_narrowed<1>(stores, call) ||
+                     move_if_narrowed<2>(stores, call) || move_if_shaped<3, 1, 1>(stores, call) ||
+                     move_if_shaped<1, 1, 2>(stores, call) ||
+                     move_if_shaped<1, 1, 4>(stores, call) || move_if_shaped<1, 1, 8>(stores, call);
+  if (!moved) move_every_buffer(stores, call);
 }
 
 }  // namespace
@@ -124,30 +160,27 @@ void move(const detail::Call& call) {
 
 // The C library has string instructions that beat vectors at some sizes.
 void move_by_library(const detail::Call& call) {
-  if (call.x.empty()) {
-    std::memset(call.out.data(), 1, call.out.size());
-  } else if (call.x.size() == call.out.size() && call.y.empty()) {
-    std::memcpy(call.out.data(), call.x.data(), call.out.size());
+  const std::span<std::byte> out = call.outputs[0];
+  if (has_shape(call, 0, 0, 1)) {
+    std::memset(out.data(), 1, out.size());
+  } else if (has_shape(call, 1, 1, 1)) {
+    std::memcpy(out.data(), call.inputs[0].data(), out.size());
   } else {
     move<Stores::cached>(call);
   }
 }
 
-// Chunks are cut in the smaller buffer's bytes, which keeps the ratio and the alignment in each.
+// Chunks are cut in the bytes of the smallest buffer that counts, which keeps the buffers' ratios.
 detail::ErasedKernel on_all_threads(void (*loop)(const detail::Call&)) {
-  return [loop](detail::Call call) {
+  return [loop](const detail::Call& call) {
     constexpr std::size_t kLargestRatio = 8;
-    if (call.x.size() > kLargestRatio * call.out.size()) call.out = {};
-    const std::size_t x = call.x.size();
-    const std::size_t out = call.out.size();
-    const std::size_t units = x == 0 || out == 0 ? x + out : std::min(x, out);
-    if (units == 0) return;
+    const std::size_t largest = largest_of(call);
+    std::size_t units = largest;
+    for_each_size(call, [&](std::size_t size) {
+      if (size * kLargestRatio >= largest) units = std::min(units, size);
+    });
     for_each_chunk(units, call.context.threads, [&](Chunk chunk) {
-      const auto share_of = [&](auto buffer) {
-        const std::size_t scale = buffer.size() / units;
-        return buffer.subspan(chunk.begin * scale, (chunk.end - chunk.begin) * scale);
-      };
-      loop({share_of(call.x), share_of(call.y), share_of(call.out)});
+      loop(chunk.end - chunk.begin == units ? call : share_of(call, chunk.begin, chunk.end, units));
     });
   };
 }

@@ -5,12 +5,34 @@ target_link_libraries(ulpgate_gpu_headers INTERFACE ulpgate_headers ulpgate_impl
 target_include_directories(ulpgate_gpu_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
 
 ulpgate_find_sources(sources device/*.cpp)
+ulpgate_unite(sources host.cpp)
 add_library(ulpgate_gpu_host OBJECT ${sources})
 target_link_libraries(ulpgate_gpu_host PUBLIC ulpgate_gpu_headers ulpgate_core ${CMAKE_DL_LIBS})
 
-ulpgate_find_sources(kernel_sources *.cu */*.cu)
-list(FILTER kernel_sources EXCLUDE REGEX "/device/[^/]*$")
-set(ULPGATE_GPU_KERNEL_SOURCES ${kernel_sources} PARENT_SCOPE)
+# nvcc takes seconds over the headers of even an empty file, so each folder is compiled as one, and
+# so are the files that use Thrust.
+ulpgate_find_sources(thrust_unit */thrust_*.cu)
+ulpgate_find_sources(kernel_sources */*.cu)
+list(REMOVE_ITEM kernel_sources ${thrust_unit})
+ulpgate_unite(thrust_unit thrust.cu)
+list(TRANSFORM kernel_sources REPLACE ".*/([^/]+)/[^/]+$" "\\1" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+
+# What has no float instruction is the same in both modes, and is compiled once.
+set(units_of_each_mode "${CMAKE_CURRENT_SOURCE_DIR}/canary.cu")
+foreach(folder ${folders})
+  set(unit ${kernel_sources})
+  list(FILTER unit INCLUDE REGEX "/${folder}/[^/]+$")
+  ulpgate_unite(unit ${folder}.cu)
+  if(folder MATCHES "^(device|key_sort)$")
+    list(APPEND units_of_both_modes ${unit})
+  else()
+    list(APPEND units_of_each_mode ${unit})
+  endif()
+endforeach()
+foreach(name thrust_unit units_of_each_mode units_of_both_modes)
+  set(gpu_${name} ${${name}} PARENT_SCOPE)
+endforeach()
 
 if(NOT ULPGATE_CUDA)
   return()
@@ -27,5 +49,5 @@ function(add_gpu_build ftz flushes)
   target_compile_options(${target} PRIVATE -ftz=${flushes} --expt-relaxed-constexpr)
 endfunction()
 
-add_gpu_build(off false ${kernel_sources} device/support.cu)
-add_gpu_build(on true ${kernel_sources})
+add_gpu_build(off false ${units_of_both_modes} ${thrust_unit} ${units_of_each_mode})
+add_gpu_build(on true ${thrust_unit} ${units_of_each_mode})

@@ -1,4 +1,4 @@
-// Every kernel source is compiled twice, with -ftz=false and -ftz=true, and ULPGATE_BUILD set to
+// A kernel source is compiled twice, with -ftz=false and -ftz=true, and ULPGATE_BUILD set to
 // ftz_off and ftz_on. All device code lives in that namespace: the linker would fold two copies of
 // one name, and one mode would silently run the other's kernel.
 #pragma once
@@ -10,6 +10,13 @@
 namespace ulpgate::gpu::ULPGATE_BUILD {
 
 inline constexpr Ftz kFtz = Ftz::ULPGATE_FTZ;
+
+// In place of on_gpu, for the sorts in key_sort/. They have no float instruction, so are compiled
+// once and run in both modes.
+constexpr Options in_both_modes(Options options) {
+  options.device = DeviceKind::gpu;
+  return options;
+}
 
 inline cudaStream_t stream_of(const Context& context) {
   return static_cast<cudaStream_t>(context.stream);

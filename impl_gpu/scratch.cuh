@@ -34,12 +34,11 @@ class Scratch {
 // Calls `use` with a value of the type that `dtype` names.
 template <class Use>
 std::size_t with_float_type(Dtype dtype, Use use) {
-  switch (dtype) {
-    case Dtype::f16: return use(f16{});
-    case Dtype::bf16: return use(bf16{});
-    case Dtype::f32: return use(float{});
-    default: return use(double{});
-  }
+  if (dtype == Dtype::f16) return use(f16{});
+  if (dtype == Dtype::bf16) return use(bf16{});
+  if (dtype == Dtype::f32) return use(float{});
+  if (dtype == Dtype::f64) return use(double{});
+  throw std::logic_error("a kernel was asked for the scratch of a type that it does not cover");
 }
 
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

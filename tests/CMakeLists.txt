@@ -1,6 +1,4 @@
 find_package(GTest REQUIRED)
-find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
-find_library(MPFR_LIBRARY mpfr REQUIRED)
 include(GoogleTest)
 
 # Nothing here is timed, and -O3 would only lengthen the build.
@@ -13,18 +11,21 @@ add_library(ulpgate_kernel_tests OBJECT kernels/kernels_test.cpp)
 target_link_libraries(ulpgate_kernel_tests PUBLIC ulpgate_validate ulpgate_cpu_headers GTest::gtest)
 
 ulpgate_find_sources(sources unit/*.cpp)
+ulpgate_unite(sources unit.cpp)
 add_executable(ulpgate_unit_tests ${sources})
-target_include_directories(ulpgate_unit_tests SYSTEM PRIVATE "${MPFR_INCLUDE_DIR}")
 target_compile_definitions(ulpgate_unit_tests PRIVATE
   ULPGATE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_link_libraries(ulpgate_unit_tests PRIVATE
-  ulpgate_kernel_tests ${parts} ${libraries} GTest::gtest_main "${MPFR_LIBRARY}")
+  ulpgate_kernel_tests ${parts} ${libraries} GTest::gtest_main)
 gtest_discover_tests(ulpgate_unit_tests ${discovery})
 
 # The whole command line, with kernels that the gate must catch. The tests in cli/ run it.
 ulpgate_find_sources(sources planted/*.cpp)
+ulpgate_unite(sources planted.cpp)
 add_executable(ulpgate_planted ${sources})
 target_link_libraries(ulpgate_planted PRIVATE ulpgate::main ulpgate_cpu_headers)
+target_include_directories(ulpgate_planted PRIVATE
+  $<TARGET_PROPERTY:ulpgate_validate,INTERFACE_INCLUDE_DIRECTORIES>)
 
 add_subdirectory(fuzz)
 add_library(ulpgate_exec_under_qemu MODULE arm/exec_under_qemu.cpp)

@@ -1,6 +1,10 @@
+import os
 import signal
 
 import pytest
+
+# Its idle threads spin for a tenth of a second in every process that imports NumPy.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 pytest.register_assert_rewrite("harness", "package_support")
 

@@ -10,12 +10,6 @@
 
 namespace ulpgate {
 
-// `y` is empty for an operation on one array.
-struct Operands {
-  ArrayView x{};
-  ArrayView y{};
-};
-
 struct Counterexample {
   std::size_t index = 0;
   // Of a complex element, the part that is wrong.
@@ -23,6 +17,8 @@ struct Counterexample {
   std::uint64_t expected = 0;
   // The part of the input that explains it.
   std::string input{};
+  // Which of the operation's outputs it is in.
+  std::size_t output = 0;
 };
 
 struct Findings {
@@ -38,9 +34,12 @@ struct Findings {
     ++mismatches;
     if (!first || index < first->index) first = describe();
   }
+
+  // Takes in the findings on what follows: a later stretch, or the next output.
+  void add(const Findings& later);
 };
 
-// Holds the outputs for one input against the contract, every element of them.
+// Holds one output against the contract, every element of it.
 class Judge {
  public:
   virtual ~Judge() = default;
@@ -76,9 +75,16 @@ Findings compare_exactly(ArrayView output, ArrayView expected, const InputOf& in
   return findings;
 }
 
+// One of the arrays that an operation reads.
+struct Operand {
+  std::string_view name{};
+  ArrayView values{};
+};
+using Operands = std::vector<Operand>;
+
 // x[3] = nan (0x7fc00000)
-std::string element_text(ArrayView x, std::size_t index, char name = 'x');
-// The same for both operands, if there are two.
-std::string operands_text(Operands operands, std::size_t index);
+std::string element_text(Operand operand, std::size_t index);
+// The same for each operand.
+std::string operands_text(const Operands& operands, std::size_t index);
 
 }  // namespace ulpgate

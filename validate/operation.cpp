@@ -2,50 +2,107 @@
 
 #include <map>
 
+#include "core/text.h"
+#include "core/usage_error.h"
+#include "core/variant_registry.h"
+
 namespace ulpgate {
 namespace {
 
-std::multimap<int, std::unique_ptr<Operation>>& registry() {
+std::multimap<int, std::unique_ptr<Operation>>& operations_by_position() {
   static std::multimap<int, std::unique_ptr<Operation>> by_position;
   return by_position;
 }
 
+// Each way to complete the settings of `problem`.
+std::vector<std::vector<Setting>> completions_of(const Problem& problem, const Problem& kind,
+                                                 const std::vector<Parameter>& parameters) {
+  std::vector<std::vector<Setting>> completions(1);
+  for (const Parameter& parameter : parameters) {
+    const Setting* set = (parameter.role == Role::bound ? problem : kind).find(parameter.name);
+    completions = crossed(
+        completions, set == nullptr ? parameter.set_to_each(parameter.values) : std::vector{*set});
+  }
+  return completions;
+}
+
 }  // namespace
 
-Array Operation::generate_second(const Problem& problem) const {
-  Problem other = problem;
-  other.seed = ~scramble(problem.seed);
-  return generate(other);
+std::vector<double> Operation::arguments(const Problem& problem) const {
+  std::vector<double> values;
+  values.reserve(problem.settings.size());
+  for (const Setting& setting : problem.settings) values.push_back(setting.value);
+  return values;
 }
 
 Instance Operation::generate_instance(const Problem& problem) const {
-  return {problem, generate(problem), axes().operands == 2 ? generate_second(problem) : Array{}};
+  Instance instance{problem};
+  for (Problem seeded = problem; instance.inputs.size() < inputs.size();
+       seeded.seed = ~scramble(seeded.seed)) {
+    instance.inputs.push_back(generate(seeded, instance.inputs.size()));
+  }
+  return instance;
 }
 
-std::uint64_t Operation::input_bytes(const Problem& problem) const {
-  return axes().operands * problem.n * size_of(problem.types.dtype);
-}
-
-std::uint64_t Operation::output_bytes(const Problem& problem) const {
-  return output_length(problem) * size_of(output_type(problem));
+std::vector<Instance> Operation::edge_corpus(const Problem& kind) const {
+  std::vector<Instance> instances;
+  for (const Instance& instance : corpus(kind_of(kind))) {
+    for (auto& completion : completions_of(instance.problem, kind, parameters)) {
+      instances.emplace_back(instance).problem.settings = std::move(completion);
+    }
+  }
+  std::stable_sort(instances.begin(), instances.end(),
+                   [](const Instance& a, const Instance& b) { return a.problem.n < b.problem.n; });
+  return instances;
 }
 
 OperationRegistration::OperationRegistration(int position, std::unique_ptr<Operation> operation) {
-  registry().emplace(position, std::move(operation));
+  operations_by_position().emplace(position, std::move(operation));
 }
 
-std::vector<const Operation*> all_operations() {
-  std::vector<const Operation*> operations;
-  for (const auto& [position, operation] : registry()) operations.push_back(operation.get());
+Operations all_operations() {
+  Operations operations;
+  for (const auto& [position, operation] : operations_by_position()) {
+    operations.push_back(operation.get());
+  }
   return operations;
 }
 
+Names names_of(const Operations& operations) {
+  Names names;
+  for (const Operation* operation : operations) names.push_back(operation->name);
+  return names;
+}
+
 const Operation& operation_named(std::string_view name) {
-  const std::vector<const Operation*> operations = all_operations();
-  std::vector<std::string> names;
-  names.reserve(operations.size());
-  for (const Operation* operation : operations) names.push_back(operation->name());
-  return *operations[choose_name("operation", name, names)];
+  const Operations operations = all_operations();
+  return *operations[choose_name("operation", name, names_of(operations))];
+}
+
+void check_registrations() {
+  Names names;
+  for (const Operation* operation : all_operations()) {
+    require_plain_name("operation", operation->name);
+    if (contains(names, operation->name)) {
+      throw UsageError("the operation name {} is taken; give yours another",
+                       quote(operation->name));
+    }
+    names.push_back(operation->name);
+    if (std::max(operation->inputs.size(), operation->outputs.size()) > detail::kMostBuffers ||
+        operation->parameters.size() > detail::kMostParameters) {
+      throw UsageError("{} has more buffers or parameters than a call holds", operation->name);
+    }
+    operation->check_definition();
+  }
+  for (const Kernel& kernel : all_kernels()) {
+    if (!contains(names, kernel.op)) {
+      throw UsageError(
+          "the variant {} is for the operation {}, which does not exist; an operation of your own "
+          "needs a ulpgate::Definition",
+          quote(kernel.options.name), quote(kernel.op));
+    }
+  }
+  check_kernels();
 }
 
 }  // namespace ulpgate

@@ -1,88 +1,63 @@
 // All that the harness knows of an operation.
 #pragma once
 
-#include <array>
 #include <memory>
-#include <string>
-#include <vector>
 
-#include "core/problem.h"
-#include "ulpgate/variant.h"
+#include "validate/declaration.h"
 #include "validate/judge.h"
 
 namespace ulpgate {
 
 enum class Preset : std::uint8_t { quick, full };
 
-// The values that an axis may take, and those that it takes when none is named. Both are empty if
-// the axis does not apply.
-template <class T>
-struct Choices {
-  std::vector<T> all{};
-  std::vector<T> defaults{};
-};
-
-template <class... Form>
-std::vector<Types> types_of(detail::TypeList<Form...> /*forms*/) {
-  return {detail::types_of(Form{})...};
-}
-
-struct Axes {
-  // Of those that fit what is named, the first is the default.
-  std::vector<Types> types = types_of(detail::Floats{});
-  Choices<Order> order{};
-  Choices<Direction> direction{};
-  Choices<std::string> input{};
-  // The arrays that it reads: none if it is given bounds instead.
-  std::size_t operands = 1;
-  // Whether each output element depends on the inputs at its own index alone.
-  bool elementwise = false;
-};
-
 // A problem with its input.
 struct Instance {
   Problem problem{};
-  Array x{};
-  Array y{};
-
-  [[nodiscard]] Operands operands() const { return {x.view(), y.view()}; }
+  std::vector<Array> inputs{};
 };
 
-class Operation {
+// One for each output.
+using Judges = std::vector<std::unique_ptr<Judge>>;
+
+template <class... Made>
+Judges judges(Made... made) {
+  Judges all;
+  (all.push_back(std::move(made)), ...);
+  return all;
+}
+
+class Operation : public Declaration {
  public:
+  explicit Operation(Declaration declaration) : Declaration(std::move(declaration)) {}
   virtual ~Operation() = default;
 
-  [[nodiscard]] virtual std::string name() const = 0;
-  [[nodiscard]] virtual Axes axes() const = 0;
   [[nodiscard]] virtual std::vector<Problem> preset(Preset preset) const = 0;
   // What a GPU runs besides: the sizes that it needs to reach its speed.
-  [[nodiscard]] virtual std::vector<Problem> gpu_preset(Preset preset) const = 0;
+  [[nodiscard]] virtual std::vector<Problem> gpu_preset(Preset /*preset*/) const { return {}; }
 
+  // Throws a UsageError if a user has defined it so that it cannot work.
+  virtual void check_definition() const {}
   // Fills in what follows from the axes. Throws a UsageError for what the contract refuses.
   virtual void settle(Problem& /*problem*/) const {}
 
-  [[nodiscard]] virtual Dtype output_type(const Problem& problem) const = 0;
-  [[nodiscard]] virtual std::uint64_t output_length(const Problem& problem) const {
-    return problem.n;
+  // The most that making the inputs and the judges take beside the inputs themselves.
+  [[nodiscard]] virtual std::uint64_t working_bytes(const Problem& problem) const {
+    return bytes_of(outputs_of(problem));
   }
-  // The most that making the input and the judge take beside the input itself.
-  [[nodiscard]] virtual std::uint64_t working_bytes(const Problem& problem) const = 0;
-  // The parameters of a kernel's call.
-  [[nodiscard]] virtual detail::Call parameters(const Problem& /*problem*/) const { return {}; }
+  // What a kernel's call holds as its parameters: by default, the values of the settings.
+  [[nodiscard]] virtual std::vector<double> arguments(const Problem& problem) const;
 
-  // The input of the family `problem.input`.
-  [[nodiscard]] virtual Array generate(const Problem& problem) const = 0;
-  // Its `y`, for an operation that has one: by default, the same family from another seed.
-  [[nodiscard]] virtual Array generate_second(const Problem& problem) const;
-  // The edge corpus for the types and order of `kind`.
+  // One input of the family `problem.input`. Each is asked for with a seed of its own.
+  [[nodiscard]] virtual Array generate(const Problem& problem, std::size_t input) const = 0;
+  // The edge corpus of a kind, for any values of the parameters that are varied in it.
   [[nodiscard]] virtual std::vector<Instance> corpus(const Problem& kind) const = 0;
-  // The judge may keep the views.
-  [[nodiscard]] virtual std::unique_ptr<Judge> make_judge(const Problem& problem,
-                                                          Operands operands) const = 0;
+  // The judges may keep the views.
+  [[nodiscard]] virtual Judges make_judges(const Problem& problem,
+                                           const Operands& operands) const = 0;
 
   [[nodiscard]] Instance generate_instance(const Problem& problem) const;
-  [[nodiscard]] std::uint64_t input_bytes(const Problem& problem) const;
-  [[nodiscard]] std::uint64_t output_bytes(const Problem& problem) const;
+  // Shortest first, and with each value of every varied parameter that `kind` leaves unset.
+  [[nodiscard]] std::vector<Instance> edge_corpus(const Problem& kind) const;
 };
 
 // An operation registers itself with a static object of this type. Lists go by `position`.
@@ -90,9 +65,15 @@ struct OperationRegistration {
   OperationRegistration(int position, std::unique_ptr<Operation> operation);
 };
 
-std::vector<const Operation*> all_operations();
+using Operations = std::vector<const Operation*>;
+Operations all_operations();
+Names names_of(const Operations& operations);
 
 // Throws a UsageError that lists the operations.
 const Operation& operation_named(std::string_view name);
+
+// Registration runs before main and cannot report, so main asks. Throws a UsageError for a
+// malformed name, a name that is taken, and a kernel of an operation that does not exist.
+void check_registrations();
 
 }  // namespace ulpgate

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <filesystem>
 #include <limits>
+#include <set>
 #include <span>
 
 #include "bench/cli/help_text.h"
@@ -41,7 +42,14 @@ class Flags {
 
   // Comma-separated; giving the flag again adds to the list.
   void list(const std::string& flag, const std::string& help, Names& to) const {
-    const auto take = [&to, flag](const std::string& text) {
+    list(flag, help, [&to]() -> Names& { return to; });
+  }
+
+  // `place` is asked only if the flag is given.
+  void list(const std::string& flag, const std::string& help,
+            const std::function<Names&()>& place) const {
+    const auto take = [place, flag](const std::string& text) {
+      Names& to = place();
       std::error_code ignored;
       const bool is_one_path = flag == "--input" && std::filesystem::exists(text, ignored);
       const std::size_t before = to.size();
@@ -64,21 +72,33 @@ class Flags {
   std::string group_;
 };
 
+// Operations that share a name for something share its flag, and the first one's help.
+void add_parameters(const Flags& problem, bool bounds, NamesBy& to) {
+  std::set<std::string> added;
+  for (const Operation* operation : all_operations()) {
+    for (const Parameter& parameter : operation->parameters) {
+      const std::string& name = parameter.name;
+      if ((parameter.role == Role::bound) != bounds || !added.insert(name).second) continue;
+      if (bounds) {
+        problem.value("--" + name, "NUMBER", parameter.help,
+                      [&to, name](const std::string& text) { to[name] = {text}; });
+      } else {
+        problem.list("--" + name, parameter.help, [&to, name]() -> Names& { return to[name]; });
+      }
+    }
+  }
+}
+
 void add_kind_selectors(const Flags& problem, Selectors& selectors) {
-  problem.list("--dtype", "f16, bf16, f32, f64; convert also reads i32, i64, c64, c128",
-               selectors.problem.dtype);
-  problem.list("--to", "For cast: i32, i64, u8. For convert: a float type, c64, c128",
-               selectors.problem.to);
-  problem.list("--order", "total, numeric; for comparisons total, ieee", selectors.problem.order);
-  problem.list("--direction", "asc, desc", selectors.problem.direction);
+  problem.list("--dtype", type_names(false), selectors.problem.dtype);
+  problem.list("--to", type_names(true), selectors.problem.to);
+  add_parameters(problem, false, selectors.problem.parameters);
 }
 
 void add_shared_selectors(CLI::App& command, Selectors& selectors) {
   const Flags problem(command, "Problems");
   add_kind_selectors(problem, selectors);
-  problem.text("--start", "NUMBER", "A range's first value", selectors.problem.start);
-  problem.text("--stop", "NUMBER", "The value that it stops short of", selectors.problem.stop);
-  problem.text("--step", "NUMBER", "Its step", selectors.problem.step);
+  add_parameters(problem, true, selectors.problem.parameters);
 
   const Flags solver(command, "Who solves them");
   solver.list("--variant", "Such as radix, merge, branchless", selectors.solver.variant);
@@ -156,9 +176,20 @@ void add_eval_flags(CLI::App& command, Arguments& arguments) {
           operation_names())
       ->required();
   const Flags values(command, "Values");
-  values.text("--x", "VALUES", "The input", arguments.x);
-  values.text("--y", "VALUES", "The second operand", arguments.y);
-  values.text("--claim", "VALUES", "An output made elsewhere, to be gated", arguments.claim);
+  std::set<std::string> added;
+  const auto add = [&](const std::string& flag, const char* help, auto& to) {
+    if (!added.insert(flag).second) return;
+    values.value("--" + flag, "VALUES", help,
+                 [&to, flag](const std::string& text) { to[flag] = text; });
+  };
+  for (const Operation* operation : all_operations()) {
+    for (const Buffer& input : operation->inputs) add(input.name, "An operand", arguments.operands);
+  }
+  for (const Operation* operation : all_operations()) {
+    for (const std::string& flag : claim_flags(*operation)) {
+      add(flag, "An output made elsewhere, to be gated", arguments.claims);
+    }
+  }
   values.on_off("--json", "Print every output whole, as JSON", arguments.json);
   add_shared_selectors(command, arguments.selectors);
 }
@@ -199,6 +230,14 @@ Names arguments_in_reverse(std::span<const char* const> argv) {
 }
 
 }  // namespace
+
+Names claim_flags(const Operation& operation) {
+  Names flags;
+  for (const Buffer& output : operation.outputs) {
+    flags.push_back(flags.empty() ? "claim" : "claim-" + output.name);
+  }
+  return flags;
+}
 
 Arguments parse_command_line(int argc, const char* const* argv) {
   Arguments arguments;

@@ -5,6 +5,7 @@
 
 #include "bench/exec/sampling.h"
 #include "bench/plan/selectors.h"
+#include "validate/operation.h"
 
 namespace ulpgate {
 
@@ -28,9 +29,9 @@ struct Arguments {
   bool exhaustive = false;
 
   // eval
-  std::optional<std::string> x{};
-  std::optional<std::string> y{};
-  std::optional<std::string> claim{};
+  // Both by flag, without its dashes.
+  std::map<std::string, std::string> operands{};
+  std::map<std::string, std::string> claims{};
   bool json = false;
 
   // judge
@@ -38,6 +39,9 @@ struct Arguments {
   bool save_verdicts = false;
   std::string folder{};
 };
+
+// claim for an operation's first output, and claim-NAME for each of the others.
+Names claim_flags(const Operation& operation);
 
 // Prints help or the version if that is what is asked for. Throws a UsageError.
 Arguments parse_command_line(int argc, const char* const* argv);

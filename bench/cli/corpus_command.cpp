@@ -5,54 +5,38 @@
 #include "bench/input/quantities.h"
 #include "bench/output/npy_writer.h"
 #include "bench/output/terminal.h"
-#include "bench/plan/corpus_kinds.h"
+#include "bench/plan/problems.h"
 #include "core/text.h"
 #include "core/usage_error.h"
-#include "validate/gate/corpus.h"
+#include "validate/operation.h"
 
 namespace ulpgate {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string set_name(const Problem& kind) {
-  const std::string name = join(split(name_of_kind(kind), " "), "-");
-  return kind.direction ? name + "-" + name_of(kind.direction) : name;
-}
-
-void append(Array& to, const Array& more) {
-  to.bytes.insert(to.bytes.end(), more.bytes.begin(), more.bytes.end());
-}
-
-Array array_of(const RangeBounds& bounds) {
-  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
-  return Array::of(Dtype::f64, {bits(bounds.start), bits(bounds.stop), bits(bounds.step)});
-}
-
 // Writes nothing if no input has one of the lengths; with none named, any length will do.
 CorpusSet write_set(const fs::path& folder, const Problem& kind,
                     const std::vector<std::uint64_t>& lengths) {
   const Operation& operation = operation_named(kind.op);
-  std::vector<Instance> instances = operation.corpus(kind_of(kind));
-  std::erase_if(instances, [&](const Instance& instance) {
-    return instance.problem.direction != kind.direction ||
-           (!lengths.empty() && !contains(lengths, instance.problem.n));
-  });
-  std::stable_sort(instances.begin(), instances.end(),
-                   [](const Instance& a, const Instance& b) { return a.problem.n < b.problem.n; });
-
-  CorpusSet set{set_name(kind), kind};
-  if (instances.empty()) return set;
-  const std::size_t operands = operation.axes().operands;
-  Array first{operands == 0 ? Dtype::f64 : kind.types.dtype};
-  Array second{kind.types.dtype};
-  for (const auto& [problem, x, y] : instances) {
-    set.lengths.push_back(problem.n);
-    append(first, problem.bounds ? array_of(*problem.bounds) : x);
-    append(second, y);
+  CorpusSet set{join(words_of(kind), "-"), kind};
+  std::vector<Array> inputs;
+  for (const Extent& input : operation.inputs_of(kind)) inputs.push_back({input.type});
+  std::vector<std::uint64_t> bounds;
+  for (const Instance& instance : operation.edge_corpus(kind)) {
+    if (!lengths.empty() && !contains(lengths, instance.problem.n)) continue;
+    set.lengths.push_back(instance.problem.n);
+    for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i].append(instance.inputs[i].view());
+    for (const Setting& bound : instance.problem.bounds()) {
+      bounds.push_back(std::bit_cast<std::uint64_t>(bound.value));
+    }
   }
-  write_npy(set.path_of(folder, operands == 0 ? "bounds" : "x"), first.view());
-  if (operands == 2) write_npy(set.path_of(folder, "y"), second.view());
+  if (set.lengths.empty()) return set;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    write_npy(set.path_of(folder, operation.inputs[i].name), inputs[i].view());
+  }
+  if (!bounds.empty())
+    write_npy(set.path_of(folder, "bounds"), Array::of(Dtype::f64, bounds).view());
   return set;
 }
 

@@ -3,6 +3,7 @@
 #include "bench/input/value_list.h"
 #include "bench/output/eval_report.h"
 #include "bench/output/terminal.h"
+#include "bench/plan/named_parameters.h"
 #include "bench/plan/named_types.h"
 #include "bench/plan/problems.h"
 #include "bench/plan/selection.h"
@@ -31,66 +32,87 @@ Array read_values(std::string_view flag, const std::string& text, Dtype dtype) {
 }
 
 void require_operands(const Operation& operation, const Arguments& arguments) {
-  const std::size_t operands = operation.axes().operands;
-  const std::string name = operation.name();
-  if (operands == 0 && (arguments.x || arguments.y || !arguments.selectors.problem.stop)) {
-    throw UsageError("eval {} takes --start, --stop and --step, and no --x", name);
+  const std::vector<Parameter> bounds = operation.bounds();
+  const std::string wanted = bounds.empty() ? flags_text(operation.inputs) : flags_text(bounds);
+  std::map<std::string, std::string> others = arguments.operands;
+  std::size_t given = 0;
+  for (const Buffer& input : operation.inputs) given += others.erase(input.name);
+  for (const Parameter& bound : bounds)
+    given += arguments.selectors.problem.parameters.count(bound.name);
+  if (!others.empty()) {
+    throw UsageError("eval {} takes {}, and no --{}", operation.name, wanted,
+                     others.begin()->first);
   }
-  if (operands == 1 && !arguments.x) throw UsageError("eval {} needs --x", name);
-  if (operands == 1 && arguments.y) throw UsageError("eval {} takes --x, and no --y", name);
-  if (operands == 2 && (!arguments.x || !arguments.y))
-    throw UsageError("eval {} needs --x and --y", name);
+  if (given < operation.inputs.size() + bounds.size()) {
+    throw UsageError("eval {} needs {}", operation.name, wanted);
+  }
 }
 
 Problem one_problem(const Operation& operation, const Arguments& arguments) {
   require_operands(operation, arguments);
-  const Axes axes = operation.axes();
   ProblemSelectors selectors = arguments.selectors.problem;
-  if (axes.operands > 0) selectors.input = {axes.input.all.front()};
-  // The order that frameworks and languages use.
-  for (const Order order : {Order::numeric, Order::ieee}) {
-    if (selectors.order.empty() && contains(axes.order.all, order))
-      selectors.order = {name_of(order)};
+  if (!operation.inputs.empty()) selectors.input = {operation.families.front()};
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.defaults.empty()) continue;
+    selectors.parameters.try_emplace(parameter.name,
+                                     Names{parameter.set_to(parameter.defaults.back()).text});
   }
-  for (const auto& values : {arguments.x, arguments.y}) {
-    if (selectors.dtype.empty() && values && names_a_file(*values)) {
-      selectors.dtype = names_of(NamedTypes({}, {}, {&operation}).dtypes_of(NpyFile(*values)));
+  for (const Buffer& input : operation.inputs) {
+    const std::string& values = arguments.operands.at(input.name);
+    if (selectors.dtype.empty() && !input.type && names_a_file(values)) {
+      selectors.dtype = names_of(NamedTypes({}, {}, {&operation}).dtypes_of(NpyFile(values)));
     }
   }
   Notes ignored;
   const std::vector<Problem> problems = cross_problems(selectors, {}, ignored);
   if (problems.size() > 1) {
-    throw UsageError("eval takes one value for each of --dtype, --to, --order and --direction");
+    throw UsageError("eval takes one value for each of --dtype, --to and the parameters");
   }
   return problems.front();
 }
 
-Instance instance_of(const Operation& operation, const Arguments& arguments) {
-  Problem problem = one_problem(operation, arguments);
-  if (!arguments.x) {
-    refuse_if_too_long("the range", problem.n);
-    return operation.generate_instance(problem);
+Instance given_instance(const Operation& operation, const Arguments& arguments) {
+  Instance instance{one_problem(operation, arguments)};
+  Problem& problem = instance.problem;
+  if (operation.inputs.empty()) refuse_if_too_long("the " + operation.name, problem.n);
+  for (std::size_t i = 0; i < operation.inputs.size(); ++i) {
+    const Extent input = operation.inputs_of(problem)[i];
+    const std::string& name = operation.inputs[i].name;
+    const Array& values = instance.inputs.emplace_back(
+        read_values("--" + name, arguments.operands.at(name), input.type));
+    if (i == 0) {
+      problem.input.clear();
+      problem.n = values.size();
+      operation.settle(problem);
+    } else if (values.size() != input.length) {
+      throw UsageError("--{} has {}, but --{} {} {}", name, counted(values.size(), "element"),
+                       operation.inputs.front().name,
+                       input.length == problem.n ? "has" : "calls for", with_commas(input.length));
+    }
   }
-  Array x = read_values("--x", *arguments.x, problem.types.dtype);
-  problem.input.clear();
-  problem.n = x.size();
-  operation.settle(problem);
-  if (!arguments.y) return {problem, std::move(x)};
-  Array y = read_values("--y", *arguments.y, problem.types.dtype);
-  if (y.size() != x.size()) {
-    throw UsageError("--y has {}, but --x has {}", counted(y.size(), "element"),
-                     with_commas(x.size()));
-  }
-  return {problem, std::move(x), std::move(y)};
+  return instance;
 }
 
-Array read_claim(const std::string& text, const Task& task) {
-  Array claim = read_values("--claim", text, task.output_type());
-  if (claim.size() != task.output_length()) {
-    throw UsageError("--claim has {}, but the right output has {}",
-                     counted(claim.size(), "element"), with_commas(task.output_length()));
+// One for each output, or none.
+std::vector<Array> read_claims(const Operation& operation, const Arguments& arguments,
+                               const Task& task) {
+  if (arguments.claims.empty()) return {};
+  const Names flags = claim_flags(operation);
+  const auto is_given = [&](const std::string& flag) { return arguments.claims.contains(flag); };
+  if (arguments.claims.size() != flags.size() ||
+      !std::all_of(flags.begin(), flags.end(), is_given)) {
+    throw UsageError("a claim for {} is --{}", operation.name, join(flags, " with --"));
   }
-  return claim;
+  std::vector<Array> claims;
+  for (const Extent& output : task.outputs()) {
+    const std::string& flag = flags[claims.size()];
+    claims.push_back(read_values("--" + flag, arguments.claims.at(flag), output.type));
+    if (claims.back().size() != output.length) {
+      throw UsageError("--{} has {}, but the right output has {}", flag,
+                       counted(claims.back().size(), "element"), with_commas(output.length));
+    }
+  }
+  return claims;
 }
 
 std::vector<Case> cases_for(const Problem& problem, const Selectors& selectors,
@@ -108,27 +130,25 @@ std::vector<Case> cases_for(const Problem& problem, const Selectors& selectors,
 
 int eval_command(const Arguments& arguments) {
   const Operation& operation = operation_named(arguments.selectors.problem.op.front());
-  const Instance instance = instance_of(operation, arguments);
+  const Instance instance = given_instance(operation, arguments);
   const Task task(operation, instance);
-  const auto claim =
-      arguments.claim ? std::optional(read_claim(*arguments.claim, task)) : std::nullopt;
+  const std::vector<Array> claims = read_claims(operation, arguments, task);
 
-  Supervisor supervisor(arguments.timeout);
-  Evaluation evaluation{instance, task.judge().reference()};
+  Supervisor supervisor(this_program_as_worker(), arguments.timeout);
+  Evaluation evaluation{&task, task.references()};
   std::vector<Ftz> modes;
   for (const Case& c :
        cases_for(instance.problem, arguments.selectors,
                  supervisor.describe_devices(may_use_gpus(arguments.selectors.solver)))) {
-    Reply reply =
-        supervisor.ask({.job = Job::gate, .subject = c, .x = instance.x, .y = instance.y});
+    Reply reply = supervisor.ask({.job = Job::gate, .subject = c, .inputs = instance.inputs});
     evaluation.results.push_back({c.variant(), c.device(), c.mode, c.kernel->options.caveat,
-                                  reply.outcome.value(), std::move(reply.output)});
+                                  reply.outcome.value(), std::move(reply.outputs)});
     add_once(modes, c.mode.ftz);
   }
-  for (const Ftz ftz : claim ? modes : std::vector<Ftz>{}) {
-    const Findings findings = task.judge().judge(claim->view(), ftz);
+  for (const Ftz ftz : claims.empty() ? std::vector<Ftz>{} : modes) {
+    const Findings findings = task.judge(views_of(claims), ftz);
     evaluation.results.push_back(
-        {"claim", std::nullopt, {ftz}, "", Outcome::of_claim(findings, claim->view()), claim});
+        {"claim", std::nullopt, {ftz}, "", Outcome::of_claim(task, findings), claims});
   }
 
   (arguments.json ? print_as_json : print_as_text)(evaluation);

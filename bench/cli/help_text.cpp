@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "core/text.h"
 #include "validate/operation.h"
 
@@ -58,9 +60,9 @@ std::string about_selectors() {
       "product of what is named, with each operation's defaults for the rest.\n\nInput families:\n";
   std::vector<std::pair<Names, Names>> groups;
   for (const Operation* operation : all_operations()) {
-    const Names families = operation->axes().input.all;
+    const Names& families = operation->families;
     if (groups.empty() || groups.back().second != families) groups.push_back({{}, families});
-    groups.back().first.push_back(operation->name());
+    groups.back().first.push_back(operation->name);
   }
   for (const auto& [operations, families] : groups) {
     text += fmt::format("  {}:\n      {}\n", join(operations), join(families));
@@ -70,10 +72,23 @@ std::string about_selectors() {
 
 }  // namespace
 
-std::string operation_names() {
-  std::vector<std::string> names;
-  for (const Operation* operation : all_operations()) names.push_back(operation->name());
-  return join(names);
+std::string operation_names() { return join(names_of(all_operations())); }
+
+std::string type_names(bool of_results) {
+  std::map<Dtype, Names> operations_of;
+  for (const Operation* operation : all_operations()) {
+    for (const Types types : operation->types) {
+      const std::optional<Dtype> type = of_results ? types.to : types.dtype;
+      if (type) add_once(operations_of[*type], operation->name);
+    }
+  }
+  std::map<std::string, Names> types_by_users;
+  for (const auto& [type, names] : operations_of) {
+    types_by_users[names.size() == 1 ? "for " + names.front() + ": " : ""].push_back(name_of(type));
+  }
+  Names parts;
+  for (const auto& [users, types] : types_by_users) parts.push_back(users + join(types));
+  return join(parts, "; ");
 }
 
 std::string help_footer(Command command) {

@@ -1,27 +1,25 @@
-#include <cmath>
-
 #include "bench/cli/commands.h"
 #include "bench/corpus/set_judge.h"
-#include "bench/output/json_text.h"
+#include "bench/output/json.h"
 #include "bench/output/npy_writer.h"
 #include "bench/output/provenance.h"
 #include "bench/output/terminal.h"
 #include "core/device.h"
 #include "core/text.h"
 #include "core/usage_error.h"
+#include "validate/operation.h"
 
 namespace ulpgate {
 namespace {
 
-std::string json_of(const CorpusSet& set, const SetVerdict& verdict) {
-  const std::optional<double> ulps = verdict.max_err_ulp;
-  return fmt::format(
-      R"({{"name": {}, "status": "{}", "inputs": {}, "wrong_inputs": {}, "mismatches": {}, )"
-      R"("max_err_ulp": {}, "detail": {}}})",
-      json_string(set.name), verdict.mismatches == 0 ? "pass" : "mismatch", set.lengths.size(),
-      verdict.wrong_inputs, verdict.mismatches,
-      ulps && std::isfinite(*ulps) ? fmt::format("{}", *ulps) : "null",
-      json_string(verdict.detail));
+Json json_of(const CorpusSet& set, const SetVerdict& verdict) {
+  return {{"name", set.name},
+          {"status", verdict.mismatches == 0 ? "pass" : "mismatch"},
+          {"inputs", set.lengths.size()},
+          {"wrong_inputs", verdict.wrong_inputs},
+          {"mismatches", verdict.mismatches},
+          {"max_err_ulp", verdict.max_err_ulp},
+          {"detail", verdict.detail}};
 }
 
 std::string text_of(const CorpusSet& set, const SetVerdict& verdict) {
@@ -32,10 +30,20 @@ std::string text_of(const CorpusSet& set, const SetVerdict& verdict) {
                      verdict.detail);
 }
 
-void print_as_json(const std::vector<std::string>& sets) {
+std::string document_of(const Json& sets) {
   const DeviceInfo cpu = open_device({DeviceKind::cpu})->describe();
-  print(fmt::format("{{\"hardware\": {}, \"commit\": {}, \"sets\": [\n{}\n]}}\n",
-                    json_string(cpu.hardware), json_string(built_commit()), join(sets, ",\n")));
+  return json_text({{"hardware", cpu.hardware}, {"commit", built_commit()}, {"sets", sets}}, 1) +
+         "\n";
+}
+
+// The main output's files are NAME.expected.npy and so on; any other's have its name before that.
+void save(const std::filesystem::path& folder, const CorpusSet& set, const SetVerdict& verdict) {
+  const std::vector<Buffer>& outputs = operation_named(set.kind.op).outputs;
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    const std::string prefix = outputs[i].name == kMainOutput ? "" : outputs[i].name + ".";
+    write_npy(set.path_of(folder, prefix + "expected"), verdict.expected[i].view());
+    write_npy(set.path_of(folder, prefix + "verdicts"), verdict.verdicts[i].view());
+  }
 }
 
 }  // namespace
@@ -44,7 +52,10 @@ int judge_command(const Arguments& arguments) {
   const std::filesystem::path folder = arguments.folder;
   std::vector<CorpusSet> sets = read_corpus_index(folder);
   const std::size_t unanswered = std::erase_if(sets, [&](const CorpusSet& set) {
-    return !std::filesystem::exists(set.path_of(folder, "out"));
+    const std::vector<Buffer>& outputs = operation_named(set.kind.op).outputs;
+    return std::none_of(outputs.begin(), outputs.end(), [&](const Buffer& output) {
+      return std::filesystem::exists(set.path_of(folder, output.name));
+    });
   });
   if (sets.empty()) {
     throw UsageError("{} has no outputs; save each set's as NAME.out.npy", quote(folder.string()));
@@ -54,16 +65,17 @@ int judge_command(const Arguments& arguments) {
   }
 
   bool failed = false;
-  std::vector<std::string> parts;
+  Json entries = Json::array();
+  std::string text;
   for (const CorpusSet& set : sets) {
-    const SetVerdict verdict = judge_set(folder, set, arguments.claimed_ftz);
+    const SetVerdict verdict =
+        judge_set(folder, set, arguments.claimed_ftz, arguments.save_verdicts);
     failed = failed || verdict.mismatches > 0;
-    parts.push_back(arguments.json ? json_of(set, verdict) : text_of(set, verdict));
-    if (!arguments.save_verdicts) continue;
-    write_npy(set.path_of(folder, "expected"), verdict.expected.view());
-    write_npy(set.path_of(folder, "verdicts"), verdict.verdicts.view());
+    entries.push_back(json_of(set, verdict));
+    text += text_of(set, verdict);
+    if (arguments.save_verdicts) save(folder, set, verdict);
   }
-  arguments.json ? print_as_json(parts) : print(join(parts, ""));
+  print(arguments.json ? document_of(entries) : text);
   return failed ? kGateFailed : kAllIsWell;
 }
 

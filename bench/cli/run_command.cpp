@@ -105,7 +105,8 @@ int check_exhaustively(const Arguments& arguments, const Plan& plan, const std::
                        Supervisor& supervisor) {
   const ExhaustivePlan exhaustive = plan_exhaustive(plan.cases, rows);
   for (const Problem& kind : exhaustive.too_many) {
-    print_note(title_of_kind(kind) + " has more than 2^32 inputs, so it had the edge corpus alone");
+    print_note(title_of_settings(kind) +
+               " has more than 2^32 inputs, so it had the edge corpus alone");
   }
   bool failed = false;
   for (const std::vector<Case>& rivals : exhaustive.kinds) {
@@ -126,7 +127,7 @@ int check_exhaustively(const Arguments& arguments, const Plan& plan, const std::
 
 int run_command(const Arguments& arguments) {
   refuse_to_overwrite_own_files(arguments);
-  Supervisor supervisor(arguments.timeout);
+  Supervisor supervisor(this_program_as_worker(), arguments.timeout);
   const Plan plan = plan_of(arguments, supervisor);
 
   // Opened now, so that a bad path costs neither a run nor the file that --force would replace.
@@ -164,7 +165,7 @@ int run_command(const Arguments& arguments) {
 }
 
 int check_command(const Arguments& arguments) {
-  Supervisor supervisor(arguments.timeout);
+  Supervisor supervisor(this_program_as_worker(), arguments.timeout);
   const Plan plan = plan_of(arguments, supervisor);
   std::vector<Row> rows;
   execute(plan, {}, supervisor, [&](const Row& row) { rows.push_back(row); });
@@ -174,7 +175,7 @@ int check_command(const Arguments& arguments) {
 }
 
 int list_command(const Arguments& arguments) {
-  Supervisor supervisor(arguments.timeout);
+  Supervisor supervisor(this_program_as_worker(), arguments.timeout);
   const Plan plan = plan_of(arguments, supervisor);
   std::string names;
   std::set<std::string> listed;

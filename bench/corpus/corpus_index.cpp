@@ -3,9 +3,11 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
-#include <nlohmann/json.hpp>
 
+#include "bench/output/json.h"
 #include "bench/output/output_file.h"
+#include "bench/output/result_format.h"
+#include "bench/plan/named_parameters.h"
 #include "bench/plan/named_types.h"
 #include "core/text.h"
 #include "core/usage_error.h"
@@ -13,49 +15,77 @@
 namespace ulpgate {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int kFormat = 1;
 constexpr const char* kIndexName = "corpus.json";
 // That of the whole corpus has about 3 MB.
 constexpr std::uintmax_t kLargestIndex = std::uintmax_t{64} << 20;
 
-Json json_of(const CorpusSet& set) {
-  const Problem& kind = set.kind;
-  return {{"name", set.name},
-          {"op", kind.op},
-          {"dtype", name_of(kind.types.dtype)},
-          {"to", name_of(kind.types.to)},
-          {"order", name_of(kind.order)},
-          {"direction", name_of(kind.direction)},
-          {"out_dtype", name_of(operation_named(kind.op).output_type(kind))},
-          {"lengths", set.lengths}};
+Json outputs_entry(const Operation& operation, const CorpusSet& set) {
+  Json outputs = Json::array();
+  for (const Extent& output : operation.outputs_of(set.kind)) {
+    std::vector<std::uint64_t> lengths;
+    Problem problem = set.kind;
+    for (const std::uint64_t n : set.lengths) {
+      problem.n = n;
+      lengths.push_back(operation.outputs_of(problem)[outputs.size()].length);
+    }
+    outputs.push_back({{"name", output.name}, {"dtype", name_of(output.type)}});
+    if (lengths != set.lengths) outputs.back()["lengths"] = lengths;
+  }
+  return outputs;
 }
 
-template <class T>
-std::optional<T> axis_value(const Json& entry, const char* key, const std::vector<T>& choices) {
-  if (choices.empty()) return std::nullopt;
-  return choose(key, entry.at(key).get<std::string>(), choices);
+Json entry_of(const CorpusSet& set) {
+  const Problem& kind = set.kind;
+  const Operation& operation = operation_named(kind.op);
+  Json entry{{"name", set.name},
+             {"op", kind.op},
+             {"dtype", name_of(kind.types.dtype)},
+             {"to", name_of(kind.types.to)}};
+  for (const std::string_view released : kParametersWithColumns) {
+    const Setting* setting = kind.find(released);
+    entry[std::string(released)] = setting == nullptr ? "" : setting->text;
+  }
+  entry["out_dtype"] = name_of(operation.outputs_of(kind).front().type);
+  entry["params"] = Json::object();
+  for (const Setting& setting : kind.settings) entry["params"][setting.name] = setting.text;
+  entry["elementwise"] = operation.elementwise;
+  entry["inputs"] = Json::array();
+  for (const Buffer& input : operation.inputs) entry["inputs"].push_back(input.name);
+  entry["bounds"] = Json::array();
+  for (const Parameter& bound : operation.bounds()) entry["bounds"].push_back(bound.name);
+  entry["outputs"] = outputs_entry(operation, set);
+  entry["lengths"] = set.lengths;
+  return entry;
+}
+
+std::vector<Setting> settings_in(const Json& entry, const Operation& operation) {
+  std::vector<Setting> settings;
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.role == Role::bound) continue;
+    const Json& holder =
+        contains(kParametersWithColumns, parameter.name) ? entry : entry.at("params");
+    const Json& value = holder.at(parameter.name);
+    settings.push_back(parse_setting(parameter, parameter.name,
+                                     value.is_number() ? value.dump() : value.get<std::string>()));
+  }
+  return settings;
 }
 
 Types types_in(const Json& entry, const Operation& operation) {
   const std::string dtype = lower_case(entry.at("dtype").get<std::string>());
   const std::string to = lower_case(entry.value("to", ""));
-  const Axes axes = operation.axes();
-  for (const Types types : axes.types) {
+  for (const Types types : operation.types) {
     if (name_of(types.dtype) == dtype && name_of(types.to) == to) return types;
   }
-  throw UsageError("{} has no dtype {} with to {}; its types are {}", operation.name(),
-                   quote(dtype), quote(to), types_text(axes));
+  throw UsageError("{} has no dtype {} with to {}; its types are {}", operation.name, quote(dtype),
+                   quote(to), types_text(operation));
 }
 
 CorpusSet set_in(const Json& entry) {
   const Operation& operation = operation_named(entry.at("op").get<std::string>());
-  const Axes axes = operation.axes();
-  CorpusSet set{
-      entry.at("name").get<std::string>(),
-      {operation.name(), types_in(entry, operation), axis_value(entry, "order", axes.order.all),
-       axis_value(entry, "direction", axes.direction.all)}};
+  CorpusSet set{entry.at("name").get<std::string>(),
+                {operation.name, types_in(entry, operation), settings_in(entry, operation)}};
   // Files are written under this name.
   if (contains(set.name, '/')) throw UsageError("the name {} has a slash", quote(set.name));
   if (!entry.at("lengths").is_array()) throw UsageError("its lengths are not a list");
@@ -88,12 +118,11 @@ std::string CorpusSet::path_of(const std::filesystem::path& folder, std::string_
 }
 
 void write_corpus_index(const std::filesystem::path& folder, const std::vector<CorpusSet>& sets) {
-  std::vector<std::string> lines;
-  lines.reserve(sets.size());
-  for (const CorpusSet& set : sets) lines.push_back(json_of(set).dump());
+  Json index{{"format", kFormat}, {"sets", Json::array()}};
+  for (const CorpusSet& set : sets) index["sets"].push_back(entry_of(set));
   OutputFile file(folder / kIndexName);
   file.truncate(0);
-  file.append(fmt::format("{{\"format\": {}, \"sets\": [\n{}\n]}}\n", kFormat, join(lines, ",\n")));
+  file.append(json_text(index) + "\n");
 }
 
 std::vector<CorpusSet> read_corpus_index(const std::filesystem::path& folder) {

@@ -9,13 +9,14 @@
 
 namespace ulpgate {
 
-// The inputs for one operation, types, order and direction, which lie end to end in its files.
+// The inputs for one operation, types and settings, which lie end to end in its files.
 struct CorpusSet {
   std::string name{};
   Problem kind{};
+  // The n of each input.
   std::vector<std::uint64_t> lengths{};
 
-  // `part` is x, y, bounds, out, expected or verdicts.
+  // `part` is the name of a buffer, or bounds, expected or verdicts.
   [[nodiscard]] std::string path_of(const std::filesystem::path& folder,
                                     std::string_view part) const;
 };

@@ -5,8 +5,7 @@
 #include "bench/input/npy_file.h"
 #include "core/text.h"
 #include "core/usage_error.h"
-#include "validate/gate/verdict.h"
-#include "validate/operation.h"
+#include "validate/gate/task.h"
 
 namespace ulpgate {
 namespace {
@@ -14,7 +13,6 @@ namespace {
 // Hands out a file's elements from the first on.
 class Stretches {
  public:
-  Stretches() = default;
   Stretches(const std::string& path, Dtype dtype, __uint128_t count) {
     const NpyFile file(path);
     if (file.n() != count) {
@@ -25,7 +23,6 @@ class Stretches {
   }
 
   ArrayView next(std::size_t count) {
-    if (all_.size() == 0) return all_.view();
     taken_ += count;
     return all_.view().slice(taken_ - count, count);
   }
@@ -35,29 +32,62 @@ class Stretches {
   std::size_t taken_ = 0;
 };
 
-std::vector<Problem> problems_of(const std::filesystem::path& folder, const CorpusSet& set,
-                                 const Operation& operation) {
-  const bool has_bounds = operation.axes().operands == 0;
-  Stretches bounds;
-  if (has_bounds) {
-    bounds = {set.path_of(folder, "bounds"), Dtype::f64, __uint128_t{3} * set.lengths.size()};
+std::vector<Problem> problems_in_set(const std::filesystem::path& folder, const CorpusSet& set,
+                                     const Operation& operation) {
+  const std::vector<Parameter> bounds = operation.bounds();
+  std::optional<Stretches> values;
+  if (!bounds.empty()) {
+    values.emplace(set.path_of(folder, "bounds"), Dtype::f64,
+                   __uint128_t{bounds.size()} * set.lengths.size());
   }
   std::vector<Problem> problems;
   for (const std::uint64_t n : set.lengths) {
     Problem& problem = problems.emplace_back(set.kind);
     problem.n = n;
-    if (has_bounds) {
-      const ArrayView three = bounds.next(3);
-      const auto at = [&](std::size_t i) { return std::bit_cast<double>(three[i]); };
-      problem.bounds = {at(0), at(1), at(2)};
+    for (const Parameter& bound : bounds) {
+      problem.settings.push_back(bound.set_to(std::bit_cast<double>(values->next(1)[0])));
     }
     operation.settle(problem);
     if (problem.n != n) {
-      throw UsageError("the range {} of {} has {}, but corpus.json says {}", problem.input,
+      throw UsageError("the {} {} of {} has {}, but corpus.json says {}", problem.op, problem.input,
                        quote(set.name), counted(problem.n, "element"), with_commas(n));
     }
   }
   return problems;
+}
+
+// The files of an operation's inputs, or those of its outputs.
+class BufferFiles {
+ public:
+  using ExtentsOf = std::function<Extents(const Problem&)>;
+
+  BufferFiles(const std::filesystem::path& folder, const CorpusSet& set,
+              const std::vector<Problem>& problems, ExtentsOf extents_of)
+      : extents_of_(std::move(extents_of)) {
+    for (const Extent& buffer : extents_of_(set.kind)) {
+      __uint128_t count = 0;
+      for (const Problem& problem : problems) count += extents_of_(problem)[files_.size()].length;
+      files_.emplace_back(set.path_of(folder, buffer.name), buffer.type, count);
+    }
+  }
+
+  Views next(const Problem& problem) {
+    Views views;
+    for (const Extent& buffer : extents_of_(problem)) {
+      views.push_back(files_[views.size()].next(buffer.length));
+    }
+    return views;
+  }
+
+ private:
+  ExtentsOf extents_of_;
+  std::vector<Stretches> files_;
+};
+
+Task task_of(const Operation& operation, const Problem& problem, const Views& inputs) {
+  Instance instance{problem};
+  for (const ArrayView input : inputs) instance.inputs.push_back(Array::copy_of(input));
+  return {operation, std::move(instance)};
 }
 
 ElementVerdict verdict_of(const Judge& judge, ArrayView output) {
@@ -66,69 +96,68 @@ ElementVerdict verdict_of(const Judge& judge, ArrayView output) {
                                                       : ElementVerdict::wrong;
 }
 
-ArrayView element_of(ArrayView values, std::size_t i) {
-  return values.size() == 0 ? values : values.slice(i, 1);
-}
-
 // A judge names only the first wrong element, so each that may be wrong gets a judge of its own.
-void mark_each_element(const Operation& operation, Problem problem, Operands operands,
+void mark_each_element(const Operation& operation, const Task& task, std::size_t place,
                        ArrayView output, ArrayView expected, std::span<std::byte> marks) {
+  Problem problem = task.problem();
   problem.n = 1;
   const auto same = [](ArrayView a, std::size_t i, ArrayView b, std::size_t j) {
-    return same_bytes(element_of(a, i).bytes(), element_of(b, j).bytes());
+    return same_bytes(a.slice(i, 1).bytes(), b.slice(j, 1).bytes());
   };
   for (std::size_t i = 0; i < output.size(); ++i) {
     if (same(output, i, expected, i)) continue;
-    const auto repeats = [&](ArrayView values) { return same(values, i, values, i - 1); };
-    if (i > 0 && repeats(output) && repeats(operands.x) && repeats(operands.y)) {
-      marks[i] = marks[i - 1];
-      continue;
+    bool repeats = i > 0 && same(output, i, output, i - 1);
+    Operands element = task.operands();
+    for (Operand& operand : element) {
+      repeats = repeats && same(operand.values, i, operand.values, i - 1);
+      operand.values = operand.values.slice(i, 1);
     }
-    const auto judge =
-        operation.make_judge(problem, {element_of(operands.x, i), element_of(operands.y, i)});
-    marks[i] = static_cast<std::byte>(verdict_of(*judge, output.slice(i, 1)));
+    marks[i] = repeats ? marks[i - 1]
+                       : static_cast<std::byte>(verdict_of(
+                             *operation.make_judges(problem, element)[place], output.slice(i, 1)));
+  }
+}
+
+void add_expected_and_marks(const Operation& operation, const Task& task, const Views& outputs,
+                            SetVerdict& verdict) {
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    const Judge& judge = task.judge_of(i);
+    const Array expected = judge.reference();
+    verdict.expected[i].append(expected.view());
+    verdict.verdicts[i].bytes.resize(verdict.expected[i].size());
+    const auto marks = std::span(verdict.verdicts[i].bytes).last(expected.size());
+    const std::optional<Counterexample> first = judge.judge(outputs[i], Ftz::off).first;
+    if (first && operation.elementwise) {
+      mark_each_element(operation, task, i, outputs[i], expected.view(), marks);
+    } else if (first) {
+      marks[first->index] = static_cast<std::byte>(verdict_of(judge, outputs[i]));
+    }
   }
 }
 
 }  // namespace
 
-SetVerdict judge_set(const std::filesystem::path& folder, const CorpusSet& set, Ftz ftz) {
+SetVerdict judge_set(const std::filesystem::path& folder, const CorpusSet& set, Ftz ftz,
+                     bool with_arrays) {
   const Operation& operation = operation_named(set.kind.op);
-  const Axes axes = operation.axes();
-  const std::vector<Problem> problems = problems_of(folder, set, operation);
-  __uint128_t inputs = 0;
-  __uint128_t outputs = 0;
-  for (const Problem& problem : problems) {
-    inputs += problem.n;
-    outputs += operation.output_length(problem);
-  }
-  const Dtype output_type = operation.output_type(set.kind);
-  Stretches out(set.path_of(folder, "out"), output_type, outputs);
-  Stretches x;
-  Stretches y;
-  if (axes.operands > 0) x = {set.path_of(folder, "x"), set.kind.types.dtype, inputs};
-  if (axes.operands > 1) y = {set.path_of(folder, "y"), set.kind.types.dtype, inputs};
+  const std::vector<Problem> problems = problems_in_set(folder, set, operation);
+  BufferFiles outputs(folder, set, problems,
+                      [&](const Problem& p) { return operation.outputs_of(p); });
+  BufferFiles inputs(folder, set, problems,
+                     [&](const Problem& p) { return operation.inputs_of(p); });
 
-  SetVerdict verdict{.expected = {output_type}};
+  SetVerdict verdict;
+  for (const Extent& output : operation.outputs_of(set.kind)) {
+    verdict.expected.push_back({output.type});
+    verdict.verdicts.push_back({Dtype::u8});
+  }
   std::uint64_t shortest = kMaxElements + 1;
   for (const Problem& problem : problems) {
-    const Operands operands{x.next(problem.n), y.next(problem.n)};
-    const ArrayView output = out.next(operation.output_length(problem));
-    const auto judge = operation.make_judge(problem, operands);
-    const Array expected = judge->reference();
-    verdict.expected.bytes.insert(verdict.expected.bytes.end(), expected.bytes.begin(),
-                                  expected.bytes.end());
-    verdict.verdicts.bytes.resize(verdict.expected.size());
+    const Task task = task_of(operation, problem, inputs.next(problem));
+    const Views claimed = outputs.next(problem);
+    if (with_arrays) add_expected_and_marks(operation, task, claimed, verdict);
 
-    const Findings strict = judge->judge(output, Ftz::off);
-    const auto marks = std::span(verdict.verdicts.bytes).last(output.size());
-    if (strict.first && axes.elementwise) {
-      mark_each_element(operation, problem, operands, output, expected.view(), marks);
-    } else if (strict.first) {
-      marks[strict.first->index] = static_cast<std::byte>(verdict_of(*judge, output));
-    }
-
-    const Findings findings = ftz == Ftz::off ? strict : judge->judge(output, ftz);
+    const Findings findings = task.judge(claimed, ftz);
     verdict.max_err_ulp = std::max(verdict.max_err_ulp, findings.max_err_ulp);
     if (findings.mismatches == 0) continue;
     ++verdict.wrong_inputs;
@@ -136,7 +165,7 @@ SetVerdict judge_set(const std::filesystem::path& folder, const CorpusSet& set, 
     if (problem.n >= shortest) continue;
     shortest = problem.n;
     verdict.detail = fmt::format("input {}, {}", &problem - problems.data(),
-                                 describe_mismatch(findings, output));
+                                 task.wrong_element(findings).text());
   }
   return verdict;
 }

@@ -16,13 +16,15 @@ struct SetVerdict {
   std::optional<double> max_err_ulp{};
   // The counterexample in the shortest wrong input.
   std::string detail{};
-  // Both line up with the output. Of a wrong input to an operation that is not element-wise, only
-  // the first wrong element is marked.
-  Array expected{};
-  Array verdicts{Dtype::u8};
+  // For each output, two arrays that line up with it. Of a wrong input to an operation that is not
+  // element-wise, only the first wrong element is marked.
+  std::vector<Array> expected{};
+  std::vector<Array> verdicts{};
 };
 
-// The counts are for the mode `ftz`. Throws a UsageError if the files do not fit the lengths.
-SetVerdict judge_set(const std::filesystem::path& folder, const CorpusSet& set, Ftz ftz);
+// The counts are for the mode `ftz`, and the arrays are empty unless they are asked for. Throws a
+// UsageError if the files do not fit the lengths.
+SetVerdict judge_set(const std::filesystem::path& folder, const CorpusSet& set, Ftz ftz,
+                     bool with_arrays);
 
 }  // namespace ulpgate

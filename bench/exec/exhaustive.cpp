@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
-#include "validate/gate/corpus.h"
 #include "validate/gate/every_input.h"
 
 namespace ulpgate {
@@ -36,7 +35,8 @@ ExhaustivePlan plan_exhaustive(const std::vector<Case>& cases, const std::vector
   std::set<std::tuple<std::size_t, const Kernel*, Ftz>> planned;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     Case c = cases[i];
-    c.problem = kind_of(c.problem);
+    c.problem = {c.problem.op, c.problem.types, c.problem.settings};
+    if (!operation_named(c.problem.op).elementwise) c.problem = kind_of(c.problem);
     c.mode.threads = 1;
     c.all_threads = false;
     if (!count_inputs(c.problem)) {
@@ -69,7 +69,7 @@ std::vector<Swept> sweep_every_input(const std::vector<Case>& rivals, int thread
     // A log gets a line for each new stage, so there are eight.
     on_step(
         {fmt::format("every input, part {} of {}", 8 * begin / count + 1, count > kStretch ? 8 : 1),
-         name_of_kind(kind), begin / kStretch, (count + kStretch - 1) / kStretch});
+         join(words_of(kind), " "), begin / kStretch, (count + kStretch - 1) / kStretch});
     const Sweep stretch{
         .begin = begin, .end = std::min(count, begin + kStretch), .threads = threads};
     if (running.size() > 1 && !try_together(running, stretch, supervisor)) continue;

@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 
+#include "bench/output/json.h"
 #include "core/text.h"
 #include "core/usage_error.h"
 
@@ -27,6 +28,24 @@ std::optional<Number> number_in(const Cells& cells, const std::string& column) {
   return value;
 }
 
+std::optional<Fault> fault_in(const Cells& cells, Status status) {
+  if (status == Status::skipped || (status == Status::pass && cell_of(cells, "phase").empty())) {
+    return std::nullopt;
+  }
+  Fault fault{.reason = cell_of(cells, "reason"), .reproduce = cell_of(cells, "reproduce")};
+  if (const std::string phase = cell_of(cells, "phase"); !phase.empty()) {
+    fault.phase = choose("phase", phase, std::vector{Phase::corpus, Phase::input, Phase::timing});
+  }
+  const std::string counterexample = cell_of(cells, "counterexample");
+  try {
+    if (!counterexample.empty())
+      fault.counterexample = Json::parse(counterexample).get<WrongElement>();
+  } catch (const Json::exception&) {
+    throw UsageError("its counterexample, {}, is damaged", quote(counterexample));
+  }
+  return fault;
+}
+
 }  // namespace
 
 std::string name_of(Status status) {
@@ -34,14 +53,18 @@ std::string name_of(Status status) {
   return kNames.at(static_cast<std::size_t>(status));
 }
 
-Outcome::Outcome(Status status, std::string detail, const Findings& findings)
+std::string name_of(Phase phase) {
+  constexpr std::array kNames{"corpus", "input", "timing"};
+  return kNames.at(static_cast<std::size_t>(phase));
+}
+
+Outcome::Outcome(Status status, const Findings& findings)
     : status_(status),
-      detail_(std::move(detail)),
       mismatches_(findings.mismatches),
       max_err_ulp_(findings.max_err_ulp),
       flushed_(findings.flushed) {}
 
-Outcome Outcome::passed(const Passed& verdict) { return {Status::pass, "", verdict.findings()}; }
+Outcome Outcome::passed(const Passed& verdict) { return {Status::pass, verdict.findings()}; }
 
 Outcome Outcome::timed(const Passed& before, const Passed& after, const Timing& timing) {
   Outcome outcome = passed(after);
@@ -52,25 +75,49 @@ Outcome Outcome::timed(const Passed& before, const Passed& after, const Timing& 
 }
 
 Outcome Outcome::mismatch(const Failed& verdict) {
-  return {Status::mismatch, verdict.detail, verdict.findings};
+  Outcome outcome(Status::mismatch, verdict.findings);
+  outcome.fault = {.reason = verdict.damage, .counterexample = verdict.counterexample};
+  return outcome;
 }
 
-Outcome Outcome::of_claim(const Findings& findings, ArrayView claim) {
-  if (findings.mismatches == 0) return {Status::pass, "", findings};
-  return {Status::mismatch, describe_mismatch(findings, claim), findings};
+Outcome Outcome::of_claim(const Task& task, const Findings& findings) {
+  if (findings.mismatches == 0) return {Status::pass, findings};
+  return mismatch({findings, "", task.wrong_element(findings)});
 }
 
-Outcome Outcome::error(std::string reason) { return {Status::error, std::move(reason)}; }
+Outcome Outcome::error(std::string reason) {
+  Outcome outcome(Status::error);
+  outcome.fault = {.reason = std::move(reason)};
+  return outcome;
+}
 
-Outcome Outcome::skipped(std::string reason) { return {Status::skipped, std::move(reason)}; }
+Outcome Outcome::skipped(std::string reason) {
+  Outcome outcome(Status::skipped);
+  outcome.remark = std::move(reason);
+  return outcome;
+}
 
-Outcome& Outcome::add_detail(const std::string& clause) {
-  detail_ += (detail_.empty() ? "" : "; ") + clause;
-  return *this;
+std::string Outcome::detail(std::string_view line_break) const {
+  if (!fault) return remark;
+  std::string text = remark.empty() ? "" : remark + "; ";
+  if (fault->phase == Phase::corpus) text += "on the edge corpus, ";
+  text += Failed{{}, fault->reason, fault->counterexample}.text(line_break);
+  if (fault->phase == Phase::timing && status_ == Status::mismatch) {
+    text += "; found after timing; the call before it was right";
+  }
+  if (fault->reproduce.empty()) return text;
+  return fmt::format("{}{}reproduce: {}", text, line_break, fault->reproduce);
 }
 
 Cells Outcome::to_cells() const {
-  Cells cells{{"status", name_of(status_)}, {"detail", detail_}};
+  Cells cells{{"status", name_of(status_)}, {"detail", detail()}};
+  cells[status_ == Status::skipped ? "reason" : "remark"] = remark;
+  if (fault) {
+    cells["phase"] = name_of(fault->phase);
+    cells["reason"] = fault->reason;
+    cells["reproduce"] = fault->reproduce;
+    if (fault->counterexample) cells["counterexample"] = json_text(*fault->counterexample);
+  }
   if (mismatches_) cells["mismatches"] = std::to_string(*mismatches_);
   if (max_err_ulp_) cells["max_err_ulp"] = fmt::format("{:.6g}", *max_err_ulp_);
   if (flushed_) cells["flushed"] = std::to_string(*flushed_);
@@ -88,7 +135,9 @@ Cells Outcome::to_cells() const {
 
 Outcome Outcome::from_cells(const Cells& cells) {
   const std::vector statuses{Status::pass, Status::mismatch, Status::error, Status::skipped};
-  Outcome outcome(choose("status", cell_of(cells, "status"), statuses), cell_of(cells, "detail"));
+  Outcome outcome(choose("status", cell_of(cells, "status"), statuses));
+  outcome.remark = cell_of(cells, outcome.status_ == Status::skipped ? "reason" : "remark");
+  outcome.fault = fault_in(cells, outcome.status_);
   outcome.mismatches_ = number_in<std::uint64_t>(cells, "mismatches");
   outcome.max_err_ulp_ = number_in<double>(cells, "max_err_ulp");
   outcome.flushed_ = number_in<std::uint64_t>(cells, "flushed");

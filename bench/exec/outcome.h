@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "validate/gate/verdict.h"
+#include "validate/gate/task.h"
 
 namespace ulpgate {
 
@@ -14,8 +14,19 @@ std::string name_of(Status status);
 // Cells of the result file, by column.
 using Cells = std::map<std::string, std::string>;
 
-// Starts the part of a detail that is about the corpus and not about the case's own input.
-inline constexpr const char* kOnTheCorpus = "on the edge corpus, ";
+// Where a fault showed. A mismatch in `timing` is one that only the last timed call had.
+enum class Phase : std::uint8_t { corpus, input, timing };
+std::string name_of(Phase phase);
+
+// Why a case has no time, or for one that has, how its kernel failed the corpus.
+struct Fault {
+  Phase phase = Phase::input;
+  // Anything but a wrong element: a crash, a stray write.
+  std::string reason{};
+  std::optional<WrongElement> counterexample{};
+  // A shell command.
+  std::string reproduce{};
+};
 
 struct Timing {
   double time_ns = 0;
@@ -35,7 +46,7 @@ class Outcome {
   static Outcome timed(const Passed& before, const Passed& after, const Timing& timing);
   static Outcome mismatch(const Failed& verdict);
   // For an output made elsewhere, which never has a time.
-  static Outcome of_claim(const Findings& findings, ArrayView claim);
+  static Outcome of_claim(const Task& task, const Findings& findings);
   static Outcome error(std::string reason);
   static Outcome skipped(std::string reason);
 
@@ -52,18 +63,20 @@ class Outcome {
   [[nodiscard]] std::optional<std::uint64_t> mismatches() const { return mismatches_; }
   [[nodiscard]] std::optional<double> max_err_ulp() const { return max_err_ulp_; }
   [[nodiscard]] std::optional<std::uint64_t> flushed() const { return flushed_; }
-  [[nodiscard]] const std::string& detail() const { return detail_; }
 
-  // Appends a clause to the detail.
-  Outcome& add_detail(const std::string& clause);
-  void prefix_detail(std::string_view words) { detail_.insert(0, words); }
+  // All of the below in words. `line_break` stands before the input and before the command.
+  [[nodiscard]] std::string detail(std::string_view line_break = "; ") const;
+
+  // How the time was taken, or why the case was skipped.
+  std::string remark{};
+  // Every failure has one.
+  std::optional<Fault> fault{};
 
  private:
-  Outcome(Status status, std::string detail) : status_(status), detail_(std::move(detail)) {}
-  Outcome(Status status, std::string detail, const Findings& findings);
+  explicit Outcome(Status status) : status_(status) {}
+  Outcome(Status status, const Findings& findings);
 
   Status status_;
-  std::string detail_;
   std::optional<std::uint64_t> mismatches_;
   std::optional<double> max_err_ulp_;
   std::optional<std::uint64_t> flushed_;

@@ -1,120 +1,57 @@
 #include "bench/exec/protocol.h"
 
-#include <nlohmann/json.hpp>
+#include "bench/output/json.h"
+
+// It has no default constructor, so that none can be made without a verdict.
+template <>
+struct nlohmann::adl_serializer<ulpgate::Outcome> {
+  static void to_json(ulpgate::Json& to, const ulpgate::Outcome& outcome) {
+    to = outcome.to_cells();
+  }
+  static ulpgate::Outcome from_json(const ulpgate::Json& from) {
+    return ulpgate::Outcome::from_cells(from.get<ulpgate::Cells>());
+  }
+};
 
 namespace ulpgate {
 
-using nlohmann::json;
-
-namespace {
-
-template <class T>
-json pack(const std::optional<T>& value) {
-  return value ? json(*value) : json();
-}
-
-template <class T>
-std::optional<T> unpack(const json& value) {
-  return value.is_null() ? std::nullopt : std::optional<T>(value.get<T>());
-}
-
-}  // namespace
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RangeBounds, start, stop, step)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mode, ftz, threads, isa)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Budget, seconds, samples)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, hardware, isa, driver, libraries, power_limit_w,
-                                   threads, isas)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceId, kind, index)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Devices, usable, unusable)
-
-static void to_json(json& to, const Array& array) {
+static void to_json(Json& to, const Array& array) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(array.bytes.data());
-  to = json::array({array.dtype, json::binary(Message(bytes, bytes + array.bytes.size()))});
+  to = Json::array({array.dtype, Json::binary(Message(bytes, bytes + array.bytes.size()))});
 }
 
-static void from_json(const json& from, Array& array) {
+static void from_json(const Json& from, Array& array) {
   const auto bytes = std::as_bytes(std::span<const std::uint8_t>(from[1].get_binary()));
   array = {from[0].get<Dtype>(), {bytes.begin(), bytes.end()}};
 }
 
-static void to_json(json& to, const Problem& p) {
-  to = {{"op", p.op},
-        {"dtype", p.types.dtype},
-        {"to", pack(p.types.to)},
-        {"order", pack(p.order)},
-        {"direction", pack(p.direction)},
-        {"input", p.input},
-        {"n", p.n},
-        {"seed", p.seed},
-        {"path", p.path},
-        {"bounds", pack(p.bounds)}};
+ULPGATE_JSON_MEMBERS(Types, dtype, to)
+ULPGATE_JSON_MEMBERS(Setting, name, role, text, value, is_choice)
+ULPGATE_JSON_MEMBERS(Problem, op, types, settings, input, n, seed, path)
+ULPGATE_JSON_MEMBERS(Mode, ftz, threads, isa)
+
+static void to_json(Json& to, const Case& c) {
+  to = Json::array(
+      {c.problem, c.kernel == nullptr ? "" : c.kernel->key, c.mode, c.all_threads, c.gpu});
 }
 
-static void from_json(const json& from, Problem& p) {
-  p = {from["op"].get<std::string>(),      {from["dtype"].get<Dtype>(), unpack<Dtype>(from["to"])},
-       unpack<Order>(from["order"]),       unpack<Direction>(from["direction"]),
-       from["input"].get<std::string>(),   from["n"].get<std::uint64_t>(),
-       from["seed"].get<std::uint64_t>(),  from["path"].get<std::string>(),
-       unpack<RangeBounds>(from["bounds"])};
+static void from_json(const Json& from, Case& c) {
+  c = {from[0].get<Problem>(), kernel_with_key(from[1].get<std::string>()), from[2].get<Mode>(),
+       from[3].get<bool>(), from[4].get<int>()};
 }
 
-// Both ends are one executable, so a kernel goes by its position in the registry.
-static void to_json(json& to, const Case& c) {
-  const auto& kernels = all_kernels();
-  const auto kernel = std::find_if(kernels.begin(), kernels.end(),
-                                   [&](const Kernel& candidate) { return &candidate == c.kernel; });
-  to = {{"problem", c.problem},
-        {"kernel", kernel - kernels.begin()},
-        {"mode", c.mode},
-        {"all_threads", c.all_threads},
-        {"gpu", c.gpu}};
-}
+ULPGATE_JSON_MEMBERS(Budget, seconds, samples)
+ULPGATE_JSON_MEMBERS(DeviceInfo, hardware, isa, driver, libraries, power_limit_w, threads, isas)
+ULPGATE_JSON_MEMBERS(DeviceId, kind, index)
+ULPGATE_JSON_MEMBERS(Devices, usable, unusable)
+ULPGATE_JSON_MEMBERS(Sweep, cases, begin, end, threads)
+ULPGATE_JSON_MEMBERS(Tally, tried, wrong, flushed, max_err_ulp, first_wrong, counterexample, damage)
+ULPGATE_JSON_MEMBERS(Request, job, subject, budget, inputs, sweep)
+ULPGATE_JSON_MEMBERS(Reply, outcome, outputs, devices, usage_error, retire_worker, tallies)
 
-static void from_json(const json& from, Case& c) {
-  const auto position = from["kernel"].get<std::size_t>();
-  c = {from["problem"].get<Problem>(),
-       position < all_kernels().size() ? &all_kernels()[position] : nullptr,
-       from["mode"].get<Mode>(), from["all_threads"].get<bool>(), from["gpu"].get<int>()};
-}
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sweep, cases, begin, end, threads)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, tried, wrong, flushed, max_err_ulp, first_wrong, actual,
-                                   expected, damage)
-
-Message encode(const Request& request) {
-  return json::to_msgpack({{"job", request.job},
-                           {"subject", request.subject},
-                           {"budget", request.budget},
-                           {"x", pack(request.x)},
-                           {"y", request.y},
-                           {"sweep", request.sweep}});
-}
-
-Request decode_request(const Message& message) {
-  const json from = json::from_msgpack(message);
-  return {from["job"].get<Job>(),   from["subject"].get<Case>(), from["budget"].get<Budget>(),
-          unpack<Array>(from["x"]), from["y"].get<Array>(),      from["sweep"].get<Sweep>()};
-}
-
-Message encode(const Reply& reply) {
-  return json::to_msgpack({{"outcome", reply.outcome ? json(reply.outcome->to_cells()) : json()},
-                           {"output", pack(reply.output)},
-                           {"devices", reply.devices},
-                           {"usage_error", reply.usage_error},
-                           {"retire_worker", reply.retire_worker},
-                           {"tallies", reply.tallies}});
-}
-
-Reply decode_reply(const Message& message) {
-  const json from = json::from_msgpack(message);
-  const auto cells = unpack<Cells>(from["outcome"]);
-  return {cells ? std::optional(Outcome::from_cells(*cells)) : std::nullopt,
-          unpack<Array>(from["output"]),
-          from["devices"].get<Devices>(),
-          from["usage_error"].get<std::string>(),
-          from["retire_worker"].get<bool>(),
-          from["tallies"].get<std::vector<Tally>>()};
-}
+Message encode(const Request& request) { return Json::to_msgpack(request); }
+Message encode(const Reply& reply) { return Json::to_msgpack(reply); }
+Request decode_request(const Message& message) { return Json::from_msgpack(message); }
+Reply decode_reply(const Message& message) { return Json::from_msgpack(message); }
 
 }  // namespace ulpgate

@@ -24,27 +24,25 @@ struct Request {
   Job job = Job::describe_cpu;
   Case subject{};
   Budget budget{};
-  // Values to use in place of the problem's input. The reply then holds the output.
-  std::optional<Array> x{};
-  Array y{};
+  // Values to use in place of the problem's input. The reply then holds the outputs.
+  std::optional<std::vector<Array>> inputs{};
   Sweep sweep{};
 };
 
 struct Reply {
   // None for a kernel that conforms.
   std::optional<Outcome> outcome{};
-  std::optional<Array> output{};
+  std::vector<Array> outputs{};
   Devices devices{};
   // Something is wrong with the input, and no case on it can run.
   std::string usage_error{};
   // The worker's memory or mode may have been damaged.
   bool retire_worker = false;
+  // Set by the supervisor, for a call that it gave up on.
+  bool timed_out = false;
   // For each of a sweep's cases.
   std::vector<Tally> tallies{};
 };
-
-// Ends the detail of a mismatch that only the last timed call showed.
-inline constexpr const char* kFoundAfterTiming = "found after timing; the call before it was right";
 
 using Message = std::vector<std::uint8_t>;
 

@@ -43,17 +43,21 @@ std::string path_word(const std::string& path) {
 std::string flags_of(const std::vector<Axis>& axes) {
   std::string flags;
   for (const auto& [axis, value] : axes) {
-    if (axis != "input" && axis != "n") flags += fmt::format(" --{} {}", axis, value);
+    // After a space, a negative number could be taken for a flag.
+    if (axis != "input" && axis != "n")
+      flags += fmt::format(" --{}{}{}", axis, value.starts_with('-') ? '=' : ' ', value);
   }
   return flags;
 }
 
-std::string bounds_flags(const RangeBounds& bounds) {
-  return fmt::format(" --start={} --stop={} --step={}", bounds.start, bounds.stop, bounds.step);
+std::string bounds_flags(const Problem& problem) {
+  std::string flags;
+  for (const Setting& bound : problem.bounds()) flags += " --" + bound.name + "=" + bound.text;
+  return flags;
 }
 
 std::string input_flags(const Problem& problem) {
-  if (problem.bounds) return bounds_flags(*problem.bounds);
+  if (!problem.bounds().empty()) return bounds_flags(problem);
   if (!problem.path.empty()) return " --input " + path_word(problem.path);
   return fmt::format(" --input {} --n {}{}", problem.input, problem.n,
                      problem.seed == kDefaultSeed ? "" : fmt::format(" --seed {}", problem.seed));
@@ -81,10 +85,11 @@ std::string command_for(std::string_view verb, const Case& c) {
 
 std::optional<std::string> eval_command_for(const Case& c, const Task& task) {
   const Problem& problem = task.problem();
-  if (task.x().size() > kMostValuesTyped) return std::nullopt;
-  std::string input =
-      problem.bounds ? bounds_flags(*problem.bounds) : " --x=" + list_word(task.x());
-  if (operation_named(problem.op).axes().operands == 2) input += " --y=" + list_word(task.y());
+  std::string input = bounds_flags(problem);
+  for (const auto& [name, values] : task.operands()) {
+    if (values.size() > kMostValuesTyped) return std::nullopt;
+    input += fmt::format(" --{}={}", name, list_word(values));
+  }
   return fmt::format("{} eval {}{}{}{}", program_word(), problem.op, flags_of(axes_of(problem)),
                      input, solver_flags(c));
 }

@@ -7,7 +7,6 @@
 #include "bench/exec/reproduce.h"
 #include "bench/plan/selection.h"
 #include "core/text.h"
-#include "validate/gate/corpus.h"
 #include "validate/numbers/random.h"
 
 namespace ulpgate {
@@ -15,9 +14,8 @@ namespace {
 
 // Sorts the kernels that share a corpus together, so that a worker builds each corpus once.
 auto conformance_key(const Case& c) {
-  const Problem& p = c.problem;
-  return std::tuple(p.op, p.types.dtype, p.types.to, p.order, c.device(), c.kernel, c.mode.isa,
-                    c.mode.threads, c.mode.ftz);
+  return std::tuple(name_of_kind(c.problem), c.device(), c.kernel, c.mode.isa, c.mode.threads,
+                    c.mode.ftz);
 }
 
 // How a kernel failed the corpus or why it skipped it; none for one that conforms.
@@ -49,11 +47,11 @@ std::vector<Turn> turns_of(const std::vector<Case>& cases, const Schedule& sched
   return turns;
 }
 
-Outcome& with_command(Outcome& outcome, std::string_view verb, const Case& c,
-                      const Supervisor& supervisor) {
-  const bool hung = outcome.detail().starts_with(kHung);
-  return outcome.add_detail("reproduce: " + command_for(verb, c) +
-                            (hung ? fmt::format(" --timeout {}", supervisor.timeout()) : ""));
+// What only the many calls of the timing loop bring out, `check` would not.
+void add_command(Reply& reply, const Case& c, const Supervisor& supervisor) {
+  Fault& fault = reply.outcome->fault.value();
+  fault.reproduce = command_for(fault.phase == Phase::timing ? "run" : "check", c);
+  if (reply.timed_out) fault.reproduce += fmt::format(" --timeout {}", supervisor.timeout());
 }
 
 Conformance try_corpus(const std::vector<Case>& cases, const std::vector<Turn>& turns,
@@ -64,12 +62,14 @@ Conformance try_corpus(const std::vector<Case>& cases, const std::vector<Turn>& 
   }
   Conformance conformance;
   for (const auto& [key, c] : needed) {
-    observers.on_step({"edge corpus", name_of_kind(c->problem), conformance.size(), needed.size()});
-    std::optional<Outcome> failure = supervisor.ask({Job::conform, *c}).outcome;
-    if (failure && failure->status() == Status::error)
-      with_command(*failure, "check", *c, supervisor);
-    if (failure && failure->is_failure()) failure->prefix_detail(kOnTheCorpus);
-    conformance.emplace(key, std::move(failure));
+    observers.on_step({"edge corpus", join(words_of(kind_of(c->problem)), " "), conformance.size(),
+                       needed.size()});
+    Reply reply = supervisor.ask({Job::conform, *c});
+    if (reply.outcome && reply.outcome->is_failure()) {
+      reply.outcome->fault->phase = Phase::corpus;
+      if (reply.outcome->fault->reproduce.empty()) add_command(reply, *c, supervisor);
+    }
+    conformance.emplace(key, std::move(reply.outcome));
   }
   return conformance;
 }
@@ -80,16 +80,15 @@ Outcome run_case(const Case& c, const std::optional<Outcome>& on_corpus,
   if (barred && on_corpus->status() == Status::error) return *on_corpus;
 
   const bool timed = budget && !barred;
-  Outcome outcome =
-      supervisor.ask({timed ? Job::time : Job::gate, c, budget.value_or(Budget{})}).outcome.value();
+  Reply reply = supervisor.ask({timed ? Job::time : Job::gate, c, budget.value_or(Budget{})});
+  Outcome& outcome = reply.outcome.value();
   if (outcome.is_failure()) {
-    // What only the many calls of the timing loop bring out, `check` would not.
-    const bool needs_timing = timed && (outcome.status() == Status::error ||
-                                        outcome.detail().ends_with(kFoundAfterTiming));
-    return with_command(outcome, needs_timing ? "run" : "check", c, supervisor);
+    if (timed && outcome.status() == Status::error) outcome.fault->phase = Phase::timing;
+    add_command(reply, c, supervisor);
+    return outcome;
   }
   if (barred) return *on_corpus;
-  if (on_corpus && outcome.status() == Status::pass) outcome.add_detail(on_corpus->detail());
+  if (on_corpus && outcome.status() == Status::pass) outcome.fault = on_corpus->fault;
   return outcome;
 }
 

@@ -13,7 +13,6 @@
 
 #include "bench/exec/channel.h"
 #include "bench/exec/interrupt.h"
-#include "bench/exec/worker.h"
 #include "core/usage_error.h"
 
 namespace ulpgate {
@@ -31,7 +30,7 @@ std::vector<char*> worker_environment() {
 }
 
 // By exec, since a child that is only forked inherits TBB's state without its threads.
-[[noreturn]] void become_worker(pid_t supervisor, int channel) {
+[[noreturn]] void become_worker(WorkerCommand& command, pid_t supervisor, int channel) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != supervisor) _exit(1);
   // These reach the whole process group. A worker that died of one would look like a crash.
@@ -40,10 +39,10 @@ std::vector<char*> worker_environment() {
   fcntl(kWorkerChannel, F_SETFD, 0);
   // What a kernel prints must not mix with results.
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  std::string argument(kWorkerArgument);
-  const std::array<char*, 3> arguments{program_invocation_name, argument.data(), nullptr};
-  // This path is still the running program when a rebuild has replaced its file.
-  execve("/proc/self/exe", arguments.data(), worker_environment().data());
+  std::vector<char*> arguments;
+  for (std::string& argument : command.arguments) arguments.push_back(argument.data());
+  arguments.push_back(nullptr);
+  execve(command.program.c_str(), arguments.data(), worker_environment().data());
   _exit(127);
 }
 
@@ -107,7 +106,7 @@ void Supervisor::start_worker() {
   const pid_t supervisor = getpid();
   const pid_t child = fork();
   if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a worker");
-  if (child == 0) become_worker(supervisor, far_end.get());
+  if (child == 0) become_worker(command_, supervisor, far_end.get());
   worker_ = child;
 }
 
@@ -132,8 +131,8 @@ Reply Supervisor::await_reply() {
     }
     if (silence > timeout_ + tick) {
       const std::string reason =
-          fmt::format("{}: a call ran past the --timeout of {} s", kHung, timeout_);
-      return {.outcome = Outcome::error(reason), .retire_worker = true};
+          fmt::format("hung: a call ran past the --timeout of {} s", timeout_);
+      return {.outcome = Outcome::error(reason), .retire_worker = true, .timed_out = true};
     }
   }
 }

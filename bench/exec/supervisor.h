@@ -8,13 +8,18 @@
 
 namespace ulpgate {
 
-// Starts the detail of a kernel that ran past the timeout.
-inline constexpr const char* kHung = "hung";
+// How a fresh process comes to call serve_supervisor.
+struct WorkerCommand {
+  std::string program;
+  // From argv[0] on.
+  Names arguments;
+};
 
 class Supervisor {
  public:
   // `timeout` is the seconds that one call of a kernel may take.
-  explicit Supervisor(double timeout) : timeout_(timeout) {}
+  Supervisor(WorkerCommand command, double timeout)
+      : command_(std::move(command)), timeout_(timeout) {}
   ~Supervisor() { retire_worker(); }
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
@@ -32,6 +37,7 @@ class Supervisor {
   void start_worker();
   Reply await_reply();
 
+  WorkerCommand command_;
   double timeout_;
   pid_t worker_ = 0;
   bool worker_is_idle_ = false;

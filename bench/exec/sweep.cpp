@@ -3,8 +3,8 @@
 #include <atomic>
 #include <future>
 
-#include "validate/gate/corpus.h"
 #include "validate/gate/every_input.h"
+#include "validate/gate/gate.h"
 
 namespace ulpgate {
 namespace {
@@ -20,10 +20,9 @@ Tally tally_of(const Verdict& verdict, std::uint64_t first, std::uint64_t count)
               findings.max_err_ulp.value_or(-1)};
   if (findings.first) {
     tally.first_wrong = first + findings.first->index;
-    tally.actual = findings.first->actual;
-    tally.expected = findings.first->expected;
+    tally.counterexample = verdict.failed->counterexample;
   }
-  if (verdict.failed && verdict.failed->did_damage) tally.damage = verdict.failed->detail;
+  if (verdict.failed && !verdict.failed->damage.empty()) tally.damage = verdict.failed->text();
   return tally;
 }
 
@@ -31,7 +30,7 @@ Tally tally_of(const Verdict& verdict, std::uint64_t first, std::uint64_t count)
 class Sweeper {
  public:
   Sweeper(const Sweep& sweep, const OpenDevice& open, const std::function<void()>& heartbeat)
-      : cases_(sweep.cases), kind_(kind_of(cases_.front().problem)), tallies_(cases_.size()) {
+      : cases_(sweep.cases), kind_(cases_.front().problem), tallies_(cases_.size()) {
     for (const Case& c : cases_) {
       std::unique_ptr<Device>& device = devices_[place_of(c)];
       if (!device) device = open(c.device());
@@ -77,8 +76,7 @@ void Tally::add(const Tally& other) {
   if (damage.empty()) damage = other.damage;
   if (other.first_wrong >= first_wrong) return;
   first_wrong = other.first_wrong;
-  actual = other.actual;
-  expected = other.expected;
+  counterexample = other.counterexample;
 }
 
 std::vector<Tally> run_sweep(const Sweep& sweep, const OpenDevice& open,

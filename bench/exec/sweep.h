@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "bench/plan/case.h"
+#include "validate/gate/verdict.h"
 
 namespace ulpgate {
 
@@ -22,10 +23,9 @@ struct Tally {
   std::uint64_t flushed = 0;
   // Negative for an operation that is exact.
   double max_err_ulp = -1;
-  // The number of the first wrong input, with what came out and what should have.
+  // The number of the first wrong input.
   std::uint64_t first_wrong = std::numeric_limits<std::uint64_t>::max();
-  std::uint64_t actual = 0;
-  std::uint64_t expected = 0;
+  std::optional<WrongElement> counterexample{};
   // What the kernel did besides answering: a stray write, a crash.
   std::string damage{};
 

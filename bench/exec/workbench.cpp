@@ -14,19 +14,26 @@ namespace {
 
 Instance instance_of(const Operation& operation, const Request& request) {
   const Problem& problem = request.subject.problem;
-  if (request.x) return {problem, *request.x, request.y};
+  if (request.inputs) return {problem, *request.inputs};
   if (problem.path.empty()) return operation.generate_instance(problem);
   const NpyFile file(problem.path);
   if (file.input_name() != problem.input) {
     throw UsageError("{} changed during the run", quote(problem.path));
   }
-  Instance instance{problem, file.read(problem.types.dtype)};
-  if (operation.axes().operands == 2 && problem.n > 0) {
-    // A file is one array, so each element is paired with the next, and the last with the first.
-    instance.y = instance.x;
-    const auto bytes = instance.y.bytes.begin();
-    std::rotate(bytes, bytes + static_cast<std::ptrdiff_t>(size_of(instance.y.dtype)),
-                instance.y.bytes.end());
+  Instance instance{problem};
+  instance.inputs.push_back(file.read(problem.types.dtype));
+  const Extents extents = operation.inputs_of(problem);
+  for (std::size_t i = 1; i < extents.size(); ++i) {
+    if (extents[i].type != problem.types.dtype || extents[i].length != problem.n) {
+      Problem usual = problem;
+      usual.input = operation.default_families.front();
+      instance.inputs.push_back(operation.generate(usual, i));
+      continue;
+    }
+    // A file is one array, so each element goes with those after it, and the last with the first.
+    std::vector<std::byte>& bytes = instance.inputs.emplace_back(instance.inputs.front()).bytes;
+    const std::size_t turn = problem.n == 0 ? 0 : i % problem.n * size_of(problem.types.dtype);
+    std::rotate(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(turn), bytes.end());
   }
   return instance;
 }
@@ -39,18 +46,16 @@ std::optional<std::string> shortage(std::string_view of, std::uint64_t needed,
 }
 
 Reply reply_to(const Failed& failed) {
-  return {.outcome = Outcome::mismatch(failed), .retire_worker = failed.did_damage};
+  return {.outcome = Outcome::mismatch(failed), .retire_worker = !failed.damage.empty()};
 }
 
 Timing timing_of(const Samples& samples, const Task& task, double limit) {
   const double seconds = median(samples.seconds);
-  const auto bytes =
-      static_cast<double>(task.x().bytes().size() + task.y().bytes().size() + task.output_bytes());
   return {.time_ns = 1e9 * seconds,
           .noise = (quantile(samples.seconds, 0.75) - quantile(samples.seconds, 0.25)) / seconds,
           .samples = samples.seconds.size(),
           .items_per_s = static_cast<double>(task.problem().n) / seconds,
-          .bytes_per_s = bytes / seconds,
+          .bytes_per_s = static_cast<double>(task.bytes()) / seconds,
           .limit_frac = limit / seconds,
           .throttled = samples.throttled};
 }
@@ -66,7 +71,7 @@ Reply Workbench::work_on(const Request& request) {
   }
   if (request.job == Job::conform) return conform(c);
   if (auto reason = set_up(request)) return {.outcome = Outcome::skipped(std::move(*reason))};
-  return request.job == Job::time ? time(c, request.budget) : gate_only(request.x.has_value());
+  return request.job == Job::time ? time(c, request.budget) : gate_only(request.inputs.has_value());
 }
 
 Device& Workbench::device(DeviceId id) {
@@ -99,8 +104,8 @@ Reply Workbench::conform(const Case& c) {
   if (!failure) return {};
   Reply reply = reply_to(failure->failed);
   // `eval` cannot put its buffers at an offset.
-  const auto by_values = failure->aligned ? eval_command_for(c, *failure->task) : std::nullopt;
-  reply.outcome->add_detail("reproduce: " + by_values.value_or(command_for("check", c)));
+  if (failure->aligned)
+    reply.outcome->fault->reproduce = eval_command_for(c, *failure->task).value_or("");
   return reply;
 }
 
@@ -112,13 +117,13 @@ std::optional<std::string> Workbench::set_up(const Request& request) {
   if (gate_) gate_->select(*c.kernel, c.mode);
 
   const Operation& operation = operation_named(c.problem.op);
-  const std::uint64_t input = operation.input_bytes(c.problem);
-  const std::uint64_t output = operation.output_bytes(c.problem);
+  const std::uint64_t input = bytes_of(operation.inputs_of(c.problem));
+  const std::uint64_t output = bytes_of(operation.outputs_of(c.problem));
   const std::uint64_t for_task = task_ ? 0 : input + operation.working_bytes(c.problem);
   const std::uint64_t for_buffers = gate_ ? 0 : input + output;
   // Asked first, since a GPU kernel sizes its scratch for the card that was last used.
   const std::uint64_t on_device = device(c.device()).available_bytes();
-  const std::uint64_t scratch = c.kernel->scratch_bytes(c.problem.n, c.mode.threads);
+  const std::uint64_t scratch = c.kernel->scratch_bytes(c.problem, c.mode.threads);
   // With room for a peer that allocates inside its call, as std::stable_sort does.
   const std::uint64_t for_kernel = scratch + (scratch + output) / 2;
   // A GPU's buffers have copies on the host, where they are judged.
@@ -141,7 +146,7 @@ Reply Workbench::gate_only(bool keep_output) {
   if (verdict.passed) verdict = gate_->attempt();
   Reply reply =
       verdict.passed ? Reply{Outcome::passed(*verdict.passed)} : reply_to(*verdict.failed);
-  if (keep_output) reply.output = Array::copy_of(gate_->output());
+  if (keep_output) reply.outputs = gate_->outputs();
   return reply;
 }
 
@@ -161,11 +166,11 @@ Reply Workbench::time(const Case& c, Budget budget) {
   if (after.passed) {
     Outcome outcome =
         Outcome::timed(*before.passed, *after.passed, timing_of(samples, *task_, limit));
-    for (const std::string& remark : samples.remarks) outcome.add_detail(remark);
+    outcome.remark = join(samples.remarks, "; ");
     return {outcome};
   }
   Reply reply = reply_to(*after.failed);
-  reply.outcome->add_detail(kFoundAfterTiming);
+  reply.outcome->fault->phase = Phase::timing;
   return reply;
 }
 

@@ -39,12 +39,14 @@ std::vector<std::byte> columns_to_rows(const std::vector<std::byte>& columns,
   return rows;
 }
 
+// For a float type that NumPy lacks.
+bool is_saved_as_bits(Dtype dtype) { return is_float(dtype) && info_of(dtype).npy.front() != 'f'; }
+
 // float16, float32 or float64
 std::string numpy_names_of(const std::vector<Dtype>& dtypes) {
   std::vector<std::string> names;
   for (const Dtype dtype : dtypes) {
-    const char* real = is_float(dtype) ? "float" : "int";
-    add_once(names, (is_complex(dtype) ? "complex" : real) + std::to_string(8 * size_of(dtype)));
+    if (!is_saved_as_bits(dtype)) add_once(names, std::string(info_of(dtype).aliases.front()));
   }
   const std::string last = names.back();
   names.pop_back();
@@ -92,10 +94,8 @@ std::string NpyFile::input_name() const {
 
 bool NpyFile::holds(Dtype dtype) const {
   if (header_.width != size_of(dtype)) return false;
-  if (is_complex(dtype)) return header_.kind == 'c';
-  if (!is_float(dtype)) return header_.kind == (limits_of(dtype).lowest < 0 ? 'i' : 'u');
-  // NumPy has no bf16, so it is saved as bare bits.
-  return header_.kind == 'f' ? dtype != Dtype::bf16 : header_.width == 2 && header_.kind != 'i';
+  const bool is_bare_bits = header_.width == 2 && (header_.kind == 'u' || header_.kind == 'V');
+  return header_.kind == info_of(dtype).npy.front() || (is_float(dtype) && is_bare_bits);
 }
 
 std::vector<Dtype> NpyFile::types(const std::vector<Dtype>& usable,
@@ -123,7 +123,7 @@ std::vector<Dtype> NpyFile::types(const std::vector<Dtype>& usable,
 
 Array NpyFile::read(Dtype dtype) const {
   if (holds(dtype)) return {dtype, read_in_row_order()};
-  if (is_float(part_of(dtype)) || (header_.kind != 'i' && header_.kind != 'u')) {
+  if (!is_integer(dtype) || (header_.kind != 'i' && header_.kind != 'u')) {
     refuse(fmt::format("its type {} cannot be read as {}", header_.descr, name_of(dtype)));
   }
   return convert_integers(read_in_row_order(), dtype);
@@ -152,7 +152,7 @@ Array NpyFile::convert_integers(const std::vector<std::byte>& bytes, Dtype dtype
     std::memcpy(&bits, &bytes[i * header_.width], header_.width);
     const bool negative = header_.kind == 'i' && bits >> (bit_count - 1) != 0;
     const __int128_t value = bits - (negative ? __int128_t{1} << bit_count : 0);
-    if (value < limits.lowest || value > limits.highest) {
+    if (!limits.hold(value)) {
       refuse(fmt::format("its element {}, {}, does not fit {}", i, value, name_of(dtype)));
     }
     return value;

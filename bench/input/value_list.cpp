@@ -14,9 +14,8 @@
 namespace ulpgate {
 namespace {
 
-template <class Integer>
-std::optional<Integer> read_integer(std::string_view text, int base) {
-  Integer value = 0;
+std::optional<std::uint64_t> read_digits(std::string_view text, int base) {
+  std::uint64_t value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value, base);
   return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
 }
@@ -24,17 +23,18 @@ std::optional<Integer> read_integer(std::string_view text, int base) {
 std::optional<std::uint64_t> parse_value(const std::string& text, Dtype dtype) {
   if (contains(text, 'x') && !contains(text, 'p')) {
     if (!text.starts_with("0x")) return std::nullopt;
-    const auto bits = read_integer<std::uint64_t>(std::string_view(text).substr(2), 16);
-    const bool fits = bits && *bits >> (8 * size_of(dtype) - 1) <= 1;
+    const auto bits = read_digits(std::string_view(text).substr(2), 16);
+    const bool fits = bits && *bits >> (info_of(dtype).bits - 1) <= 1;
     return fits ? bits : std::nullopt;
   }
   if (is_float(dtype)) return parse_float(dtype, text);
   // As a comparison's result is printed.
   if (dtype == Dtype::u8 && (text == "true" || text == "false")) return text == "true" ? 1 : 0;
-  const auto value = read_integer<std::int64_t>(text.substr(text.starts_with('+') ? 1 : 0), 10);
-  const IntegerLimits limits = limits_of(dtype);
-  if (!value || *value < limits.lowest || *value > limits.highest) return std::nullopt;
-  return static_cast<std::uint64_t>(*value);
+  const auto size = read_digits(text.substr(text.find_first_of("+-") == 0 ? 1 : 0), 10);
+  if (!size) return std::nullopt;
+  const __int128_t value = text.starts_with('-') ? -__int128_t{*size} : *size;
+  if (!limits_of(dtype).hold(value)) return std::nullopt;
+  return static_cast<std::uint64_t>(value);
 }
 
 // The parts of 1.5, 2j or 1.5-2j; none if it is malformed.
@@ -85,11 +85,11 @@ std::vector<std::string> words_of(const std::string& field, Dtype dtype) {
 
 std::string accepted_forms(Dtype dtype) {
   if (is_complex(dtype)) return "a number like 1.5, 2j or 1.5-2j, whose parts may be bit patterns";
-  const IntegerLimits limits = limits_of(dtype);
   return fmt::format("{}, or a bit pattern of 0x and up to {} hex digits",
                      is_float(dtype)
                          ? "a decimal, inf, nan, a hex float like 0x1p-3"
-                         : fmt::format("an integer from {} to {}", limits.lowest, limits.highest),
+                         : fmt::format("an integer from {} to {}", limits_of(dtype).lowest,
+                                       limits_of(dtype).highest),
                      2 * size_of(dtype));
 }
 

@@ -2,16 +2,14 @@
 
 #include <cerrno>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "bench/exec/statistics.h"
+#include "bench/output/json.h"
 #include "bench/output/provenance.h"
 
 namespace ulpgate {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 double mean(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
@@ -93,7 +91,7 @@ std::string benchmark_json(const std::vector<CaseResult>& results, const RunInfo
     add_aggregates(results[family], family, entries);
   }
   const Json document{{"context", context}, {"benchmarks", std::move(entries)}};
-  return document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json_text(document, 2) + "\n";
 }
 
 }  // namespace ulpgate

@@ -6,11 +6,11 @@
 
 #include "bench/exec/outcome.h"
 #include "bench/plan/case.h"
-#include "validate/operation.h"
+#include "validate/gate/task.h"
 
 namespace ulpgate {
 
-// One variant's output, or a claimed one, which has no device.
+// One variant's outputs, or claimed ones, which have no device.
 struct Evaluated {
   std::string variant;
   std::optional<DeviceId> device;
@@ -18,12 +18,12 @@ struct Evaluated {
   std::string_view caveat;
   Outcome outcome;
   // None after a crash.
-  std::optional<Array> output;
+  std::vector<Array> outputs;
 };
 
 struct Evaluation {
-  Instance instance;
-  Array reference;
+  const Task* task;
+  std::vector<Array> references;
   std::vector<Evaluated> results{};
 };
 

@@ -19,19 +19,21 @@ Task first_wrong_of(const Swept& one) {
 std::string counterexample_of(const Swept& one) {
   if (one.tally.wrong == 0) return "";
   const Task task = first_wrong_of(one);
-  const Dtype output = part_of(task.output_type());
-  return fmt::format("{}{} gave {}, not {}", value_text(task.x(), 0),
-                     task.y().size() == 0 ? "" : " and " + value_text(task.y(), 0),
-                     value_text(output, one.tally.actual), value_text(output, one.tally.expected));
+  Names operands;
+  for (const Operand& operand : task.operands()) operands.push_back(value_text(operand.values, 0));
+  const WrongElement& wrong = one.tally.counterexample.value();
+  return fmt::format("{} gave {}{} ({}), not {} ({})", join(operands, " and "),
+                     wrong.output_prefix(), wrong.got, wrong.got_bits, wrong.expected,
+                     wrong.expected_bits);
 }
 
-Style style_of(const Swept& one) {
+Style style_of_swept(const Swept& one) {
   if (!one.is_failure()) return Style::plain;
   return one.fails_the_gate() ? Style::failure : Style::warning;
 }
 
 // Once for each variant, since the other mode mostly says the same.
-std::string details_of(const std::vector<Swept>& swept) {
+std::string details_of_swept(const std::vector<Swept>& swept) {
   std::string text;
   std::vector<std::string> told;
   for (const Swept& one : swept) {
@@ -39,7 +41,7 @@ std::string details_of(const std::vector<Swept>& swept) {
     if (!one.is_failure() || contains(told, c.variant() + one.tally.damage)) continue;
     told.push_back(c.variant() + one.tally.damage);
     text += fmt::format(
-        "  {}: {}\n", styled(c.variant() + ", FTZ " + name_of(c.mode.ftz), style_of(one)),
+        "  {}: {}\n", styled(c.variant() + ", FTZ " + name_of(c.mode.ftz), style_of_swept(one)),
         one.tally.damage.empty() ? "reproduce: " + eval_command_for(c, first_wrong_of(one)).value()
                                  : one.tally.damage);
   }
@@ -70,13 +72,13 @@ std::string exhaustive_table(const std::vector<Swept>& swept) {
                 with_commas(tally.wrong) + (tally.damage.empty() ? "" : ", then stopped"),
                 with_commas(tally.flushed), fmt::format("{:.4g}", tally.max_err_ulp),
                 counterexample_of(one)},
-               style_of(one)));
+               style_of_swept(one)));
   }
   const Case& c = swept.front().subject;
   const std::string title =
-      fmt::format("{}, every input, on {}{}", title_of_kind(c.problem), name_of(c.device()),
+      fmt::format("{}, every input, on {}{}", title_of_settings(c.problem), name_of(c.device()),
                   c.mode.isa.empty() ? "" : " with " + c.mode.isa);
-  return styled(title, Style::heading) + "\n" + aligned(rows) + details_of(swept);
+  return styled(title, Style::heading) + "\n" + aligned(rows) + details_of_swept(swept);
 }
 
 std::string exhaustive_verdict(bool failed) {

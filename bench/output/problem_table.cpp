@@ -7,7 +7,6 @@
 #include <tuple>
 
 #include "bench/exec/statistics.h"
-#include "bench/output/ranking.h"
 #include "bench/output/terminal.h"
 #include "core/text.h"
 
@@ -54,18 +53,14 @@ std::string cost_text(const Outcome& outcome, Costs costs) {
   return text;
 }
 
-// The counterexample of describe_mismatch without its bits: [3] got 0, not 1
-std::string counterexample_text(const std::string& detail) {
-  const std::vector<std::string> words = split(detail.substr(0, detail.find(';')), " ");
-  if (words.size() != 8 || words[0] != "index") return "";
-  return fmt::format("[{}] {}, not {}", trim(words[1], ":"), words[3], words[6]);
-}
-
 Cell failure_cell(const CaseResult& result) {
-  const Outcome& outcome = result.outcome();
-  const std::string counterexample = counterexample_text(outcome.detail());
-  const std::string text =
-      counterexample.empty() ? name_of(outcome.status()) + ", see below" : counterexample;
+  const Fault& fault = result.outcome().fault.value();
+  std::string text = name_of(result.outcome().status()) + ", see below";
+  if (fault.counterexample && fault.reason.empty() && fault.phase != Phase::corpus) {
+    const WrongElement& wrong = *fault.counterexample;
+    text = fmt::format("{}[{}] {}, not {}", wrong.output_prefix(), wrong.index, wrong.got,
+                       wrong.expected);
+  }
   return {"x " + text, result.fails_the_gate() ? Style::failure : Style::warning};
 }
 
@@ -74,8 +69,9 @@ Cell cell_of(const CaseResult& result, const Ranking& ranking, Costs costs) {
   if (outcome.is_failure()) return failure_cell(result);
   if (outcome.status() == Status::skipped) return {"  skipped", Style::faint};
 
-  Cell cell{result.conforms() ? "  " : "! ", result.conforms() ? Style::plain : Style::warning};
-  if (contains(ranking.winners, &result)) {
+  const std::string variant = result.subject->variant();
+  Cell cell = contains(ranking.barred, variant) ? Cell{"! ", Style::warning} : Cell{"  "};
+  if (contains(ranking.winners, variant)) {
     cell = {ranking.winners.size() == 1 ? "* " : "= ", Style::best};
   }
   if (result.timings().empty()) {
@@ -123,20 +119,20 @@ std::vector<std::string> variants_by_time(const Results& results) {
 
 // The cases of one device, instruction set and thread count.
 void add_section(const Results& results, const std::set<Ftz>& modes, const std::string& columns,
-                 Costs costs, Grid& grid) {
+                 Costs costs, const Rankings& rankings, Grid& grid) {
   grid.push_back({{heading_of(*results.front()->subject), Style::heading}});
   grid.back().resize(1 + modes.size(), {columns, Style::faint});
   const std::vector<std::string> variants = variants_by_time(results);
   const std::size_t first_row = grid.size();
   for (const std::string& variant : variants) grid.push_back({{"  " + variant}});
   for (const Ftz ftz : modes) {
-    Results rivals = results;
-    std::erase_if(rivals, [&](const CaseResult* r) { return r->subject->mode.ftz != ftz; });
-    const Ranking ranking = rank(rivals);
     for (std::size_t i = 0; i < variants.size(); ++i) {
       Cell& cell = grid[first_row + i].emplace_back();
-      for (const CaseResult* result : rivals) {
-        if (result->subject->variant() == variants[i]) cell = cell_of(*result, ranking, costs);
+      for (const CaseResult* result : results) {
+        const Case& c = *result->subject;
+        if (c.mode.ftz == ftz && c.variant() == variants[i]) {
+          cell = cell_of(*result, rankings.of(c), costs);
+        }
       }
     }
   }
@@ -151,24 +147,22 @@ std::string details_of(const Results& results) {
     const Outcome& outcome = result->outcome();
     const bool skipped = outcome.status() == Status::skipped;
     // A pass has something to say only of how it was timed; its `!` stands for the corpus.
-    const std::string said = outcome.status() != Status::pass
-                                 ? outcome.detail()
-                                 : outcome.detail().substr(0, outcome.detail().find(kOnTheCorpus));
+    const std::string said =
+        outcome.status() == Status::pass ? outcome.remark : outcome.detail("\n      ");
     if (said.empty() ||
         !told.emplace(skipped ? "" : c.variant(), c.device(), outcome.status()).second)
       continue;
     const std::string who =
         fmt::format("{}, {}, FTZ {}", c.variant(), heading_of(c), name_of(c.mode.ftz));
     text += "  " + styled(who, result->fails_the_gate() ? Style::failure : Style::warning) + ": ";
-    const std::string detail = join(split(trim(said, "; "), "; input "), "\n      input ");
-    text += join(split(detail, "; reproduce: "), "\n      reproduce: ") + "\n";
+    text += said + "\n";
   }
   return text;
 }
 
 }  // namespace
 
-std::string problem_table(const Results& results) {
+std::string problem_table(const Results& results, const Rankings& rankings) {
   std::set<Ftz> modes;
   std::map<std::tuple<DeviceId, std::string, int, bool>, Results> sections;
   for (const CaseResult* result : results) {
@@ -180,7 +174,7 @@ std::string problem_table(const Results& results) {
   for (const Ftz ftz : modes) grid.back().push_back({"  FTZ " + name_of(ftz), Style::heading});
   const Costs costs = costs_of(results);
   for (const auto& [key, section] : sections) {
-    add_section(section, modes, column_names(results, costs), costs, grid);
+    add_section(section, modes, column_names(results, costs), costs, rankings, grid);
   }
   return styled(title_of(results.front()->subject->problem), Style::heading) + "\n" +
          aligned(grid) + details_of(results);

@@ -1,10 +1,13 @@
 #include "bench/output/ranking.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "bench/exec/statistics.h"
 
 namespace ulpgate {
+namespace {
 
 bool is_clearly_slower(const std::vector<Timing>& slow, const std::vector<Timing>& fast) {
   // Fewer than three rounds can reach no significance, so the spread within rounds must do.
@@ -26,20 +29,67 @@ bool is_clearly_slower(const std::vector<Timing>& slow, const std::vector<Timing
   return (pairs / 2 - upsets - 0.5) / spread > kCriticalScore;
 }
 
-Ranking rank(const std::vector<const CaseResult*>& rivals) {
-  std::vector<const CaseResult*> eligible = rivals;
-  std::erase_if(eligible,
-                [](const CaseResult* r) { return !r->conforms() || r->timings().empty(); });
-  if (eligible.empty()) return {};
-
+// `eligible` is in the order of the names, so the first of equal times wins.
+void rank(const std::vector<const CaseResult*>& eligible, Ranking& ranking) {
+  if (eligible.empty()) return;
   const auto time_of = [](const CaseResult* r) { return median(r->figures(&Timing::time_ns)); };
   const CaseResult* best = *std::min_element(
       eligible.begin(), eligible.end(),
       [&](const CaseResult* a, const CaseResult* b) { return time_of(a) < time_of(b); });
-  std::erase_if(eligible, [&](const CaseResult* r) {
-    return r != best && is_clearly_slower(r->timings(), best->timings());
-  });
-  return {time_of(best), eligible};
+  ranking.best_ns = time_of(best);
+  for (const CaseResult* result : eligible) {
+    if (result == best || !is_clearly_slower(result->timings(), best->timings())) {
+      ranking.winners.push_back(result->subject->variant());
+    }
+  }
+}
+
+}  // namespace
+
+Rankings::Rankings(const std::vector<CaseResult>& results, const Devices& devices)
+    : devices_(&devices) {
+  // Cases that differ only in how they were asked for, or in which of two like cards ran them.
+  std::map<std::string, std::map<std::string, CaseResult>> contests;
+  for (const CaseResult& result : results) {
+    CaseResult& pooled = contests[contest_of(*result.subject)][result.subject->variant()];
+    pooled.subject = result.subject;
+    pooled.rounds.insert(pooled.rounds.end(), result.rounds.begin(), result.rounds.end());
+    std::sort(pooled.rounds.begin(), pooled.rounds.end());
+  }
+
+  const auto kernel_of = [&](const Case& c) {
+    return std::tuple(place_of(c), name_of_kind(c.problem), c.variant());
+  };
+  std::set<decltype(kernel_of(Case{}))> caught;
+  for (const auto& [contest, rivals] : contests) {
+    for (const auto& [variant, result] : rivals) {
+      if (!result.conforms() || result.outcome().status() == Status::mismatch) {
+        caught.insert(kernel_of(*result.subject));
+      }
+    }
+  }
+
+  for (const auto& [contest, rivals] : contests) {
+    Ranking& ranking = rankings_[contest];
+    std::vector<const CaseResult*> eligible;
+    for (const auto& [variant, result] : rivals) {
+      if (caught.contains(kernel_of(*result.subject))) {
+        ranking.barred.push_back(variant);
+      } else if (!result.timings().empty()) {
+        eligible.push_back(&result);
+      }
+    }
+    rank(eligible, ranking);
+  }
+}
+
+std::string Rankings::place_of(const Case& c) const {
+  return fmt::format("{} {} {} {}", devices_->usable.at(c.device()).hardware, isa_of(c, *devices_),
+                     c.mode.threads, name_of(c.mode.ftz));
+}
+
+std::string Rankings::contest_of(const Case& c) const {
+  return place_of(c) + " " + name_of(c.problem);
 }
 
 }  // namespace ulpgate

@@ -1,23 +1,37 @@
+// Who wins and who ties, by the rule in docs/timing.md.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "bench/output/case_result.h"
 
 namespace ulpgate {
 
-// Whether the rounds show that `slow` takes longer than `fast`.
-bool is_clearly_slower(const std::vector<Timing>& slow, const std::vector<Timing>& fast);
-
-// Among cases that differ only in their variant.
+// Among the variants of one problem, hardware and mode.
 struct Ranking {
-  // The median time of the fastest one that conforms.
+  // The median time of the fastest one that may win.
   std::optional<double> best_ns{};
-  // That one, and every conforming one that the rounds cannot tell from it.
-  std::vector<const CaseResult*> winners{};
+  // That one, and every other that may win and that the rounds cannot tell from it.
+  Names winners{};
+  // Those that are wrong on the corpus, or on some input of the same kind.
+  Names barred{};
 };
 
-Ranking rank(const std::vector<const CaseResult*>& rivals);
+class Rankings {
+ public:
+  Rankings(const std::vector<CaseResult>& results, const Devices& devices);
+
+  [[nodiscard]] const Ranking& of(const Case& c) const { return rankings_.at(contest_of(c)); }
+
+ private:
+  [[nodiscard]] std::string place_of(const Case& c) const;
+  [[nodiscard]] std::string contest_of(const Case& c) const;
+
+  const Devices* devices_;
+  std::map<std::string, Ranking> rankings_;
+};
 
 }  // namespace ulpgate

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "bench/input/content_hash.h"
-#include "bench/output/json_text.h"
+#include "bench/output/json.h"
 #include "bench/output/provenance.h"
 #include "core/text.h"
 
@@ -16,7 +16,8 @@ const std::vector<std::string>& result_columns() {
       "variant source caveat device threads ftz status conforms mismatches max_err_ulp flushed "
       "detail time_ns noise samples items_per_s bytes_per_s limit_frac "
       "hardware isa driver compiler libraries commit label timestamp "
-      "gpu power_limit_w throttled shard planned selection",
+      "gpu power_limit_w throttled shard planned selection "
+      "params kind remark reason counterexample reproduce phase",
       " ");
   return columns;
 }
@@ -34,12 +35,19 @@ std::string selection_hash(const std::vector<Case>& cases, Budget budget) {
 std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& run) {
   const DeviceInfo& device = run.devices.usable.at(c.device());
   Cells cells = row.outcome.to_cells();
-  for (const auto& axes : {axes_of(c.problem), solver_axes_of(c)}) {
-    cells.insert(axes.begin(), axes.end());
+  const std::vector<Axis> solver = solver_axes_of(c);
+  cells.insert(solver.begin(), solver.end());
+  Names params;
+  for (const Setting& setting : c.problem.settings) {
+    if (contains(kParametersWithColumns, setting.name)) {
+      cells[setting.name] = setting.text;
+    } else if (setting.role != Role::bound) {
+      params.push_back(setting.name + "=" + setting.text);
+    }
   }
   if (cells.contains("threads")) cells["threads"] = std::to_string(c.mode.threads);
   if (!c.on_cpu()) cells["gpu"] = std::to_string(c.gpu);
-  cells["isa"] = c.mode.isa.empty() ? device.isa : upper_case(c.mode.isa);
+  cells["isa"] = isa_of(c, run.devices);
   if (row.conforms) cells["conforms"] = *row.conforms ? "yes" : "no";
   cells.insert({{"schema", kSchema},
                 {"run_id", run.run_id},
@@ -47,6 +55,12 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
                 {"case", name_of(c)},
                 {"problem", name_of(c.problem)},
                 {"op", c.problem.op},
+                {"dtype", name_of(c.problem.types.dtype)},
+                {"to", name_of(c.problem.types.to)},
+                {"params", join(params, " ")},
+                {"kind", name_of_kind(c.problem)},
+                {"input", c.problem.input},
+                {"n", std::to_string(c.problem.n)},
                 {"seed", std::to_string(c.problem.seed)},
                 {"source", std::string(c.kernel->options.source)},
                 {"caveat", std::string(c.kernel->options.caveat)},

@@ -1,6 +1,7 @@
 // The columns of a result file, and a row's cells.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@
 namespace ulpgate {
 
 inline constexpr const char* kSchema = "1";
+
+// Released as columns of the result file and as keys of corpus.json. All others go in `params`.
+inline constexpr std::array<std::string_view, 2> kParametersWithColumns{"order", "direction"};
 
 const std::vector<std::string>& result_columns();
 

@@ -6,7 +6,7 @@
 
 #include "bench/input/quantities.h"
 #include "bench/output/csv.h"
-#include "bench/output/json_text.h"
+#include "bench/output/json.h"
 #include "bench/output/provenance.h"
 #include "core/text.h"
 #include "core/usage_error.h"
@@ -96,13 +96,19 @@ std::optional<std::string> fault_of_header(const std::vector<std::string>& cells
         quote(cells[i]), columns[i]);
   }
   if (cells.size() == columns.size()) return std::nullopt;
-  return fmt::format("it has {} and not {}", counted(cells.size(), "column"), columns.size());
+  return fmt::format("it has {} and not {}{}", counted(cells.size(), "column"), columns.size(),
+                     cells.size() < columns.size()
+                         ? "; if an earlier release began it, finish it with that one"
+                         : "");
 }
 
-// The last cell has a fixed length, so a row that was cut anywhere falls short of it.
-bool is_cut_off(const CsvRecord& record, const RunInfo& run) {
-  return !record.has_line_end && (record.cells.size() < result_columns().size() ||
-                                  record.cells.back().size() < run.selection.size());
+// The last cell is the phase, which a row has if it has a command to reproduce a fault.
+bool is_cut_off(const CsvRecord& record) {
+  if (record.has_line_end) return false;
+  const std::vector<std::string>& cells = record.cells;
+  if (cells.size() != result_columns().size()) return cells.size() < result_columns().size();
+  const Names phases = names_of(std::vector{Phase::corpus, Phase::input, Phase::timing});
+  return !cells[cells.size() - 2].empty() && !contains(phases, cells.back());
 }
 
 Resumed read_rows(const std::string& path, const std::vector<Case>& cases, const RunInfo& run,
@@ -122,7 +128,7 @@ Resumed read_rows(const std::string& path, const std::vector<Case>& cases, const
   RowReader rows(cases, run, rounds);
   while (const std::optional<CsvRecord> record = reader.next()) {
     // A stray quote also runs to the end, but takes whole rows with it.
-    if (is_cut_off(*record, run) && !contains(record->cells.back(), '\n')) {
+    if (is_cut_off(*record) && !contains(record->cells.back(), '\n')) {
       resumed.whole_bytes = record->offset;
       break;
     }

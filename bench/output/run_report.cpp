@@ -26,7 +26,8 @@ std::string machine_lines(const std::vector<Case>& cases, const Devices& devices
 
 std::string key_to_marks(bool timed) {
   std::string key =
-      "x wrong: [index] what came out, not what should    ! right here, wrong on the edge corpus\n";
+      "x wrong: [index] what came out, not what should\n"
+      "! right here, wrong on the edge corpus or on another input\n";
   if (!timed) return key;
   return "* the fastest that conforms    = tied for that: the rounds cannot tell them apart\n" +
          key +
@@ -79,11 +80,12 @@ std::string verdict_line(const std::vector<CaseResult>& results) {
 std::string run_report(const std::vector<Case>& cases, const std::vector<CaseResult>& results,
                        const Devices& devices) {
   std::string text = machine_lines(cases, devices);
+  const Rankings rankings(results, devices);
   for (const std::vector<std::size_t>& group : group_by_problem(cases)) {
     std::vector<const CaseResult*> of_problem;
     of_problem.reserve(group.size());
     for (const std::size_t i : group) of_problem.push_back(&results[i]);
-    text += problem_table(of_problem) + "\n";
+    text += problem_table(of_problem, rankings) + "\n";
   }
   const bool timed = std::any_of(results.begin(), results.end(), [](const CaseResult& result) {
     return !result.timings().empty();

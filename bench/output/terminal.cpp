@@ -63,21 +63,15 @@ std::string aligned(const std::vector<std::vector<Cell>>& rows) {
   return text;
 }
 
-std::string title_of_kind(const Problem& problem) {
+std::string title_of_settings(const Problem& problem) {
   std::string title = problem.op + " " + name_of(problem.types.dtype);
   if (problem.types.to) title += " to " + name_of(problem.types.to);
-  if (problem.order) title += ", " + name_of(problem.order);
-  return title;
+  return problem.settings.empty() ? title : title + ", " + join(words_of(problem.settings), " ");
 }
 
 std::string title_of(const Problem& problem) {
-  std::string title = title_of_kind(problem);
-  if (problem.direction) title += " " + name_of(problem.direction);
-  if (const auto& bounds = problem.bounds) {
-    title += fmt::format(" from {} to {} by {}", bounds->start, bounds->stop, bounds->step);
-  } else if (!problem.input.empty()) {
-    title += ", input " + problem.input;
-  }
+  std::string title = title_of_settings(problem);
+  if (!problem.input.empty() && problem.bounds().empty()) title += ", input " + problem.input;
   return title + ", n = " + with_commas(problem.n);
 }
 

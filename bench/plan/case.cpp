@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/text.h"
+
 namespace ulpgate {
 
 std::vector<Axis> solver_axes_of(const Case& c) {
@@ -18,10 +20,10 @@ std::string name_of(DeviceId device) {
   return device.kind == DeviceKind::cpu ? "cpu" : fmt::format("gpu {}", device.index);
 }
 
-std::string name_of(const Case& c) {
-  std::string name = name_of(c.problem);
-  for (const auto& [axis, value] : solver_axes_of(c)) name += fmt::format("/{}:{}", axis, value);
-  return name;
+std::string name_of(const Case& c) { return name_of(c.problem) + name_of(solver_axes_of(c)); }
+
+std::string isa_of(const Case& c, const Devices& devices) {
+  return c.mode.isa.empty() ? devices.usable.at(c.device()).isa : upper_case(c.mode.isa);
 }
 
 }  // namespace ulpgate

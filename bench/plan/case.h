@@ -38,4 +38,7 @@ struct Devices {
   std::map<DeviceId, std::string> unusable{};
 };
 
+// The instruction set that the case runs on, whether or not it was asked for by name.
+std::string isa_of(const Case& c, const Devices& devices);
+
 }  // namespace ulpgate

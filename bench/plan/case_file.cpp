@@ -8,6 +8,7 @@
 #include "bench/plan/solvers.h"
 #include "core/text.h"
 #include "core/usage_error.h"
+#include "validate/operation.h"
 
 namespace ulpgate {
 namespace {
@@ -31,14 +32,17 @@ std::map<std::string, std::string> fields_of(std::string_view name) {
   return fields;
 }
 
-// Undoes name_of(RangeBounds).
-void select_bounds(const std::string& input, ProblemSelectors& selectors) {
-  for (const std::string& part : split(lower_case(input), "_")) {
-    const std::string value = part.substr(part.find('=') + 1);
-    if (part.starts_with("start=")) selectors.start = value;
-    if (part.starts_with("stop=")) selectors.stop = value;
-    if (part.starts_with("step=")) selectors.step = value;
+// Those of the operation's parameters that a name has. Bounds are in its input, like a=1_b=2.
+NamesBy parameters_in(std::map<std::string, std::string> fields) {
+  for (const std::string& part : split(lower_case(fields["input"]), "_")) {
+    const Names sides = split(part, "=");
+    if (sides.size() == 2 && !contains(fields["input"], '@')) fields.emplace(sides[0], sides[1]);
   }
+  NamesBy named;
+  for (const Parameter& parameter : operation_named(fields["op"]).parameters) {
+    if (fields.contains(parameter.name)) named[parameter.name] = {fields[parameter.name]};
+  }
+  return named;
 }
 
 // One for each selected GPU, if it is a GPU's case.
@@ -48,17 +52,14 @@ std::vector<Case> cases_named(std::string_view name, std::vector<InputFile> file
   const auto named = [&](const std::string& axis) {
     return fields.contains(axis) ? Names{fields[axis]} : Names{};
   };
-  ProblemSelectors problem{named("op"), named("dtype"), named("to"), named("order"),
-                           named("direction")};
+  ProblemSelectors problem{named("op"), named("dtype"), named("to"), parameters_in(fields)};
   const std::string input = named("input").empty() ? "" : lower_case(fields["input"]);
   std::erase_if(files, [&](const InputFile& file) { return lower_case(file.name) != input; });
   if (contains(input, '@')) {
     if (files.empty()) {
       throw UsageError("give --input the path of the file {}", quote(fields["input"]));
     }
-  } else if (contains(input, '=')) {
-    select_bounds(input, problem);
-  } else {
+  } else if (!contains(input, '=')) {
     problem.input = named("input");
     problem.n = named("n");
   }

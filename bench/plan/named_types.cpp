@@ -5,6 +5,7 @@
 
 #include "core/text.h"
 #include "core/usage_error.h"
+#include "core/variant_registry.h"
 
 namespace ulpgate {
 namespace {
@@ -18,15 +19,14 @@ std::vector<std::optional<Dtype>> or_any(const std::vector<Dtype>& named) {
 }  // namespace
 
 std::string list_of(const Operations& operations) {
-  Names names;
-  for (const Operation* operation : operations) names.push_back(operation->name());
+  const Names names = names_of(operations);
   return join(names, names.size() > 3 ? ", " : " or ");
 }
 
-std::string types_text(const Axes& axes) {
+std::string types_text(const Operation& operation) {
   std::map<Dtype, Names> targets_of;
-  for (const Types types : axes.types) targets_of[types.dtype].push_back(name_of(types.to));
-  const bool has_targets = axes.types.front().to.has_value();
+  for (const Types types : operation.types) targets_of[types.dtype].push_back(name_of(types.to));
+  const bool has_targets = operation.types.front().to.has_value();
   Names parts;
   for (const auto& [dtype, targets] : targets_of) {
     parts.push_back(name_of(dtype) + (has_targets ? " to " + join(targets, " or ") : ""));
@@ -38,7 +38,7 @@ NamedTypes::NamedTypes(const Names& dtypes, const Names& targets, const Operatio
   std::set<Dtype> all_dtypes;
   std::set<Dtype> all_targets;
   for (const Operation* operation : operations) {
-    for (const Types types : operation->axes().types) {
+    for (const Types types : operation->types) {
       all_dtypes.insert(types.dtype);
       if (types.to) all_targets.insert(*types.to);
     }
@@ -49,18 +49,33 @@ NamedTypes::NamedTypes(const Names& dtypes, const Names& targets, const Operatio
   offered_dtypes_.assign(all_dtypes.begin(), all_dtypes.end());
   const std::vector<Dtype> offered_targets(all_targets.begin(), all_targets.end());
   for (const std::string& name : dtypes)
-    add_once(dtypes_, choose("--dtype", name, offered_dtypes_));
-  for (const std::string& name : targets) add_once(targets_, choose("--to", name, offered_targets));
+    add_once(dtypes_, choose("--dtype", without_type_alias(name), offered_dtypes_));
+  for (const std::string& name : targets)
+    add_once(targets_, choose("--to", without_type_alias(name), offered_targets));
 }
 
-std::vector<Types> NamedTypes::matching(const Axes& axes, const std::vector<Dtype>& dtypes) const {
+std::vector<Types> NamedTypes::all_for(const Operation& operation) const {
+  std::vector<Types> all = operation.types;
+  std::erase_if(all, [&](Types types) {
+    return (!dtypes_.empty() && !contains(dtypes_, types.dtype)) ||
+           (types.to && !targets_.empty() && !contains(targets_, *types.to));
+  });
+  return all;
+}
+
+std::vector<Types> NamedTypes::matching(const Operation& operation,
+                                        const std::vector<Dtype>& dtypes) const {
   std::vector<Types> chosen;
   for (const std::optional<Dtype> dtype : or_any(dtypes)) {
     for (const std::optional<Dtype> to : or_any(targets_)) {
-      const auto first = std::find_if(axes.types.begin(), axes.types.end(), [&](Types types) {
-        return (!dtype || types.dtype == dtype) && (!to || !types.to || types.to == to);
+      std::vector<Types> fitting = operation.types;
+      std::erase_if(fitting, [&](Types types) {
+        return (dtype && types.dtype != dtype) || (to && types.to && types.to != to);
       });
-      if (first != axes.types.end()) add_once(chosen, *first);
+      const auto covered = std::find_if(fitting.begin(), fitting.end(), [&](Types types) {
+        return has_kernel(operation.name, types);
+      });
+      if (!fitting.empty()) add_once(chosen, covered == fitting.end() ? fitting.front() : *covered);
     }
   }
   return chosen;

@@ -7,36 +7,38 @@
 
 namespace ulpgate {
 
-using Operations = std::vector<const Operation*>;
-
 // "sort or argsort"
 std::string list_of(const Operations& operations);
 
 // "f32, f16", or "bf16 to f32, f32 to bf16 or f16"
-std::string types_text(const Axes& axes);
+std::string types_text(const Operation& operation);
 
 class NamedTypes {
  public:
   // Throws a UsageError for a type that none of the operations has.
   NamedTypes(const Names& dtypes, const Names& targets, const Operations& operations);
 
-  [[nodiscard]] bool is_lacking_in(const Axes& axes) const {
-    return !targets_.empty() && !axes.types.front().to;
+  [[nodiscard]] bool is_lacking_in(const Operation& operation) const {
+    return !targets_.empty() && !operation.types.front().to;
   }
 
+  // Every pair that has what is named.
+  [[nodiscard]] std::vector<Types> all_for(const Operation& operation) const;
+
   // Where only one of the two is named, each of its values gets its most usual partner.
-  [[nodiscard]] std::vector<Types> values_for(const Axes& axes) const {
-    return matching(axes, dtypes_);
+  [[nodiscard]] std::vector<Types> values_for(const Operation& operation) const {
+    return matching(operation, dtypes_);
   }
-  [[nodiscard]] std::vector<Types> values_for(const Axes& axes, const NpyFile& file) const {
-    return matching(axes, dtypes_of(file));
+  [[nodiscard]] std::vector<Types> values_for(const Operation& operation,
+                                              const NpyFile& file) const {
+    return matching(operation, dtypes_of(file));
   }
   [[nodiscard]] std::vector<Dtype> dtypes_of(const NpyFile& file) const {
     return file.types(offered_dtypes_, dtypes_);
   }
 
  private:
-  [[nodiscard]] std::vector<Types> matching(const Axes& axes,
+  [[nodiscard]] std::vector<Types> matching(const Operation& operation,
                                             const std::vector<Dtype>& dtypes) const;
 
   std::vector<Dtype> offered_dtypes_;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "bench/input/quantities.h"
+#include "bench/plan/named_parameters.h"
 #include "bench/plan/named_types.h"
 #include "core/text.h"
 #include "core/usage_error.h"
@@ -19,51 +20,14 @@ Operations named_operations(const Names& names) {
   return names.empty() ? all_operations() : operations;
 }
 
-// The values named for one axis, each of which some selected operation must offer.
-template <class T>
-class NamedAxis {
- public:
-  NamedAxis(std::string_view flag, const Names& names, Choices<T> Axes::*axis,
-            const Operations& operations)
-      : axis_(axis) {
-    std::vector<T> offered;
-    for (const Operation* operation : operations) {
-      const Axes axes = operation->axes();
-      for (const T& value : (axes.*axis).all) add_once(offered, value);
-    }
-    if (offered.empty() && !names.empty()) {
-      throw UsageError("{} does not apply to {}", flag, list_of(operations));
-    }
-    for (const std::string& name : names) add_once(named_, choose(flag, name, offered));
+Names named_families(const Names& names, const Operations& operations) {
+  Names offered;
+  for (const Operation* operation : operations) {
+    for (const std::string& family : operation->families) add_once(offered, family);
   }
-
-  [[nodiscard]] bool is_lacking_in(const Axes& axes) const {
-    return !named_.empty() && (axes.*axis_).all.empty();
-  }
-
-  // One unset value if the operation lacks the axis.
-  [[nodiscard]] std::vector<std::optional<T>> values_for(const Axes& axes) const {
-    const Choices<T>& choices = axes.*axis_;
-    if (choices.all.empty()) return {std::nullopt};
-    std::vector<std::optional<T>> values;
-    for (const T& value : named_.empty() ? choices.defaults : named_) {
-      if (contains(choices.all, value)) values.emplace_back(value);
-    }
-    return values;
-  }
-
- private:
-  Choices<T> Axes::*axis_;
-  std::vector<T> named_;
-};
-
-std::optional<RangeBounds> bounds_of(const ProblemSelectors& selectors) {
-  if (!selectors.start && !selectors.stop && !selectors.step) return std::nullopt;
-  if (!selectors.start || !selectors.stop || !selectors.step) {
-    throw UsageError("a range needs all of --start, --stop and --step");
-  }
-  return RangeBounds{parse_real("--start", *selectors.start), parse_real("--stop", *selectors.stop),
-                     parse_real("--step", *selectors.step)};
+  Names named;
+  for (const std::string& name : names) add_once(named, choose("--input", name, offered));
+  return named;
 }
 
 std::vector<std::uint64_t> lengths_of(const Names& names) {
@@ -79,23 +43,18 @@ class CrossProduct {
       : operations_(named_operations(selectors.op)),
         operations_are_named_(!selectors.op.empty()),
         types_(selectors.dtype, selectors.to, operations_),
-        order_("--order", selectors.order, &Axes::order, operations_),
-        direction_("--direction", selectors.direction, &Axes::direction, operations_),
-        family_("--input", selectors.input, &Axes::input, operations_),
+        parameters_(selectors.parameters, operations_),
+        families_(named_families(selectors.input, operations_)),
         lengths_(lengths_of(selectors.n)),
         files_(files),
-        bounds_(bounds_of(selectors)),
-        uses_families_(!selectors.input.empty() || (files.empty() && !bounds_)) {
+        uses_families_(!selectors.input.empty() || (files.empty() && !parameters_.has_bounds())) {
     if (!uses_families_ && !selectors.n.empty()) {
-      throw UsageError(
-          "--n does not apply to a file or to --start, --stop and --step, which set "
-          "their own length");
+      throw UsageError("--n does not apply to a file or to bounds, which set their own length");
     }
-    if (!files.empty() && !some_operation(true)) {
-      throw UsageError("{} reads no array; give --start, --stop and --step", list_of(operations_));
-    }
-    if (bounds_ && !some_operation(false)) {
-      throw UsageError("--start, --stop and --step do not apply to {}", list_of(operations_));
+    const auto reads_nothing = [](const Operation* operation) { return operation->inputs.empty(); };
+    if (!files.empty() && std::all_of(operations_.begin(), operations_.end(), reads_nothing)) {
+      throw UsageError("{} reads no array; give {}", list_of(operations_),
+                       flags_text(operations_.front()->bounds()));
     }
   }
 
@@ -103,13 +62,13 @@ class CrossProduct {
     std::vector<Problem> problems;
     Notes left_out;
     for (const Operation* operation : operations_) {
-      const Axes axes = operation->axes();
       // Without --op, naming an axis means the operations that have it.
-      if (!operations_are_named_ && lacks_named_axis(axes)) continue;
+      const bool lacks = types_.is_lacking_in(*operation) || parameters_.is_lacking_in(*operation);
+      if (!operations_are_named_ && lacks) continue;
       const std::size_t before = problems.size();
-      for (const Problem& input : inputs_for(axes)) add_forms(*operation, axes, input, problems);
+      for (const Problem& input : inputs_for(*operation)) add_forms(*operation, input, problems);
       if (operations_are_named_ && problems.size() == before) {
-        left_out.push_back(fmt::format("{} is left out: {}", operation->name(), offer_of(axes)));
+        left_out.push_back(operation->name + " is left out: " + offer_of(*operation));
       }
     }
     if (problems.empty()) {
@@ -123,59 +82,71 @@ class CrossProduct {
     return problems;
   }
 
- private:
-  [[nodiscard]] bool some_operation(bool reads_array) const {
-    return std::any_of(operations_.begin(), operations_.end(), [&](const Operation* operation) {
-      return (operation->axes().operands > 0) == reads_array;
-    });
-  }
-
-  [[nodiscard]] bool lacks_named_axis(const Axes& axes) const {
-    return types_.is_lacking_in(axes) || order_.is_lacking_in(axes) ||
-           direction_.is_lacking_in(axes);
-  }
-
-  // What an operation has on the axis that ruled it out.
-  [[nodiscard]] std::string offer_of(const Axes& axes) const {
-    if (order_.values_for(axes).empty()) return "its orders are " + join(names_of(axes.order.all));
-    const bool has_input =
-        uses_families_ ? !family_.values_for(axes).empty() : (axes.operands == 0) == files_.empty();
-    return has_input ? "its types are " + types_text(axes)
-                     : "its inputs are " + join(axes.input.all);
-  }
-
-  // Problems with only their types and their input filled in.
-  [[nodiscard]] std::vector<Problem> inputs_for(const Axes& axes) const {
-    std::vector<Problem> inputs;
-    for (const Types types : types_.values_for(axes)) {
-      if (bounds_ && axes.operands == 0) inputs.push_back({.types = types, .bounds = bounds_});
-      if (!uses_families_) continue;
-      for (const auto& family : family_.values_for(axes)) {
-        for (const std::uint64_t n : lengths_) {
-          inputs.push_back({.types = types, .input = *family, .n = n});
+  [[nodiscard]] std::vector<Problem> corpus_kinds() const {
+    // A run's selection says which operations are meant, and refuses names that fit none.
+    Notes ignored;
+    Operations meant;
+    for (const Problem& problem : problems(ignored)) add_once(meant, &operation_named(problem.op));
+    std::vector<Problem> kinds;
+    for (const Operation* operation : meant) {
+      for (const Types types : types_.all_for(*operation)) {
+        for (const auto& settings : parameters_.values_for(*operation, &Parameter::values)) {
+          kinds.push_back({operation->name, types, settings});
         }
       }
     }
-    if (axes.operands == 0) return inputs;
+    return kinds;
+  }
+
+ private:
+  [[nodiscard]] Names families_for(const Operation& operation) const {
+    if (!uses_families_) return {};
+    Names families = families_.empty() ? operation.default_families : families_;
+    std::erase_if(families, [&](const auto& name) { return !contains(operation.families, name); });
+    return families;
+  }
+
+  // What an operation has on the axis that ruled it out.
+  [[nodiscard]] std::string offer_of(const Operation& operation) const {
+    if (auto offer = parameters_.offer_of(operation)) return *offer;
+    const bool has_input = uses_families_ ? !families_for(operation).empty()
+                                          : operation.inputs.empty() == files_.empty();
+    return has_input ? "its types are " + types_text(operation)
+                     : "its inputs are " + join(operation.families);
+  }
+
+  // Problems with only their types and their input filled in.
+  [[nodiscard]] std::vector<Problem> inputs_for(const Operation& operation) const {
+    std::vector<Problem> inputs;
+    const std::vector<Setting> bounds = parameters_.bounds_for(operation);
+    for (const Types types : types_.values_for(operation)) {
+      if (!bounds.empty()) inputs.push_back({.types = types, .settings = bounds});
+      for (const std::string& family : families_for(operation)) {
+        for (const std::uint64_t n : lengths_) {
+          inputs.push_back({.types = types, .input = family, .n = n});
+        }
+      }
+    }
+    if (operation.inputs.empty()) return inputs;
     for (const auto& [file, name] : files_) {
-      for (const Types types : types_.values_for(axes, file)) {
+      for (const Types types : types_.values_for(operation, file)) {
         inputs.push_back({.types = types, .input = name, .n = file.n(), .path = file.path()});
       }
     }
     return inputs;
   }
 
-  void add_forms(const Operation& operation, const Axes& axes, Problem problem,
+  void add_forms(const Operation& operation, const Problem& input,
                  std::vector<Problem>& problems) const {
-    // An operation that nobody named does not get to refuse an empty input for all the others.
-    if (!operations_are_named_ && problem.n == 0 && operation.output_length(problem) > 0) return;
-    problem.op = operation.name();
-    for (const auto& order : order_.values_for(axes)) {
-      for (const auto& direction : direction_.values_for(axes)) {
-        problem.order = order;
-        problem.direction = direction;
-        operation.settle(problems.emplace_back(problem));
+    for (const auto& settings : parameters_.values_for(operation, &Parameter::defaults)) {
+      Problem problem = input;
+      problem.op = operation.name;
+      problem.settings.insert(problem.settings.begin(), settings.begin(), settings.end());
+      // An operation that nobody named does not get to refuse an empty input for all the others.
+      if (!operations_are_named_ && problem.n == 0 && bytes_of(operation.outputs_of(problem)) > 0) {
+        continue;
       }
+      operation.settle(problems.emplace_back(problem));
     }
     if (problems.size() > kMaxCases) {
       throw UsageError("the selection is past the limit of {}", counted(kMaxCases, "case"));
@@ -185,12 +156,10 @@ class CrossProduct {
   Operations operations_;
   bool operations_are_named_;
   NamedTypes types_;
-  NamedAxis<Order> order_;
-  NamedAxis<Direction> direction_;
-  NamedAxis<std::string> family_;
+  NamedParameters parameters_;
+  Names families_;
   std::vector<std::uint64_t> lengths_;
   const std::vector<InputFile>& files_;
-  std::optional<RangeBounds> bounds_;
   bool uses_families_;
 };
 
@@ -226,6 +195,11 @@ PresetProblems preset_problems(std::string_view preset) {
 std::vector<Problem> cross_problems(const ProblemSelectors& selectors,
                                     const std::vector<InputFile>& files, Notes& notes) {
   return CrossProduct(selectors, files).problems(notes);
+}
+
+std::vector<Problem> corpus_kinds(ProblemSelectors selectors) {
+  selectors.n.clear();
+  return CrossProduct(selectors, {}).corpus_kinds();
 }
 
 }  // namespace ulpgate

@@ -26,4 +26,8 @@ PresetProblems preset_problems(std::string_view preset);
 std::vector<Problem> cross_problems(const ProblemSelectors& selectors,
                                     const std::vector<InputFile>& files, Notes& notes);
 
+// Each operation, types and settings that the selectors allow. Unlike in a run, an axis that is not
+// named takes all its values.
+std::vector<Problem> corpus_kinds(ProblemSelectors selectors);
+
 }  // namespace ulpgate

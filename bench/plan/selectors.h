@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,7 +11,7 @@
 
 namespace ulpgate {
 
-using Names = std::vector<std::string>;
+using NamesBy = std::map<std::string, Names>;
 
 // A cross product past this is a slip, not a plan: it would run for days.
 inline constexpr std::size_t kMaxCases = 100'000;
@@ -19,14 +20,11 @@ struct ProblemSelectors {
   Names op{};
   Names dtype{};
   Names to{};
-  Names order{};
-  Names direction{};
+  // By their names. A bound has one value.
+  NamesBy parameters{};
   // Families and paths.
   Names input{};
   Names n{};
-  std::optional<std::string> start{};
-  std::optional<std::string> stop{};
-  std::optional<std::string> step{};
 
   bool operator==(const ProblemSelectors&) const = default;
 };

@@ -115,15 +115,17 @@ Names variant_names(const std::vector<const Kernel*>& kernels) {
 std::string coverage_of(const std::string& variant, const std::vector<const Kernel*>& kernels) {
   Names ops;
   Names dtypes;
-  std::string restriction;
+  Names restrictions;
   for (const Kernel* kernel : kernels) {
     if (kernel->options.name != variant) continue;
     add_once(ops, kernel->op);
     add_once(dtypes, name_of(kernel->types.dtype));
-    if (kernel->options.order) restriction = " in order " + name_of(kernel->options.order);
+    for (const auto& [parameter, value] : kernel->restrictions) {
+      add_once(restrictions, fmt::format(" in {} {}", parameter, value));
+    }
   }
   return fmt::format("{} covers {} of {}{}", variant, join(ops, ops.size() > 2 ? ", " : " and "),
-                     join(dtypes), restriction);
+                     join(dtypes), join(restrictions, ","));
 }
 
 // The kernels that are named and solve one of the problems.

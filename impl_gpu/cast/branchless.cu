@@ -19,8 +19,8 @@ void branchless(std::span<const T> x, std::span<To> out, const Context& context)
   map_items(x.data(), out, BranchlessCast<To>{}, stream_of(context));
 }
 
-const Variant<Cast> registration{on_gpu({.name = "branchless"}),
-                                 [](auto... args) { branchless(args...); }};
+const Variant<Cast> branchless_registration{on_gpu({.name = "branchless"}),
+                                            [](auto... args) { branchless(args...); }};
 
 }  // namespace
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

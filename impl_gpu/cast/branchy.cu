@@ -27,8 +27,8 @@ void branchy(std::span<const T> x, std::span<To> out, const Context& context) {
   map_items(x.data(), out, BranchyCast<To>{}, stream_of(context));
 }
 
-const Variant<Cast> registration{on_gpu({.name = "branchy"}),
-                                 [](auto... args) { branchy(args...); }};
+const Variant<Cast> branchy_registration{on_gpu({.name = "branchy"}),
+                                         [](auto... args) { branchy(args...); }};
 
 }  // namespace
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

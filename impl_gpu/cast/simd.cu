@@ -10,7 +10,8 @@ void simd(std::span<const T> x, std::span<To> out, const Context& context) {
   map_vectors(x.data(), out, MendedCast<To>{}, stream_of(context));
 }
 
-const Variant<Cast> registration{on_gpu({.name = "simd"}), [](auto... args) { simd(args...); }};
+const Variant<Cast> simd_registration{on_gpu({.name = "simd"}),
+                                      [](auto... args) { simd(args...); }};
 
 }  // namespace
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

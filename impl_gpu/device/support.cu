@@ -1,5 +1,6 @@
 #include <cub/version.cuh>
 
+#include "impl_common/call_shapes.h"
 #include "impl_gpu/device/support.h"
 #include "impl_gpu/elementwise.cuh"
 
@@ -46,66 +47,84 @@ struct FoldWords {
   __device__ Pack<Word, kWrites> operator()(std::size_t /*index*/) const { return {}; }
 };
 
-// For a reduction, whose output is too small to count.
-struct ReadWords {
+// For any buffers: a thread moves the packs at the same places in each that reaches so far.
+struct MoveEveryBuffer {
+  using Item = Pack<std::uint64_t, 2>;
   static constexpr std::size_t kPerThread = 4;
   static constexpr std::size_t kTile = kPerThread * kBlockThreads;
 
-  const Pack<std::uint64_t, 2>* x;
-  std::size_t packs;
-  std::uint64_t* out;
+  std::array<std::span<const Item>, detail::kMostBuffers> inputs{};
+  std::array<std::span<Item>, detail::kMostBuffers> outputs{};
+  std::byte* first_output = nullptr;
 
   __device__ void operator()(Thread thread) const {
+    const std::size_t first = thread.block * kTile + thread.index;
     std::uint64_t folded = 0;
 #pragma unroll
-    for (std::size_t k = 0; k < kPerThread; ++k) {
-      const std::size_t i = thread.block * kTile + k * kBlockThreads + thread.index;
-      const Pack<std::uint64_t, 2> loaded = i < packs ? x[i] : Pack<std::uint64_t, 2>{};
-      folded ^= loaded.lanes[0] ^ loaded.lanes[1];
+    for (const std::span<const Item> input : inputs) {
+#pragma unroll
+      for (std::size_t k = 0; k < kPerThread; ++k) {
+        const std::size_t i = first + k * kBlockThreads;
+        const Item loaded = i < input.size() ? input.data()[i] : Item{};
+        folded ^= loaded.lanes[0] ^ loaded.lanes[1];
+      }
     }
-    // All but never true, which the compiler cannot know.
-    if (folded == 0x0123'4567'89ab'cdef) *out = folded;
+#pragma unroll
+    for (const std::span<Item> output : outputs) {
+#pragma unroll
+      for (std::size_t k = 0; k < kPerThread; ++k) {
+        const std::size_t i = first + k * kBlockThreads;
+        if (i < output.size()) output.data()[i] = Item{{folded, folded}};
+      }
+    }
+    // All but never true, which the compiler cannot know. It keeps the loads of a reduction.
+    if (folded == 0x0123'4567'89ab'cdef && first_output != nullptr) *first_output = std::byte{1};
   }
 };
 
-// The last few bytes, short of a pack, are left.
+// Whether one fused kernel of this shape moves all of the call's bytes, in which case it has. The
+// last few, short of a pack, are left.
 template <std::size_t kReads, std::size_t kWrites>
-bool move_if_in_ratio(const detail::Call& call) {
-  if (call.x.size() * kWrites != call.out.size() * kReads) return false;
-  const auto out = call.out_as<Pack<Word, kWrites>>();
+bool move_if_shaped(const detail::Call& call) {
+  const auto move = [&](auto inputs) {
+    map_items(inputs, call.output<Pack<Word, kWrites>>(), FoldWords<kWrites>{},
+              stream_of(call.context));
+    return true;
+  };
   if constexpr (kReads == 0) {
-    map_items(Indices{}, out, FoldWords<kWrites>{}, stream_of(call.context));
+    return has_shape(call, 0, 0, 1) && move(Indices{});
   } else {
     using Loaded = Pack<Word, kReads>;
-    const Pairs<Loaded> inputs{call.x_as<Loaded>().data(), call.y_as<Loaded>().data()};
-    if (call.y.empty()) {
-      map_items(inputs.x, out, FoldWords<kWrites>{}, stream_of(call.context));
-    } else {
-      map_items(inputs, out, FoldWords<kWrites>{}, stream_of(call.context));
-    }
+    const Pairs<Loaded> inputs{call.input<Loaded>(0).data(), call.input<Loaded>(1).data()};
+    return (has_shape(call, 1, kReads, kWrites) && move(inputs.x)) ||
+           (has_shape(call, 2, kReads, kWrites) && move(inputs));
   }
-  return true;
 }
 
 void move_by_kernel(const detail::Call& call) {
-  if (move_if_in_ratio<0, 8>(call) || move_if_in_ratio<8, 8>(call) ||
-      move_if_in_ratio<8, 4>(call) || move_if_in_ratio<8, 2>(call) ||
-      move_if_in_ratio<8, 1>(call) || move_if_in_ratio<4, 8>(call) ||
-      move_if_in_ratio<2, 8>(call) || move_if_in_ratio<1, 8>(call)) {
+  if (move_if_shaped<0, 8>(call) || move_if_shaped<8, 8>(call) || move_if_shaped<8, 4>(call) ||
+      move_if_shaped<8, 2>(call) || move_if_shaped<8, 1>(call) || move_if_shaped<4, 8>(call) ||
+      move_if_shaped<2, 8>(call) || move_if_shaped<1, 8>(call)) {
     return;
   }
-  const auto packs = call.x_as<Pack<std::uint64_t, 2>>();
-  launch({packs.size() / ReadWords::kTile + 1, kBlockThreads},
-         ReadWords{packs.data(), packs.size(), call.out_as<std::uint64_t>().data()},
+  using Item = MoveEveryBuffer::Item;
+  MoveEveryBuffer body;
+  if (!call.outputs[0].empty()) body.first_output = call.outputs[0].data();
+  for (std::size_t i = 0; i < detail::kMostBuffers; ++i) {
+    body.inputs[i] = call.input<Item>(i);
+    body.outputs[i] = call.output<Item>(i);
+  }
+  launch({largest_of(call) / sizeof(Item) / MoveEveryBuffer::kTile + 1, kBlockThreads}, body,
          stream_of(call.context));
 }
 
 void move_by_runtime(const detail::Call& call) {
   cudaStream_t stream = stream_of(call.context);
-  if (call.x.empty()) {
-    check(cudaMemsetAsync(call.out.data(), 1, call.out.size(), stream), "measuring the limit");
-  } else if (call.x.size() == call.out.size() && call.y.empty()) {
-    check(cudaMemcpyAsync(call.out.data(), call.x.data(), call.x.size(), cudaMemcpyDeviceToDevice,
+  const std::span<std::byte> out = call.outputs[0];
+  if (has_shape(call, 0, 0, 1)) {
+    check(cudaMemsetAsync(out.data(), 1, out.size(), stream), "measuring the limit");
+  } else if (has_shape(call, 1, 1, 1)) {
+    check(cudaMemcpyAsync(out.data(), call.inputs[0].data(), out.size(), cudaMemcpyDeviceToDevice,
                           stream),
           "measuring the limit");
   } else {

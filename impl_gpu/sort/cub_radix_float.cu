@@ -7,13 +7,14 @@ namespace ulpgate::gpu::ULPGATE_BUILD {
 namespace {
 
 template <class T>
-void float_sort(std::span<const T> x, std::span<T> out, Ordering ordering, const Context& context) {
+void radix_float_sort(std::span<const T> x, std::span<T> out, Ordering ordering,
+                      const Context& context) {
   radix_sort_as<NativeOf<T>>(x, out, ordering.direction, context);
 }
 
 template <class T>
-void float_argsort(std::span<const T> x, std::span<std::uint32_t> out, Ordering ordering,
-                   const Context& context) {
+void radix_float_argsort(std::span<const T> x, std::span<std::uint32_t> out, Ordering ordering,
+                         const Context& context) {
   using Key = NativeOf<T>;
   cudaStream_t stream = stream_of(context);
   Scratch scratch(context);
@@ -31,13 +32,13 @@ void float_argsort(std::span<const T> x, std::span<std::uint32_t> out, Ordering 
   }
 }
 
-std::size_t sort_bytes(const Shape& shape) {
+std::size_t radix_float_sort_bytes(const Shape& shape) {
   return with_float_type(shape.types.dtype, [&](auto value) {
     return radix_sort_as_bytes<NativeOf<decltype(value)>>(shape.n);
   });
 }
 
-std::size_t argsort_bytes(const Shape& shape) {
+std::size_t radix_float_argsort_bytes(const Shape& shape) {
   return key_bytes(shape) + index_bytes(shape) +
          with_float_type(shape.types.dtype, [&](auto value) {
            using Key = NativeOf<decltype(value)>;
@@ -46,17 +47,19 @@ std::size_t argsort_bytes(const Shape& shape) {
          });
 }
 
-constexpr Options with_scratch(std::size_t (*scratch_bytes)(const Shape&)) {
+constexpr Options radix_float_options(std::size_t (*scratch_bytes)(const Shape&)) {
   return on_gpu({.name = "cub_radix_float",
                  .source = "cub",
                  .scratch_bytes = scratch_bytes,
                  .caveat = "It ties the zeros but orders NaNs by sign, which is neither order."});
 }
 
-const Variant<Sort> sort{with_scratch(sort_bytes), [](auto... args) { float_sort(args...); }};
+const Variant<Sort> radix_float_sort_variant{radix_float_options(radix_float_sort_bytes),
+                                             [](auto... args) { radix_float_sort(args...); }};
 
-const Variant<Argsort> argsort{with_scratch(argsort_bytes),
-                               [](auto... args) { float_argsort(args...); }};
+const Variant<Argsort> radix_float_argsort_variant{
+    radix_float_options(radix_float_argsort_bytes),
+    [](auto... args) { radix_float_argsort(args...); }};
 
 }  // namespace
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

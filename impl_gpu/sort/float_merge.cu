@@ -18,15 +18,16 @@ struct FloatBefore {
 };
 
 template <class T>
-void float_sort(std::span<const T> x, std::span<T> out, Ordering ordering, const Context& context) {
+void float_merge_sort(std::span<const T> x, std::span<T> out, Ordering ordering,
+                      const Context& context) {
   run_cub(Scratch(context),
           MergeSortKeys<T, FloatBefore>{
               x.size(), x.data(), out.data(), {ordering.direction}, stream_of(context)});
 }
 
 template <class T>
-void float_argsort(std::span<const T> x, std::span<std::uint32_t> out, Ordering ordering,
-                   const Context& context) {
+void float_merge_argsort(std::span<const T> x, std::span<std::uint32_t> out, Ordering ordering,
+                         const Context& context) {
   cudaStream_t stream = stream_of(context);
   Scratch scratch(context);
   T* values = scratch.take<T>(x.size()).data();
@@ -38,13 +39,13 @@ void float_argsort(std::span<const T> x, std::span<std::uint32_t> out, Ordering 
                        x.size(), values, out.data(), {ordering.direction}, stream});
 }
 
-std::size_t sort_bytes(const Shape& shape) {
+std::size_t float_merge_sort_bytes(const Shape& shape) {
   return with_float_type(shape.types.dtype, [&](auto value) {
     return temporary_bytes(MergeSortKeys<decltype(value), FloatBefore>{shape.n});
   });
 }
 
-std::size_t argsort_bytes(const Shape& shape) {
+std::size_t float_merge_argsort_bytes(const Shape& shape) {
   return key_bytes(shape) + with_float_type(shape.types.dtype, [&](auto value) {
            return temporary_bytes(MergeSortPairs<decltype(value), FloatBefore>{shape.n});
          });
@@ -53,7 +54,7 @@ std::size_t argsort_bytes(const Shape& shape) {
 // A GPU flushes only f32, which bf16 is compared as. The subnormals of f16 are normal there.
 bool is_flushed(Types types) { return types.dtype == Dtype::f32 || types.dtype == Dtype::bf16; }
 
-constexpr Options with_scratch(std::size_t (*scratch_bytes)(const Shape&)) {
+constexpr Options float_merge_options(std::size_t (*scratch_bytes)(const Shape&)) {
   return on_gpu({.name = "float_merge",
                  .source = "cub",
                  .order = Order::numeric,
@@ -62,10 +63,12 @@ constexpr Options with_scratch(std::size_t (*scratch_bytes)(const Shape&)) {
                  .caveat_applies = is_flushed});
 }
 
-const Variant<Sort> sort{with_scratch(sort_bytes), [](auto... args) { float_sort(args...); }};
+const Variant<Sort> float_merge_sort_variant{float_merge_options(float_merge_sort_bytes),
+                                             [](auto... args) { float_merge_sort(args...); }};
 
-const Variant<Argsort> argsort{with_scratch(argsort_bytes),
-                               [](auto... args) { float_argsort(args...); }};
+const Variant<Argsort> float_merge_argsort_variant{
+    float_merge_options(float_merge_argsort_bytes),
+    [](auto... args) { float_merge_argsort(args...); }};
 
 }  // namespace
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

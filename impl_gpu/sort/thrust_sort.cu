@@ -32,7 +32,7 @@ std::size_t pool_bytes(const Shape& shape) {
   return padded(shape.n * (size_of(shape.types.dtype) + 1)) + (std::size_t{1} << 18);
 }
 
-const Variant<Sort> registration{
+const Variant<Sort> sort_registration{
     on_thrust({.name = "thrust_sort",
                .scratch_bytes = pool_bytes,
                .caveat = "It ties the zeros and misplaces NaNs, which is neither order."}),

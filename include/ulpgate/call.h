@@ -1,6 +1,7 @@
 // What a kernel is given beside its spans.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 
@@ -31,27 +32,29 @@ struct Context {
 
 namespace detail {
 
-// One call with its types erased.
+inline constexpr std::size_t kMostBuffers = 4;
+inline constexpr std::size_t kMostParameters = 6;
+
+// One call with its types erased. Each list is in the order that the operation declares, and its
+// unused places are empty.
 struct Call {
-  std::span<const std::byte> x{};
-  // The second operand, which most operations lack.
-  std::span<const std::byte> y{};
-  std::span<std::byte> out{};
-  Ordering ordering{};
-  Progression progression{};
+  std::array<std::span<const std::byte>, kMostBuffers> inputs{};
+  std::array<std::span<std::byte>, kMostBuffers> outputs{};
+  // A choice is the value of its enumerator.
+  std::array<double, kMostParameters> parameters{};
   Context context{};
 
   template <class T>
-  [[nodiscard]] std::span<const T> x_as() const {
-    return {reinterpret_cast<const T*>(x.data()), x.size() / sizeof(T)};
+  [[nodiscard]] std::span<const T> input(std::size_t i = 0) const {
+    return {reinterpret_cast<const T*>(inputs[i].data()), inputs[i].size() / sizeof(T)};
   }
   template <class T>
-  [[nodiscard]] std::span<const T> y_as() const {
-    return {reinterpret_cast<const T*>(y.data()), y.size() / sizeof(T)};
+  [[nodiscard]] std::span<T> output(std::size_t i = 0) const {
+    return {reinterpret_cast<T*>(outputs[i].data()), outputs[i].size() / sizeof(T)};
   }
-  template <class T>
-  [[nodiscard]] std::span<T> out_as() const {
-    return {reinterpret_cast<T*>(out.data()), out.size() / sizeof(T)};
+  template <class Choice>
+  [[nodiscard]] Choice choice(std::size_t i = 0) const {
+    return static_cast<Choice>(static_cast<int>(parameters[i]));
   }
 };
 

@@ -17,19 +17,24 @@ struct TypeList {};
 template <class T, class To = void>
 struct Form {};
 
-// An operation lists its forms with the most usual first, which makes them its defaults.
+// An operation lists its forms with the most usual first, which makes them its defaults. A kernel
+// that takes `auto...` is compiled for all of them, so a released list must never grow.
 using Floats = TypeList<Form<float>, Form<f16>, Form<bf16>, Form<double>>;
 
 template <class... To>
 using FloatsTo =
     TypeList<Form<float, To>..., Form<f16, To>..., Form<bf16, To>..., Form<double, To>...>;
 
+inline Ordering ordering_in(const Call& call) {
+  return {call.choice<Order>(0), call.choice<Direction>(1)};
+}
+
 struct Arithmetic {
   using Forms = Floats;
 
   template <class T, class>
   static auto arguments(const Call& call) {
-    return std::tuple{call.x_as<T>(), call.y_as<T>(), call.out_as<T>(), call.context};
+    return std::tuple{call.input<T>(), call.input<T>(1), call.output<T>(), call.context};
   }
   template <bool kFits>
   static void require() {
@@ -43,8 +48,8 @@ struct Comparison {
 
   template <class T, class>
   static auto arguments(const Call& call) {
-    return std::tuple{call.x_as<T>(), call.y_as<T>(), call.out_as<std::uint8_t>(),
-                      call.ordering.order, call.context};
+    return std::tuple{call.input<T>(), call.input<T>(1), call.output<std::uint8_t>(),
+                      call.choice<Order>(), call.context};
   }
   template <bool kFits>
   static void require() {
@@ -60,7 +65,7 @@ struct Extreme {
 
   template <class T, class>
   static auto arguments(const Call& call) {
-    return std::tuple{call.x_as<T>(), call.out_as<std::uint64_t>(), call.ordering.order,
+    return std::tuple{call.input<T>(), call.output<std::uint64_t>(), call.choice<Order>(),
                       call.context};
   }
   template <bool kFits>
@@ -77,7 +82,7 @@ struct Sort {
 
   template <class T, class>
   static auto arguments(const detail::Call& call) {
-    return std::tuple{call.x_as<T>(), call.out_as<T>(), call.ordering, call.context};
+    return std::tuple{call.input<T>(), call.output<T>(), detail::ordering_in(call), call.context};
   }
   template <bool kFits>
   static void require() {
@@ -91,7 +96,8 @@ struct Argsort {
 
   template <class T, class>
   static auto arguments(const detail::Call& call) {
-    return std::tuple{call.x_as<T>(), call.out_as<std::uint32_t>(), call.ordering, call.context};
+    return std::tuple{call.input<T>(), call.output<std::uint32_t>(), detail::ordering_in(call),
+                      call.context};
   }
   template <bool kFits>
   static void require() {
@@ -106,7 +112,8 @@ struct Range {
 
   template <class T, class>
   static auto arguments(const detail::Call& call) {
-    return std::tuple{call.out_as<T>(), call.progression, call.context};
+    return std::tuple{call.output<T>(), Progression{call.parameters[0], call.parameters[1]},
+                      call.context};
   }
   template <bool kFits>
   static void require() {
@@ -120,7 +127,7 @@ struct Cast {
 
   template <class T, class To>
   static auto arguments(const detail::Call& call) {
-    return std::tuple{call.x_as<T>(), call.out_as<To>(), call.context};
+    return std::tuple{call.input<T>(), call.output<To>(), call.context};
   }
   template <bool kFits>
   static void require() {
@@ -143,7 +150,7 @@ struct Convert {
 
   template <class T, class To>
   static auto arguments(const detail::Call& call) {
-    return std::tuple{call.x_as<T>(), call.out_as<To>(), call.context};
+    return std::tuple{call.input<T>(), call.output<To>(), call.context};
   }
   template <bool kFits>
   static void require() {
@@ -176,7 +183,7 @@ struct Neg {
 
   template <class T, class>
   static auto arguments(const detail::Call& call) {
-    return std::tuple{call.x_as<T>(), call.out_as<T>(), call.context};
+    return std::tuple{call.input<T>(), call.output<T>(), call.context};
   }
   template <bool kFits>
   static void require() {

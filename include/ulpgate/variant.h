@@ -26,11 +26,25 @@ namespace ulpgate {
 enum class DeviceKind : std::uint8_t { cpu, gpu };
 enum class Ftz : std::uint8_t { off, on };
 
+struct NamedValue {
+  std::string_view name{};
+  double value = 0;
+};
+
 // What the size of a kernel's scratch memory may depend on.
 struct Shape {
   Types types{};
   std::size_t n = 0;
   int threads = 1;
+  std::span<const NamedValue> parameters{};
+
+  // A choice, like `order`, is the value of its enumerator.
+  [[nodiscard]] constexpr std::optional<double> parameter(std::string_view name) const {
+    for (const NamedValue& named : parameters) {
+      if (named.name == name) return named.value;
+    }
+    return std::nullopt;
+  }
 };
 
 // The texts must outlive the program's main, as literals do.

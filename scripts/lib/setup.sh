@@ -6,12 +6,13 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # shellcheck source=scripts/lib/cuda.sh
 source "$root/scripts/lib/cuda.sh"
 
-build_libraries=(libbenchmark-dev libcli11-dev libeigen3-dev libfmt-dev libhwy-dev libtbb-dev
-  nlohmann-json3-dev)
-test_libraries=(libgtest-dev libmpfr-dev)
+build_libraries=(libbenchmark-dev libcli11-dev libeigen3-dev libfmt-dev libhwy-dev libmpfr-dev
+  libtbb-dev nlohmann-json3-dev)
+test_libraries=(libgtest-dev)
 build_packages=(g++ cmake ninja-build git "${build_libraries[@]}")
 # shellcheck disable=SC2034 # for the scripts that source this one
-test_packages=("${build_packages[@]}" "${test_libraries[@]}" python3-venv chromium)
+test_packages=("${build_packages[@]}" "${test_libraries[@]}" python3-venv chromium ccache)
+apt_locks=(/var/lib/apt/lists/lock /var/cache/apt/archives/lock /var/lib/dpkg/lock-frontend)
 
 # Standard output is left to the results.
 say() { printf '%s\n' "$*" >&2; }
@@ -40,18 +41,36 @@ is_installed() {
   [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
 }
 
+is_apt_busy() {
+  local inode
+  for inode in $(stat --format %i "${apt_locks[@]}" 2>/dev/null); do
+    if grep --quiet ":$inode " /proc/locks; then return; fi
+  done
+  false
+}
+
+# A new machine is often still updating itself. apt can wait by itself for only one of its locks.
+wait_for_apt() {
+  local deadline=$((SECONDS + 600))
+  if is_apt_busy; then say "Waiting for another program to finish with apt"; fi
+  while is_apt_busy && ((SECONDS < deadline)); do sleep 1; done
+}
+
 # On a system without Debian's packages this does nothing, and configuring finds what is missing.
 install_packages() {
   wanted_packages=("$@")
   if in_conda || ! command -v dpkg-query >/dev/null; then return; fi
-  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  local package missing=()
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
   for package in "$@"; do is_installed "$package" || missing+=("$package"); done
   if ((${#missing[@]} == 0)); then return; fi
 
   say "Installing with apt: ${missing[*]}"
   [[ $(id -u) == 0 ]] || apt=(sudo "${apt[@]}")
+  wait_for_apt
   # One unreachable source fails the update, though the packages may still be had.
   "${apt[@]}" update >&2 || true
+  wait_for_apt
   if ! "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2; then
     say "They could not be installed."
     explain_by_hand "${missing[@]}"
@@ -61,8 +80,9 @@ install_packages() {
 
 # configure PRESET [CMAKE OPTION...], which is quiet unless it fails.
 configure() {
-  local log
-  log=$(cmake -S "$root" --preset "$@" 2>&1) || { say "$log" && false; }
+  local log launcher
+  launcher=$(command -v ccache) || true
+  log=$(cmake -S "$root" -DCMAKE_{CXX,CUDA}_COMPILER_LAUNCHER="$launcher" --preset "$@" 2>&1) || { say "$log" && false; }
 }
 
 # build PRESET FOLDER [CMAKE OPTION...]
@@ -74,7 +94,9 @@ build() {
     exit 2
   fi
   # Ninja's own default is more jobs than cores, which only costs memory.
-  cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2 || exit 2
+  # With these, ccache serves a checkout in any folder, and does not preprocess what it lacks.
+  CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1 \
+    cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2 || exit 2
 }
 
 # Sets `python` to an interpreter that has the tools in pyproject.toml, and puts their commands in

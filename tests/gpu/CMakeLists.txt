@@ -11,14 +11,8 @@ function(add_host_build target ftz)
   target_link_libraries(${target} PRIVATE ulpgate_gpu_headers ulpgate_core)
 endfunction()
 
-set(thrust_sources ${ULPGATE_GPU_KERNEL_SOURCES})
-set(other_sources ${ULPGATE_GPU_KERNEL_SOURCES})
-list(FILTER thrust_sources INCLUDE REGEX "/thrust_[^/]*$")
-list(FILTER other_sources EXCLUDE REGEX "/thrust_[^/]*$")
-
-add_host_build(ulpgate_double_ftz_off off
-  ${other_sources} "${PROJECT_SOURCE_DIR}/impl_gpu/device/support.cu")
-add_host_build(ulpgate_double_ftz_on on ${other_sources})
+add_host_build(ulpgate_double_ftz_off off ${gpu_units_of_both_modes} ${gpu_units_of_each_mode})
+add_host_build(ulpgate_double_ftz_on on ${gpu_units_of_each_mode})
 add_host_build(ulpgate_double_planted off planted.cu)
 add_host_build(ulpgate_double_indices off long_arrays_test.cpp)
 target_link_libraries(ulpgate_double_indices PRIVATE GTest::gtest)
@@ -26,7 +20,7 @@ foreach(part ftz_off ftz_on planted indices)
   target_include_directories(ulpgate_double_${part} BEFORE PRIVATE double/include double)
 endforeach()
 
-add_host_build(ulpgate_thrust_on_tbb off ${thrust_sources})
+add_host_build(ulpgate_thrust_on_tbb off ${gpu_thrust_unit})
 target_include_directories(ulpgate_thrust_on_tbb BEFORE PRIVATE thrust_on_tbb)
 # CUDA 13 moved Thrust into this folder.
 find_path(ULPGATE_THRUST_DIR thrust/sort.h HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl REQUIRED)
@@ -37,6 +31,7 @@ target_link_libraries(ulpgate_thrust_on_tbb PRIVATE TBB::tbb)
 target_compile_options(ulpgate_thrust_on_tbb PRIVATE -fno-sanitize=null)
 
 ulpgate_find_sources(sources double/*.cpp)
+ulpgate_unite(sources double.cpp)
 add_library(ulpgate_cuda_double OBJECT ${sources})
 target_link_libraries(ulpgate_cuda_double PRIVATE ulpgate_gpu_headers)
 

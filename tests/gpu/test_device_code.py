@@ -29,7 +29,7 @@ def named(kernels, pattern):
 
 def test_no_kernel_can_be_folded_between_the_modes(kernels):
     assert [k.name for k in kernels if ("ftz_on" in k.name) == ("ftz_off" in k.name)] == []
-    for_the_harness = "HoldStream|FoldWords|ReadWords"
+    for_the_harness = "HoldStream|FoldWords|MoveEveryBuffer"
     off = {k.name for k in named(kernels, "ftz_off") if not re.search(for_the_harness, k.name)}
     assert {k.name.replace("ftz_on", "ftz_off") for k in named(kernels, "ftz_on")} == off
     for library_kernel in ("DeviceRadixSort", "DeviceMergeSort", "DeviceScan"):

@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include <array>
 #include <cmath>
 
 #include "core/text.h"
@@ -25,10 +24,13 @@ struct Kind {
 std::vector<Kind> all_kinds() {
   std::vector<Kind> kinds;
   for (const Kernel& kernel : all_kernels()) {
-    const std::vector<Order> orders = operation_named(kernel.op).axes().order.all;
-    for (std::size_t i = 0; i < std::max<std::size_t>(orders.size(), 1); ++i) {
-      Kind kind{{.op = kernel.op, .types = kernel.types}, kernel.options.device};
-      if (!orders.empty()) kind.problem.order = orders[i];
+    std::vector<std::vector<Setting>> contracts(1);
+    for (const Parameter& parameter : operation_named(kernel.op).parameters) {
+      if (parameter.role != Role::contract) continue;
+      contracts = crossed(contracts, parameter.set_to_each(parameter.values));
+    }
+    for (const std::vector<Setting>& settings : contracts) {
+      const Kind kind{{kernel.op, kernel.types, settings}, kernel.options.device};
       const auto same = [&](const Kind& k) {
         return k.problem == kind.problem && k.device == kind.device;
       };
@@ -39,7 +41,7 @@ std::vector<Kind> all_kinds() {
 }
 
 std::string kind_label(const testing::TestParamInfo<Kind>& info) {
-  return name_of(info.param.device) + "_" + join(split(name_of_kind(info.param.problem), " "), "_");
+  return name_of(info.param.device) + "_" + join(words_of(info.param.problem), "_");
 }
 
 class Kernels : public testing::TestWithParam<Kind> {
@@ -72,23 +74,29 @@ class Kernels : public testing::TestWithParam<Kind> {
     if (!corpus_) corpus_.emplace(kind_);
     Gate gate(*device_);
     const auto failure = corpus_->try_kernel(gate, kernel, mode);
-    return failure ? failure->failed.detail : "";
+    return failure ? failure->failed.text() : "";
   }
 
   Task random_task(Random& random) const {
     const Operation& operation = operation_named(kind_.op);
-    const Axes axes = operation.axes();
     Problem problem = kind_;
-    if (!axes.direction.all.empty()) problem.direction = random.pick(axes.direction.all);
-    problem.input = random.pick(axes.input.all);
+    problem.settings.clear();
+    for (const Parameter& parameter : operation.parameters) {
+      if (parameter.role == Role::bound) continue;
+      const Setting* set = kind_.find(parameter.name);
+      problem.settings.push_back(set != nullptr ? *set
+                                                : parameter.set_to(random.pick(parameter.values)));
+    }
+    problem.input = random.pick(operation.families);
     problem.seed = random.bits();
     problem.n = random.below(std::uint64_t{4} << random.below(17));
     // argmax and argmin refuse an empty input.
-    problem.n = std::max(problem.n, operation.output_length(problem));
-    if (axes.operands == 0) {
+    problem.n = std::max(problem.n, operation.outputs_of(problem).front().length);
+    if (operation.name == Range::name) {
       const double start = std::ldexp(random.normal(), static_cast<int>(random.below(40)) - 20);
       const double step = std::ldexp(random.normal(), static_cast<int>(random.below(40)) - 20);
-      problem.bounds = {start, start + step * static_cast<double>(problem.n), step};
+      problem.settings =
+          operation.settings({start, start + step * static_cast<double>(problem.n), step});
     }
     operation.settle(problem);
     return {operation, operation.generate_instance(problem)};
@@ -111,7 +119,7 @@ TEST_P(Kernels, WithoutACaveatConformAndWithOneEarnIt) {
   }
   for (const Kernel* kernel : kernels(true)) {
     // A caveat is for all orders, and may be earned in one. Raw floats all fail `numeric`.
-    if (!kernel->runs_in(Ftz::on) || kind_.order == Order::total) continue;
+    if (!kernel->runs_in(Ftz::on) || contains(words_of(kind_), "total")) continue;
     // It is for all instruction sets too: Eigen 5's LinSpaced of f64 fails only without FMA.
     const auto fails_on = [&](std::int64_t target) {
       hwy::SetSupportedTargetsForTest(target);
@@ -121,14 +129,13 @@ TEST_P(Kernels, WithoutACaveatConformAndWithOneEarnIt) {
   }
 }
 
-// The best target is tried above. Plain loops have the same source on all, and are tried below.
-TEST_P(Kernels, WrittenWithHighwayConformOnEveryTarget) {
+// The best instruction set is tried above.
+TEST_P(Kernels, ConformOnTheLowerInstructionSets) {
   const std::vector<std::string> isas = device_->describe().isas;
   for (std::size_t i = 1; i < isas.size(); ++i) {
     device_->use_isa(isas[i]);
     EXPECT_EQ(lower_case(device_->describe().isa), isas[i]);
     for (const Kernel* kernel : kernels(false)) {
-      if (!contains(std::array{"simd", "radix", "merge"}, kernel->options.name)) continue;
       EXPECT_EQ(failure_of(*kernel, {Ftz::on, 1}), "") << kernel->options.name << " on " << isas[i];
     }
   }
@@ -142,7 +149,8 @@ TEST_P(Kernels, MatchAtRandomLengthsOnEveryInstructionSet) {
     const std::int64_t target = targets_[trial % targets_.size()];
     hwy::SetSupportedTargetsForTest(target);
     const Task task = random_task(random);
-    gate.load(task, {random.below(8), random.below(8), random.below(8)});
+    gate.load(task, {{random.below(8), random.below(8), random.below(8)},
+                     {random.below(8), random.below(8)}});
     cpu::cache_bytes() = random.below(2) == 0 ? 0 : real_cache_bytes_;
     for (const Kernel* kernel : kernels(false)) {
       const int threads = kernel->options.threaded ? 1 + static_cast<int>(random.below(7)) : 1;
@@ -151,7 +159,7 @@ TEST_P(Kernels, MatchAtRandomLengthsOnEveryInstructionSet) {
       const Verdict verdict = gate.attempt();
       ASSERT_FALSE(verdict.failed)
           << kernel->options.name << " on " << hwy::TargetName(target) << ", " << threads
-          << " threads, " << name_of(task.problem()) << ": " << verdict.failed->detail;
+          << " threads, " << name_of(task.problem()) << ": " << verdict.failed->text();
     }
   }
 }

@@ -1,7 +1,7 @@
 // The references and judges of the arithmetic, against MPFR.
 #include <cmath>
 
-#include "real.h"
+#include "exact.h"
 #include "support.h"
 #include "validate/operation.h"
 
@@ -14,16 +14,15 @@ void for_long_inputs(const std::string& op, Dtype dtype, const Check& check) {
   const Operation& operation = operation_named(op);
   for (const Instance& instance : operation.corpus({.op = op, .types = {dtype}})) {
     if (instance.problem.n < 2000 || instance.problem.n > 5000) continue;
-    check(instance.operands(), *operation.make_judge(instance.problem, instance.operands()));
+    check(views_of(instance.inputs), *judge_for(instance));
   }
 }
 
 Findings judge_one(const std::string& op, Dtype dtype, std::uint64_t x, std::uint64_t y,
                    std::uint64_t claim, Ftz ftz) {
-  const Instance instance{{.types = {dtype}, .n = 1}, Array::of(dtype, {x}), Array::of(dtype, {y})};
-  return operation_named(op)
-      .make_judge(instance.problem, instance.operands())
-      ->judge(Array::of(dtype, {claim}).view(), ftz);
+  const Instance instance{{.op = op, .types = {dtype}, .n = 1},
+                          {Array::of(dtype, {x}), Array::of(dtype, {y})}};
+  return judge_for(instance)->judge(Array::of(dtype, {claim}).view(), ftz);
 }
 
 class Arithmetic : public EachFloat {
@@ -41,24 +40,25 @@ class Arithmetic : public EachFloat {
 INSTANTIATE_TEST_SUITE_P(Each, Arithmetic, testing::ValuesIn(kFloatTypes), dtype_label);
 
 TEST_P(Arithmetic, RoundsAsMpfrDoes) {
-  using Exact = Real (*)(const Real&, const Real&);
+  using Exact = Exact (*)(const Exact&, const Exact&);
   const std::vector<std::pair<std::string, Exact>> operations{
-      {"add", [](const Real& a, const Real& b) { return a + b; }},
-      {"sub", [](const Real& a, const Real& b) { return a - b; }},
-      {"mul", [](const Real& a, const Real& b) { return a * b; }},
-      {"div", [](const Real& a, const Real& b) { return a / b; }}};
+      {"add", [](const Exact& a, const Exact& b) { return a + b; }},
+      {"sub", [](const Exact& a, const Exact& b) { return a - b; }},
+      {"mul", [](const Exact& a, const Exact& b) { return a * b; }},
+      {"div", [](const Exact& a, const Exact& b) { return a / b; }}};
   for (const auto& [op, exact] : operations) {
     std::size_t tried = 0;
-    for_long_inputs(op, dtype_, [&, op = op, exact = exact](Operands operands, const Judge& judge) {
-      const Array reference = judge.reference();
-      for (std::size_t i = 0; i < reference.size(); ++i, ++tried) {
-        const Real right =
-            exact(Real::from_bits(format_, operands.x[i]), Real::from_bits(format_, operands.y[i]));
-        ASSERT_TRUE(
-            Real::from_bits(format_, reference.view()[i]).is_same_as(right.rounded_to(format_)))
-            << op << " " << operands_text(operands, i);
-      }
-    });
+    for_long_inputs(op, dtype_,
+                    [&, op = op, exact = exact](const Views& operands, const Judge& judge) {
+                      const Array reference = judge.reference();
+                      for (std::size_t i = 0; i < reference.size(); ++i, ++tried) {
+                        const Exact right = exact(Exact::from_bits(format_, operands[0][i]),
+                                                  Exact::from_bits(format_, operands[1][i]));
+                        ASSERT_TRUE(Exact::from_bits(format_, reference.view()[i])
+                                        .is_same_as(right.rounded_to(format_)))
+                            << op << " " << operands_text(operands, i);
+                      }
+                    });
     EXPECT_GT(tried, 20'000);
   }
 }
@@ -94,24 +94,24 @@ class Logaddexp16 : public Arithmetic {
   [[nodiscard]] bool is_within_tolerance(std::uint64_t x, std::uint64_t y,
                                          std::uint64_t claim) const {
     if (format_.ordinal(x) < format_.ordinal(y)) std::swap(x, y);
-    const Real high = Real::from_bits(format_, x);
+    const Exact high = Exact::from_bits(format_, x);
     // Any wider gap leaves as little.
-    const Real gap = high - Real::from_bits(format_, y);
-    const Real exact = high + (gap < 700 ? 0 - gap : -700).through(mpfr_exp).through(mpfr_log1p);
+    const Exact gap = high - Exact::from_bits(format_, y);
+    const Exact exact = high + (gap < 700 ? 0 - gap : -700).through(mpfr_exp).through(mpfr_log1p);
     const long exponent = exact == 0 ? -100 : mpfr_get_exp(exact.get()) - 1 - format_.fraction_bits;
-    return format_.is_finite(claim) && abs(Real::from_bits(format_, claim) - exact) <=
-                                           Real::power_of_two(std::max(exponent, -20L));
+    return format_.is_finite(claim) && abs(Exact::from_bits(format_, claim) - exact) <=
+                                           Exact::power_of_two(std::max(exponent, -20L));
   }
 };
 INSTANTIATE_TEST_SUITE_P(Each, Logaddexp16, testing::Values(Dtype::f16, Dtype::bf16), dtype_label);
 
 TEST_P(Logaddexp16, DrawsTheLineWhereMpfrDoes) {
   std::array<int, 2> verdicts{};
-  for_long_inputs("logaddexp", dtype_, [&](Operands operands, const Judge& judge) {
+  for_long_inputs("logaddexp", dtype_, [&](const Views& operands, const Judge& judge) {
     const Array reference = judge.reference();
     for (std::size_t i = 0; i < reference.size(); i += 5) {
-      const std::uint64_t x = operands.x[i];
-      const std::uint64_t y = operands.y[i];
+      const std::uint64_t x = operands[0][i];
+      const std::uint64_t y = operands[1][i];
       if (!format_.is_finite(x) || !format_.is_finite(y)) continue;
       ASSERT_TRUE(is_within_tolerance(x, y, reference.view()[i])) << operands_text(operands, i);
       const std::uint64_t claim = (reference.view()[i] + random_.below(5) - 2) & format_.all_bits();

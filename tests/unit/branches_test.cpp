@@ -44,14 +44,14 @@ class Branches : public EachFloat {
     std::vector<std::byte> x(kLength * size_of(dtype_));
     std::vector<std::byte> out(kLength * size_of(to));
     // The first call sets up the dispatch.
-    kernel.call({.x = x, .out = out});
+    kernel.call({.inputs = {x}, .outputs = {out}});
     std::set<std::uint64_t> paths;
     for (const std::uint64_t bits :
          {format_.from_double(7), format_.quiet_nan(), format_.infinity(),
           format_.infinity() | format_.sign_bit(), std::uint64_t{1}}) {
       const Array filled = Array::generate(dtype_, kLength, [&](std::size_t) { return bits; });
       std::copy(filled.bytes.begin(), filled.bytes.end(), x.begin());
-      paths.insert(path_of(kernel, {.x = x, .out = out}));
+      paths.insert(path_of(kernel, {.inputs = {x}, .outputs = {out}}));
     }
     return paths.size();
   }

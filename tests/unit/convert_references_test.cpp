@@ -2,7 +2,7 @@
 #include <cmath>
 #include <unordered_set>
 
-#include "real.h"
+#include "exact.h"
 #include "support.h"
 #include "validate/gate/corpus.h"
 #include "validate/numbers/integer_format.h"
@@ -14,7 +14,7 @@ namespace {
 std::unordered_set<std::uint64_t> values_in_corpus(const std::string& op, Types types) {
   std::unordered_set<std::uint64_t> values;
   for (const Instance& instance : operation_named(op).corpus({.op = op, .types = types})) {
-    const ArrayView parts = instance.x.view().parts();
+    const ArrayView parts = instance.inputs[0].view().parts();
     for (std::size_t i = 0; i < parts.size(); i += parts_in(types.dtype)) values.insert(parts[i]);
   }
   return values;
@@ -22,22 +22,23 @@ std::unordered_set<std::uint64_t> values_in_corpus(const std::string& op, Types 
 
 TEST(ConvertReference, RoundsAsMpfrDoes) {
   const Operation& operation = operation_named("convert");
-  EXPECT_EQ(operation.axes().types.size(), 18);
-  for (const Types types : operation.axes().types) {
+  EXPECT_EQ(operation.types.size(), 18);
+  for (const Types types : operation.types) {
     const Problem kind{.op = "convert", .types = types};
     const FloatFormat to = format_of(part_of(*types.to));
     for (const Instance& instance : operation.corpus(kind)) {
       // This one draws from every kind of value, the ties among them.
       if (instance.problem.n != 32'769) continue;
-      const Array reference = operation.make_judge(kind, instance.operands())->reference();
-      const ArrayView x = instance.x.view().parts();
+      const Array reference = judge_for(instance)->reference();
+      const ArrayView x = instance.inputs[0].view().parts();
       for (std::size_t i = 0; i < reference.size(); ++i) {
         const std::uint64_t bits = x[i * parts_in(types.dtype)];
-        const Real exact = is_float(x.dtype()) ? Real::from_bits(format_of(x.dtype()), bits)
-                                               : Real::from_integer(integer_value(x.dtype(), bits));
+        const Exact exact = is_float(x.dtype()) ? Exact::from_bits(format_of(x.dtype()), bits)
+                                                : Exact::from_integer(static_cast<std::int64_t>(
+                                                      integer_value(limits_of(x.dtype()), bits)));
         const ArrayView parts = reference.view().slice(i, 1).parts();
-        ASSERT_TRUE(Real::from_bits(to, parts[0]).is_same_as(exact.rounded_to(to)))
-            << name_of_kind(kind) << " " << element_text(instance.x.view(), i);
+        ASSERT_TRUE(Exact::from_bits(to, parts[0]).is_same_as(exact.rounded_to(to)))
+            << name_of_kind(kind) << " " << element_text({"x", instance.inputs[0].view()}, i);
         ASSERT_TRUE(parts.size() == 1 || parts[1] == 0);
       }
     }
@@ -45,7 +46,7 @@ TEST(ConvertReference, RoundsAsMpfrDoes) {
 }
 
 TEST(ConvertCorpus, HoldsBothNeighboursOfEveryTie) {
-  for (const Types types : operation_named("convert").axes().types) {
+  for (const Types types : operation_named("convert").types) {
     if (size_of(part_of(types.dtype)) != 8) continue;
     const auto values = values_in_corpus("convert", types);
     const FloatFormat to = format_of(*types.to);
@@ -81,7 +82,7 @@ TEST(CorporaOfI64, HoldBothNeighboursOfEveryIntegerLimit) {
   for (const Dtype to : {Dtype::f16, Dtype::bf16}) {
     const auto values = values_in_corpus("convert", {Dtype::i64, to});
     for (const Dtype integers : {Dtype::u8, Dtype::i32, Dtype::u32, Dtype::i64}) {
-      for (const std::int64_t limit : {limits_of(integers).lowest, limits_of(integers).highest}) {
+      for (const __int128_t limit : {limits_of(integers).lowest, limits_of(integers).highest}) {
         const auto bits = static_cast<std::uint64_t>(limit);
         EXPECT_TRUE(values.contains(bits - 1) && values.contains(bits) && values.contains(bits + 1))
             << limit;

@@ -46,7 +46,11 @@ TEST(ResultFormat, ReadsAFileOfSchema1) {
     for (std::size_t i = 0; i < header.size(); ++i) cells[header[i]] = record->cells[i];
     const Outcome outcome = Outcome::from_cells(cells);
     statuses.insert(outcome.status());
-    for (const auto& [column, text] : outcome.to_cells()) EXPECT_EQ(text, cells[column]);
+    for (const auto& [column, text] : outcome.to_cells()) {
+      // Only the Python package takes the words of an older file apart.
+      if (column == "detail" || !contains(header, column)) continue;
+      EXPECT_EQ(text, cells[column]);
+    }
   }
   EXPECT_EQ(statuses, (std::set{Status::pass, Status::mismatch, Status::skipped}));
 }

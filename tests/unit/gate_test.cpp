@@ -85,24 +85,36 @@ TEST(CpuDevice, TakesEveryChangeOfModeToTbbsThreads) {
 TEST(CpuDevice, LimitLoopsReadAndWriteEveryLine) {
   const auto device = open_device({});
   constexpr std::size_t kLength = 40'960;
-  for (const auto& [x_width, out_width] : std::vector<std::pair<std::size_t, std::size_t>>{
-           {0, 4}, {4, 4}, {8, 4}, {4, 1}, {8, 1}, {4, 8}, {2, 8}}) {
-    const auto x = device->allocate(kLength * x_width + 1);
-    const auto out = device->allocate(kLength * out_width);
-    const detail::Call call{
-        .x = x->bytes().first(kLength * x_width), .out = out->bytes(), .context = {.threads = 2}};
+  using Widths = std::vector<std::size_t>;
+  // The bytes of each input and of each output, for an element. The last three have no fused loop.
+  const std::vector<std::pair<Widths, Widths>> shapes{
+      {{}, {4}},     {{4}, {4}}, {{8}, {4}},         {{4}, {1}},    {{8}, {1}},
+      {{4}, {8}},    {{2}, {8}}, {{4, 4}, {4}},      {{8, 8}, {1}}, {{4, 4, 4}, {4}},
+      {{4, 1}, {4}}, {{3}, {2}}, {{4, 4, 4}, {4, 1}}};
+  for (const auto& [inputs, outputs] : shapes) {
+    std::vector<std::unique_ptr<Memory>> memories;
+    const auto buffer = [&](std::size_t width) {
+      return memories.emplace_back(device->allocate(kLength * width))->bytes();
+    };
+    detail::Call call{.context = {.threads = 2}};
+    for (std::size_t i = 0; i < inputs.size(); ++i) call.inputs[i] = buffer(inputs[i]);
+    for (std::size_t i = 0; i < outputs.size(); ++i) call.outputs[i] = buffer(outputs[i]);
     for (const detail::ErasedKernel& loop : device->limit_loops()) {
       const auto output_over = [&](std::byte poison) {
-        out->fill(0, call.out.size(), poison);
+        for (const auto out : call.outputs) std::fill(out.begin(), out.end(), poison);
         device->run(loop, call, {Ftz::off, 2}, {});
-        return std::vector(call.out.begin(), call.out.end());
+        std::vector<std::byte> all;
+        for (const auto out : call.outputs) all.insert(all.end(), out.begin(), out.end());
+        return all;
       };
       const auto output = output_over(std::byte{0xaa});
       EXPECT_TRUE(output == output_over(std::byte{0x55}));
-      for (std::size_t at = 0; at < call.x.size(); at += 5003) {
-        x->fill(at, 1, std::byte{1});
-        EXPECT_FALSE(output == output_over(std::byte{0xaa})) << at;
-        x->fill(at, 1, std::byte{0});
+      for (std::size_t i = 0; i < inputs.size(); ++i) {
+        for (std::size_t at = 0; at < call.inputs[i].size(); at += 15'013) {
+          memories[i]->fill(at, 1, std::byte{1});
+          EXPECT_FALSE(output == output_over(std::byte{0xaa})) << i << " at " << at;
+          memories[i]->fill(at, 1, std::byte{0});
+        }
       }
     }
   }

@@ -10,14 +10,14 @@
 namespace ulpgate {
 namespace {
 
-constexpr std::size_t kLength = 100'000;
+constexpr std::size_t kFamilyLength = 100'000;
 
 class Inputs : public EachFloat {
  protected:
   [[nodiscard]] std::vector<double> values(const std::string& op, const std::string& family,
                                            std::optional<Dtype> to = {}) const {
-    const Array x =
-        operation_named(op).generate({.types = {dtype_, to}, .input = family, .n = kLength});
+    const Array x = operation_named(op).generate(
+        {.types = {dtype_, to}, .input = family, .n = kFamilyLength}, 0);
     std::vector<double> wide;
     wide.reserve(x.size());
     for (std::size_t i = 0; i < x.size(); ++i) wide.push_back(format_.to_double(x.view()[i]));
@@ -26,7 +26,7 @@ class Inputs : public EachFloat {
 
   template <class Test>
   static double share(const std::vector<double>& values, Test test) {
-    return static_cast<double>(std::count_if(values.begin(), values.end(), test)) / kLength;
+    return static_cast<double>(std::count_if(values.begin(), values.end(), test)) / kFamilyLength;
   }
 };
 INSTANTIATE_TEST_SUITE_P(Each, Inputs, testing::ValuesIn(kFloatTypes), dtype_label);
@@ -70,8 +70,8 @@ TEST_P(Inputs, NamedSubnormalMostlyGiveSubnormalResults) {
   for (const char* op : {"add", "sub", "mul", "div", "neg"}) {
     const Operation& operation = operation_named(op);
     const Instance instance =
-        operation.generate_instance({.types = {dtype_}, .input = "subnormal", .n = 1000});
-    const Array results = operation.make_judge(instance.problem, instance.operands())->reference();
+        operation.generate_instance({.op = op, .types = {dtype_}, .input = "subnormal", .n = 1000});
+    const Array results = judge_for(instance)->reference();
     int subnormal = 0;
     for (std::size_t i = 0; i < results.size(); ++i)
       subnormal += format_.is_subnormal(results.view()[i]) ? 1 : 0;
@@ -84,8 +84,8 @@ TEST(Families, KeepTheirBitsOnEveryPlatform) {
   const auto hash_of = [](const std::string& op, std::uint64_t seed) {
     const Operation& operation = operation_named(op);
     std::stringstream bytes;
-    for (const std::string& family : operation.axes().input.all) {
-      std::vector<Types> all = operation.axes().types;
+    for (const std::string& family : operation.families) {
+      std::vector<Types> all = operation.types;
       if (op != "convert") {
         all.clear();
         for (const Dtype dtype : kFloatTypes) all.push_back({dtype, Dtype::i32});
@@ -93,8 +93,8 @@ TEST(Families, KeepTheirBitsOnEveryPlatform) {
       for (const Types types : all) {
         const Instance made = operation.generate_instance(
             {.types = types, .input = family, .n = 70'000, .seed = seed});
-        for (const Array* array : {&made.x, &made.y}) {
-          bytes.write(reinterpret_cast<const char*>(array->bytes.data()), std::ssize(array->bytes));
+        for (const Array& array : made.inputs) {
+          bytes.write(reinterpret_cast<const char*>(array.bytes.data()), std::ssize(array.bytes));
         }
       }
     }

@@ -1,7 +1,7 @@
 #include <cmath>
 
+#include "exact.h"
 #include "impl_common/rounding.h"
-#include "real.h"
 #include "support.h"
 #include "validate/numbers/exact_sum.h"
 #include "validate/numbers/value_text.h"
@@ -19,9 +19,9 @@ class Numbers : public EachFloat {
   }
 
   // Halfway from a value to the next one outward.
-  [[nodiscard]] Real tie_beyond(std::uint64_t bits) const {
-    const Real half_ulp = Real::power_of_two(format_.unpack(bits).exponent - 1);
-    return Real::from_bits(format_, bits) + (format_.is_negative(bits) ? -1 : 1) * half_ulp;
+  [[nodiscard]] Exact tie_beyond(std::uint64_t bits) const {
+    const Exact half_ulp = Exact::power_of_two(format_.unpack(bits).exponent - 1);
+    return Exact::from_bits(format_, bits) + (format_.is_negative(bits) ? -1 : 1) * half_ulp;
   }
 
   // Doubles on and beside the ties of the format, and anywhere else.
@@ -40,7 +40,7 @@ INSTANTIATE_TEST_SUITE_P(Each, Numbers, testing::ValuesIn(kFloatTypes), dtype_la
 TEST_P(Numbers, WidenAsMpfrDoes) {
   for (int i = 0; i < 50'000; ++i) {
     const std::uint64_t bits = any_bits();
-    const Real exact = Real::from_bits(format_, bits);
+    const Exact exact = Exact::from_bits(format_, bits);
     const double wide = format_.to_double(bits);
     ASSERT_TRUE(exact.is_nan() ? std::isnan(wide) : exact == wide) << bits;
     ASSERT_EQ(std::signbit(wide), mpfr_signbit(exact.get()) != 0) << bits;
@@ -50,7 +50,7 @@ TEST_P(Numbers, WidenAsMpfrDoes) {
 TEST_P(Numbers, RoundAsMpfrDoes) {
   for (const double value : hard_doubles()) {
     const std::uint64_t bits = format_.from_double(value);
-    ASSERT_TRUE(Real::from_bits(format_, bits) == Real(value).rounded_to(format_)) << value;
+    ASSERT_TRUE(Exact::from_bits(format_, bits) == Exact(value).rounded_to(format_)) << value;
     ASSERT_EQ(format_.is_negative(bits), std::signbit(value)) << value;
   }
 }
@@ -65,24 +65,24 @@ TEST_P(Numbers, SumExactly) {
                                 : -std::ldexp(a / static_cast<double>(count + 1), -scale);
     if (!std::isfinite(b)) continue;
     const double speck = std::ldexp(static_cast<double>(random_.below(3)) - 1, -1074);
-    const Real exact =
-        Real(a) + Real(b) * static_cast<double>(count) * Real::power_of_two(scale) + speck;
+    const Exact exact =
+        Exact(a) + Exact(b) * static_cast<double>(count) * Exact::power_of_two(scale) + speck;
     const Unpacked sum = ExactSum().add(a).add(b, count, scale).add(speck).leading_bits();
-    ASSERT_TRUE(Real::from_bits(format_, format_.round(sum)) == exact.rounded_to(format_))
+    ASSERT_TRUE(Exact::from_bits(format_, format_.round(sum)) == exact.rounded_to(format_))
         << a << " + " << b << " * " << count << " * 2^" << scale << " + " << speck;
   }
 }
 
 TEST_P(Numbers, ParseWithOneRounding) {
   for (int i = 0; i < 2000; ++i) {
-    const Real tie = tie_beyond(any_finite());
+    const Exact tie = tie_beyond(any_finite());
     // Nearer to the tie than a double can tell.
     for (const double nudge : {-0x1p-80, 0.0, 0x1p-80}) {
-      const Real exact = tie + tie * nudge;
+      const Exact exact = tie + tie * nudge;
       std::array<char, 1000> text{};
       mpfr_snprintf(text.data(), text.size(), "%.900Re", exact.get());
       const std::uint64_t bits = parse_float(dtype_, text.data()).value();
-      ASSERT_TRUE(Real::from_bits(format_, bits) == exact.rounded_to(format_)) << text.data();
+      ASSERT_TRUE(Exact::from_bits(format_, bits) == exact.rounded_to(format_)) << text.data();
     }
   }
 }
@@ -110,7 +110,7 @@ TEST(Printing, OfEveryHalfIsTheShortest) {
       if (digits == text && std::erase(digits, '.') == 0) continue;
       std::erase(digits, '.');
       const int fewer = static_cast<int>(digits.size() - digits.find_first_not_of('0')) - 1;
-      const Real value = Real::from_bits(format_of(dtype), bits);
+      const Exact value = Exact::from_bits(format_of(dtype), bits);
       for (const char* form : {"%.*RDe", "%.*RUe"}) {
         std::array<char, 64> shorter{};
         if (fewer > 0) mpfr_snprintf(shorter.data(), shorter.size(), form, fewer - 1, value.get());

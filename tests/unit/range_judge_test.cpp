@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "real.h"
+#include "exact.h"
 #include "support.h"
 #include "validate/operation.h"
 #include "validate/ops/range_bound.h"
@@ -16,13 +16,13 @@ class RangeJudge : public EachFloat {
   [[nodiscard]] bool within_bound(Progression p, std::size_t index, std::uint64_t bits,
                                   Ftz ftz) const {
     const bool wide = dtype_ == Dtype::f64;
-    const Real i = static_cast<double>(index);
-    const Real v = p.start + i * p.step;
-    const Real e =
-        Real::power_of_two(wide ? -53 : -24) * (2 * abs(Real(p.start)) + 4 * abs(i * p.step)) +
-        (i + 2) * Real::power_of_two(wide ? -1074 : -149) +
-        (ftz == Ftz::on ? 2 : 0) * Real::power_of_two(wide ? -1022 : -126);
-    const Real output = Real::from_bits(format_, bits);
+    const Exact i = static_cast<double>(index);
+    const Exact v = p.start + i * p.step;
+    const Exact e =
+        Exact::power_of_two(wide ? -53 : -24) * (2 * abs(Exact(p.start)) + 4 * abs(i * p.step)) +
+        (i + 2) * Exact::power_of_two(wide ? -1074 : -149) +
+        (ftz == Ftz::on ? 2 : 0) * Exact::power_of_two(wide ? -1022 : -126);
+    const Exact output = Exact::from_bits(format_, bits);
     return (v - e).rounded_to(format_) <= output && output <= (v + e).rounded_to(format_);
   }
 
@@ -46,7 +46,7 @@ class RangeJudge : public EachFloat {
     std::vector<Progression> all;
     const Operation& range = operation_named("range");
     for (const Instance& instance : range.corpus({.op = "range", .types = {dtype_}})) {
-      const Progression p = range.parameters(instance.problem).progression;
+      const Progression p{instance.problem.value_of("start"), instance.problem.value_of("step")};
       if (all.size() < 24) all.push_back(p);
     }
     for (int i = 0; i < 40; ++i) {
@@ -72,8 +72,8 @@ TEST_P(RangeJudge, RoundsTheReferenceOnce) {
   for (const Progression p : progressions()) {
     const Array reference = make_range_judge(dtype_, p, 300)->reference();
     for (std::size_t i = 0; i < reference.size(); ++i) {
-      const Real exact = p.start + Real(static_cast<double>(i)) * p.step;
-      ASSERT_TRUE(Real::from_bits(format_, reference.view()[i]) == exact.rounded_to(format_))
+      const Exact exact = p.start + Exact(static_cast<double>(i)) * p.step;
+      ASSERT_TRUE(Exact::from_bits(format_, reference.view()[i]) == exact.rounded_to(format_))
           << p.start << " + " << i << " * " << p.step;
     }
   }

@@ -3,7 +3,7 @@
 #include <map>
 #include <numeric>
 
-#include "real.h"
+#include "exact.h"
 #include "support.h"
 #include "validate/numbers/integer_format.h"
 #include "validate/operation.h"
@@ -15,8 +15,8 @@ namespace {
 class References : public EachFloat {
  protected:
   [[nodiscard]] bool precedes(std::uint64_t a_bits, std::uint64_t b_bits, Order order) const {
-    const Real a = Real::from_bits(format_, a_bits);
-    const Real b = Real::from_bits(format_, b_bits);
+    const Exact a = Exact::from_bits(format_, a_bits);
+    const Exact b = Exact::from_bits(format_, b_bits);
     if (order == Order::numeric) return a < b || (b.is_nan() && !a.is_nan());
     const bool negative = mpfr_signbit(a.get()) != 0;
     // MPFR's NaNs have a sign but no payload.
@@ -30,7 +30,7 @@ class References : public EachFloat {
                                        const std::vector<std::uint64_t>& output,
                                        Order order) const {
     const Array input = Array::of(dtype_, x);
-    return make_sort_judge(input.view(), {order})
+    return make_sort_judge({"x", input.view()}, {order})
         ->judge(Array::of(dtype_, output).view(), Ftz::on)
         .mismatches;
   }
@@ -48,11 +48,12 @@ TEST_P(References, OrderAsMpfrDoes) {
         return direction == Direction::asc ? precedes(x[i], x[j], order)
                                            : precedes(x[j], x[i], order);
       });
-      EXPECT_TRUE(make_argsort_judge(x, {order, direction})->reference() ==
+      EXPECT_TRUE(make_argsort_judge({"x", x}, {order, direction})->reference() ==
                   Array::of(Dtype::u32, indices));
       const Array sorted = Array::generate(dtype_, x.size(), [&](auto i) { return x[indices[i]]; });
-      EXPECT_EQ(make_sort_judge(x, {order, direction})->judge(sorted.view(), Ftz::off).mismatches,
-                0);
+      EXPECT_EQ(
+          make_sort_judge({"x", x}, {order, direction})->judge(sorted.view(), Ftz::off).mismatches,
+          0);
     }
   }
 }
@@ -98,12 +99,12 @@ TEST_P(References, CompareAsMpfrDoes) {
   for (const Order order : {Order::total, Order::ieee}) {
     std::map<std::string, Array> answers;
     for (const char* op : {"lt", "le", "gt", "ge", "eq", "ne"}) {
-      const Problem problem{.types = {dtype_}, .order = order, .n = x.size()};
-      answers[op] = operation_named(op).make_judge(problem, {x.view(), y.view()})->reference();
+      answers[op] = judge_for(ordered_problem(op, dtype_, order, x.size()), {x.view(), y.view()})
+                        ->reference();
     }
     for (std::size_t i = 0; i < x.size(); ++i) {
-      const Real a = Real::from_bits(format_, x.view()[i]);
-      const Real b = Real::from_bits(format_, y.view()[i]);
+      const Exact a = Exact::from_bits(format_, x.view()[i]);
+      const Exact b = Exact::from_bits(format_, y.view()[i]);
       const bool total = order == Order::total;
       const bool less = total ? precedes(x.view()[i], y.view()[i], order) : a < b;
       const bool greater = total ? precedes(y.view()[i], x.view()[i], order) : b < a;
@@ -133,7 +134,7 @@ TEST_P(References, FindTheExtremesAsMpfrDoes) {
     const std::uint64_t least =
         nan_wins ? greatest : *std::min_element(indices.begin(), indices.end(), before);
     for (const auto& [op, index] : {std::pair{"argmax", greatest}, {"argmin", least}}) {
-      ASSERT_TRUE(operation_named(op).make_judge({.order = order}, {x})->reference() ==
+      ASSERT_TRUE(judge_for(ordered_problem(op, dtype_, order, x.size()), {x})->reference() ==
                   Array::of(Dtype::u64, {index}));
     }
   }
@@ -146,13 +147,13 @@ TEST_P(References, CastAsMpfrDoes) {
     for (const Instance& instance : cast.corpus(kind)) {
       // The long ones hold every boundary, and for 16-bit types every value.
       if (instance.problem.n < 60'000) continue;
-      const ArrayView x = instance.x.view();
-      const Array reference = cast.make_judge(kind, {x})->reference();
+      const ArrayView x = instance.inputs[0].view();
+      const Array reference = judge_for(instance)->reference();
       for (std::size_t i = 0; i < x.size(); ++i) {
         // MPFR saturates at 64 bits, and gives 0 for NaN.
-        const std::int64_t whole = mpfr_get_sj(Real::from_bits(format_, x[i]).get(), MPFR_RNDZ);
-        ASSERT_EQ(integer_value(to, reference.view()[i]),
-                  std::clamp(whole, limits_of(to).lowest, limits_of(to).highest))
+        const std::int64_t whole = mpfr_get_sj(Exact::from_bits(format_, x[i]).get(), MPFR_RNDZ);
+        ASSERT_EQ(integer_value(limits_of(to), reference.view()[i]),
+                  std::clamp<__int128_t>(whole, limits_of(to).lowest, limits_of(to).highest))
             << element_text(x, i);
       }
     }

@@ -8,6 +8,8 @@
 #include "core/variant_registry.h"
 #include "validate/edges.h"
 #include "validate/numbers/random.h"
+#include "validate/operation.h"
+#include "validate/ops/orders.h"
 
 namespace ulpgate {
 
@@ -29,6 +31,24 @@ class EachFloat : public testing::TestWithParam<Dtype> {
 
 inline std::string dtype_label(const testing::TestParamInfo<Dtype>& info) {
   return name_of(info.param);
+}
+
+// Of an operation with one output. It keeps views of `inputs`.
+inline std::unique_ptr<Judge> judge_for(const Problem& problem, const Views& inputs) {
+  const Operation& operation = operation_named(problem.op);
+  Operands operands;
+  for (const Buffer& input : operation.inputs) {
+    operands.push_back({input.name, inputs.at(operands.size())});
+  }
+  return std::move(operation.make_judges(problem, operands).front());
+}
+
+inline std::unique_ptr<Judge> judge_for(const Instance& instance) {
+  return judge_for(instance.problem, views_of(instance.inputs));
+}
+
+inline Problem ordered_problem(const std::string& op, Dtype dtype, Order order, std::size_t n) {
+  return {op, {dtype}, operation_named(op).settings({number_of(order)}), "", n};
 }
 
 inline const Kernel& kernel_named(std::string_view op, std::string_view name, Types types) {

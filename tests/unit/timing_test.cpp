@@ -48,59 +48,75 @@ TEST(Statistics, InterpolatesQuantiles) {
   EXPECT_EQ(median({7}), 7);
 }
 
+// Variants named a, b, c and so on, in the order that they are first added.
 class Rivals {
  public:
-  const CaseResult* add(const std::vector<const char*>& times, bool conforms = true) {
-    CaseResult& result = results_.emplace_back();
-    for (const char* time : times) {
-      const Outcome outcome =
-          time == nullptr
-              ? Outcome::error("crashed")
-              : Outcome::from_cells({{"status", "pass"}, {"time_ns", time}, {"noise", "0.02"}});
-      result.rounds.push_back(&rows_.emplace_back(Row{0, 1, outcome, conforms}));
-    }
-    return all.emplace_back(&result);
+  // A null time is a crash, and "wrong" a mismatch.
+  void add(const std::vector<const char*>& times, bool conforms = true) {
+    const std::string& name = names_.emplace_back(1, static_cast<char>('a' + names_.size()));
+    kernels_.push_back({.op = "neg", .types = {}, .options = {.name = name}, .call = {}});
+    add_to_the_last(times, 100, conforms);
   }
 
-  std::vector<const CaseResult*> all;
+  void add_to_the_last(const std::vector<const char*>& times, std::size_t n, bool conforms = true) {
+    CaseResult& result = results_.emplace_back();
+    result.subject = &cases_.emplace_back(Case{{.op = "neg", .n = n}, &kernels_.back()});
+    for (const char* time : times) {
+      Cells cells{{"status", time == nullptr ? "error" : "mismatch"}};
+      if (time != nullptr && time != std::string("wrong")) {
+        cells = {{"status", "pass"}, {"time_ns", time}, {"noise", "0.02"}};
+      }
+      result.rounds.push_back(&rows_.emplace_back(Row{0, 1, Outcome::from_cells(cells), conforms}));
+    }
+  }
+
+  [[nodiscard]] Ranking ranking() const {
+    const Devices devices{{{DeviceId{}, DeviceInfo{}}}};
+    return Rankings(results_, devices).of(cases_.front());
+  }
 
  private:
+  std::deque<std::string> names_;
+  std::deque<Kernel> kernels_;
+  std::deque<Case> cases_;
   std::deque<Row> rows_;
-  std::deque<CaseResult> results_;
+  std::vector<CaseResult> results_;
 };
 
 TEST(Ranking, TiesWhatOverlapsWithTheFastest) {
   Rivals rivals;
   rivals.add({"105", "106", "107"});
-  const auto* best = rivals.add({"100", "101", "104"});
-  const auto* tied = rivals.add({"103", "108", "109"});
-  const Ranking ranking = rank(rivals.all);
-  EXPECT_EQ(ranking.best_ns, 101);
-  EXPECT_EQ(ranking.winners, (std::vector{best, tied}));
+  rivals.add({"100", "101", "104"});
+  rivals.add({"103", "108", "109"});
+  EXPECT_EQ(rivals.ranking().best_ns, 101);
+  EXPECT_EQ(rivals.ranking().winners, (Names{"b", "c"}));
 }
 
 TEST(Ranking, SeesPastOneBadRoundAmongMany) {
   Rivals rivals;
-  const auto* best = rivals.add({"100", "101", "102", "103", "104", "105", "300"});
+  rivals.add({"100", "101", "102", "103", "104", "105", "300"});
   rivals.add({"150", "151", "152", "153", "154", "155", "156"});
-  EXPECT_EQ(rank(rivals.all).winners, std::vector{best});
+  EXPECT_EQ(rivals.ranking().winners, Names{"a"});
 }
 
 TEST(Ranking, GoesByTheNoiseWithinASingleRound) {
   Rivals rivals;
-  const auto* best = rivals.add({"100"});
-  const auto* tied = rivals.add({"103"});
+  rivals.add({"100"});
+  rivals.add({"103"});
   rivals.add({"110"});
-  EXPECT_EQ(rank(rivals.all).winners, (std::vector{best, tied}));
+  EXPECT_EQ(rivals.ranking().winners, (Names{"a", "b"}));
 }
 
 TEST(Ranking, NeverCrownsWhatDoesNotConformOrOnceFailed) {
   Rivals rivals;
   rivals.add({"1", "1", "1"}, false);
   rivals.add({"2", nullptr, "2"});
-  EXPECT_FALSE(rank(rivals.all).best_ns);
-  const auto* honest = rivals.add({"50", "51", "52"});
-  EXPECT_EQ(rank(rivals.all).winners, std::vector{honest});
+  rivals.add({"3", "3", "3"});
+  rivals.add_to_the_last({"wrong"}, 200);
+  EXPECT_FALSE(rivals.ranking().best_ns);
+  rivals.add({"50", "51", "52"});
+  EXPECT_EQ(rivals.ranking().winners, Names{"d"});
+  EXPECT_EQ(rivals.ranking().barred, (Names{"a", "c"}));
 }
 
 }  // namespace

@@ -11,20 +11,22 @@ class TunedSorts : public EachFloat {
  protected:
   void expect_right(const std::string& name, const Array& x) {
     for (const char* op : {"sort", "argsort"}) {
+      const Operation& operation = operation_named(op);
+      const Order order = random_.below(2) == 0 ? Order::total : Order::numeric;
+      const Direction direction = random_.below(2) == 0 ? Direction::asc : Direction::desc;
       const Problem problem{op,
                             {dtype_},
-                            random_.below(2) == 0 ? Order::total : Order::numeric,
-                            random_.below(2) == 0 ? Direction::asc : Direction::desc,
+                            operation.settings({number_of(order), number_of(direction)}),
                             name,
                             x.size()};
-      const Task task(operation_named(op), {problem, x});
+      const Task task(operation, {problem, {x}});
       gate_.load(task);
       for (const char* variant : {"radix", "merge"}) {
         for (const int threads : {1, 5}) {
           gate_.select(kernel_named(op, variant, {dtype_}), {Ftz::on, threads});
           const Verdict verdict = gate_.attempt();
           EXPECT_FALSE(verdict.failed) << variant << " on " << threads << " threads, "
-                                       << name_of(problem) << ": " << verdict.failed->detail;
+                                       << name_of(problem) << ": " << verdict.failed->text();
         }
       }
     }

@@ -1,27 +1,10 @@
 #include "validate/gate/corpus.h"
 
-#include <algorithm>
-
-#include "core/text.h"
-
 namespace ulpgate {
-
-Problem kind_of(const Problem& problem) {
-  return {.op = problem.op, .types = problem.types, .order = problem.order};
-}
-
-std::string name_of_kind(const Problem& problem) {
-  std::vector words{problem.op, name_of(problem.types.dtype), name_of(problem.types.to),
-                    name_of(problem.order)};
-  std::erase(words, "");
-  return join(words, " ");
-}
 
 Corpus::Corpus(const Problem& kind) : kind_(kind) {
   const Operation& operation = operation_named(kind.op);
-  std::vector<Instance> instances = operation.corpus(kind);
-  std::stable_sort(instances.begin(), instances.end(),
-                   [](const Instance& a, const Instance& b) { return a.problem.n < b.problem.n; });
+  std::vector<Instance> instances = operation.edge_corpus(kind);
   tasks_.reserve(instances.size());
   for (Instance& instance : instances) tasks_.emplace_back(operation, std::move(instance));
 }
@@ -36,7 +19,8 @@ std::optional<CorpusFailure> Corpus::try_kernel(Gate& gate, const Kernel& kernel
     for (std::size_t i = 0; i < tasks_.size(); i += stride) {
       const Task& task = tasks_[i];
       if (!kernel.solves(task.problem())) continue;
-      gate.load(task, aligned ? Skew{} : Skew{1 + i % 7, i % 5, i % 4});
+      const Skew skew{{1 + i % 7, i % 4, i % 11, i % 13}, {i % 5, i % 17, i % 19, i % 8}};
+      gate.load(task, aligned ? Skew{} : skew);
       Verdict verdict = gate.attempt();
       if (verdict.failed) return CorpusFailure{std::move(*verdict.failed), &task, aligned};
     }

@@ -7,11 +7,6 @@
 
 namespace ulpgate {
 
-// The part of a problem that its corpus depends on: the operation, the types and the order.
-Problem kind_of(const Problem& problem);
-// cast f32 i32
-std::string name_of_kind(const Problem& problem);
-
 struct CorpusFailure {
   Failed failed;
   const Task* task;

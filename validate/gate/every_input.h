@@ -1,5 +1,5 @@
 // Numbers all the inputs of an element-wise operation, so that each can be tried. The number is
-// the bits of x, with those of y above them.
+// the bits of the operands, with the first lowest.
 #pragma once
 
 #include <optional>

@@ -5,24 +5,35 @@
 #include <algorithm>
 
 namespace ulpgate {
+namespace {
+
+// Messages call them the input, the second input, and so on.
+void keep_buffers(std::vector<GuardedBuffer>& buffers, std::size_t count, Device& device,
+                  const std::string& noun) {
+  constexpr std::array<const char*, detail::kMostBuffers> kPlaces{"", "second ", "third ",
+                                                                  "fourth "};
+  while (buffers.size() > count) buffers.pop_back();
+  while (buffers.size() < count) buffers.emplace_back(device, kPlaces.at(buffers.size()) + noun);
+}
+
+}  // namespace
 
 Gate::Gate(Device& device, std::function<void()> heartbeat)
-    : device_(&device),
-      heartbeat_(std::move(heartbeat)),
-      x_(device, "input"),
-      y_(device, "second input"),
-      out_(device, "output"),
-      scratch_(device, "scratch memory") {}
+    : device_(&device), heartbeat_(std::move(heartbeat)), scratch_(device, "scratch memory") {}
 
-void Gate::load(const Task& task, Skew skew) {
+void Gate::load(const Task& task, const Skew& skew) {
   task_ = &task;
-  x_.resize(task.x().bytes().size(), skew.x * size_of(task.x().dtype()));
-  x_.write(task.x().bytes());
-  if (has_y()) {
-    y_.resize(task.y().bytes().size(), skew.y * size_of(task.y().dtype()));
-    y_.write(task.y().bytes());
+  keep_buffers(inputs_, task.operands().size(), *device_, "input");
+  keep_buffers(outputs_, task.outputs().size(), *device_, "output");
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    const ArrayView values = task.operands()[i].values;
+    inputs_[i].resize(values.bytes().size(), skew.inputs[i] * size_of(values.dtype()));
+    inputs_[i].write(values.bytes());
   }
-  out_.resize(task.output_bytes(), skew.out * size_of(task.output_type()));
+  for (std::size_t i = 0; i < outputs_.size(); ++i) {
+    const Extent& output = task.outputs()[i];
+    outputs_[i].resize(output.bytes(), skew.outputs[i] * size_of(output.type));
+  }
 }
 
 void Gate::select(const Kernel& kernel, const Mode& mode) {
@@ -36,17 +47,20 @@ void Gate::select(const Kernel& kernel, const Mode& mode) {
 void Gate::poison() {
   // Renewing the guards must not wipe out what earlier calls did to them.
   if (has_unjudged_calls_) {
-    for (const GuardedBuffer* buffer : {&out_, &scratch_, &x_}) note(buffer->damage());
-    if (has_y()) note(y_.damage());
+    for (const GuardedBuffer& output : outputs_) note(output.damage());
+    note(scratch_.damage());
+    for (const GuardedBuffer& input : inputs_) note(input.damage());
   }
   has_unjudged_calls_ = false;
-  scratch_.resize(kernel_->scratch_bytes(task_->problem().n, mode_.threads));
+  scratch_.resize(kernel_->scratch_bytes(task_->problem(), mode_.threads));
   poison_ = ~poison_;
   // Different in each buffer, or copying one's guard over another's would pass.
-  out_.fill(poison_);
-  scratch_.fill(poison_ ^ std::byte{0x44});
-  x_.set_guards(poison_ ^ std::byte{0x11});
-  if (has_y()) y_.set_guards(poison_ ^ std::byte{0x22});
+  auto next_poison = [this, place = 0]() mutable {
+    return poison_ ^ static_cast<std::byte>(0x0b * place++);
+  };
+  for (GuardedBuffer& output : outputs_) output.fill(next_poison());
+  scratch_.fill(next_poison());
+  for (GuardedBuffer& input : inputs_) input.set_guards(next_poison());
 }
 
 Elapsed Gate::call(Pace pace) {
@@ -74,30 +88,41 @@ Verdict Gate::attempt() {
 
 Verdict Gate::verdict() {
   has_unjudged_calls_ = false;
-  const GuardedBuffer::Inspection written = out_.inspect();
-  note(written.damage);
+  Views written;
+  for (std::size_t i = 0; i < outputs_.size(); ++i) {
+    const GuardedBuffer::Inspection inspection = outputs_[i].inspect();
+    note(inspection.damage);
+    written.emplace_back(task_->outputs()[i].type, inspection.contents);
+  }
   note(scratch_.damage());
-  inspect_input(x_, task_->x(), 'x');
-  if (has_y()) inspect_input(y_, task_->y(), 'y');
+  for (std::size_t i = 0; i < inputs_.size(); ++i) inspect_input(inputs_[i], task_->operands()[i]);
 
-  const ArrayView out(task_->output_type(), written.contents);
-  Findings findings = task_->judge().judge(out, mode_.ftz);
+  Findings findings = task_->judge(written, mode_.ftz);
   if (!damage_ && findings.mismatches == 0) return {.passed = Passed(std::move(findings))};
 
-  std::string detail = damage_.value_or("");
-  if (findings.first) {
-    detail += (damage_ ? "; " : "") + describe_mismatch(findings, out);
-    if (holds_poison(out, findings.first->index)) detail += "; that element was never written";
+  Failed failed{findings, damage_.value_or("")};
+  if (const auto& first = findings.first) {
+    failed.counterexample = task_->wrong_element(findings);
+    failed.counterexample->unwritten =
+        outputs_[first->output].is_untouched(written[first->output].slice(first->index, 1).bytes());
   }
-  return {.failed = Failed{std::move(findings), std::move(detail), damage_.has_value()}};
+  return {.failed = std::move(failed)};
+}
+
+std::vector<Array> Gate::outputs() const {
+  std::vector<Array> arrays;
+  arrays.reserve(outputs_.size());
+  for (std::size_t i = 0; i < outputs_.size(); ++i) {
+    arrays.push_back(Array::copy_of({task_->outputs()[i].type, outputs_[i].inspect().contents}));
+  }
+  return arrays;
 }
 
 detail::Call Gate::call_on_buffers(const Mode& mode) const {
-  detail::Call call = task_->parameters();
-  call.x = x_.bytes();
-  if (has_y()) call.y = y_.bytes();
-  call.out = out_.bytes();
-  call.context.threads = mode.threads;
+  detail::Call call{.context = {.threads = mode.threads}};
+  for (std::size_t i = 0; i < inputs_.size(); ++i) call.inputs[i] = inputs_[i].bytes();
+  for (std::size_t i = 0; i < outputs_.size(); ++i) call.outputs[i] = outputs_[i].bytes();
+  std::copy(task_->arguments().begin(), task_->arguments().end(), call.parameters.begin());
   return call;
 }
 
@@ -110,20 +135,15 @@ void Gate::note_mode(bool held) {
   note("some of the work did not run in the floating-point mode of FTZ " + name_of(mode_.ftz));
 }
 
-void Gate::inspect_input(const GuardedBuffer& buffer, ArrayView before, char name) {
+void Gate::inspect_input(const GuardedBuffer& buffer, Operand before) {
   const GuardedBuffer::Inspection inspection = buffer.inspect();
   note(inspection.damage);
-  const ArrayView after(before.dtype(), inspection.contents);
-  if (same_bytes(before.bytes(), after.bytes())) return;
+  const ArrayView after(before.values.dtype(), inspection.contents);
+  if (same_bytes(before.values.bytes(), after.bytes())) return;
   std::size_t i = 0;
-  while (same_bytes(before.slice(i, 1).bytes(), after.slice(i, 1).bytes())) ++i;
-  note(fmt::format("changed its input: {} became {}", element_text(before, i, name),
-                   element_text(after, i, name)));
-}
-
-bool Gate::holds_poison(ArrayView output, std::size_t index) const {
-  const auto element = output.slice(index, 1).bytes();
-  return std::all_of(element.begin(), element.end(), [&](std::byte b) { return b == poison_; });
+  while (same_bytes(before.values.slice(i, 1).bytes(), after.slice(i, 1).bytes())) ++i;
+  note(fmt::format("changed its input: {} became {}", element_text(before, i),
+                   element_text({before.name, after}, i)));
 }
 
 }  // namespace ulpgate

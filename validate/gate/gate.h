@@ -12,11 +12,10 @@
 
 namespace ulpgate {
 
-// How many elements past an aligned address the inputs and the output start.
+// How many elements past an aligned address each buffer starts.
 struct Skew {
-  std::size_t x = 0;
-  std::size_t out = 0;
-  std::size_t y = 0;
+  std::array<std::size_t, detail::kMostBuffers> inputs{};
+  std::array<std::size_t, detail::kMostBuffers> outputs{};
 };
 
 class Gate {
@@ -25,16 +24,16 @@ class Gate {
   explicit Gate(
       Device& device, std::function<void()> heartbeat = [] {});
 
-  // Puts the task's input on the device. The task must outlive its use here.
-  void load(const Task& task, Skew skew = {});
+  // Puts the task's inputs on the device. The task must outlive its use here.
+  void load(const Task& task, const Skew& skew = {});
   // Chooses what `call` runs, and frees the scratch memory of the kernel before.
   void select(const Kernel& kernel, const Mode& mode);
 
-  // Overwrites the output and the scratch. Successive calls use different bytes, so that an
+  // Overwrites the outputs and the scratch. Successive calls use different bytes, so that an
   // unwritten element cannot be right by chance twice running.
   void poison();
   Elapsed call(Pace pace);
-  // Judges the output, and all that happened since `select`.
+  // Judges the outputs, and all that happened since `select`.
   Verdict verdict();
   // poison, call and verdict.
   Verdict attempt();
@@ -45,28 +44,25 @@ class Gate {
   // Runs a loop that is no kernel on the same buffers.
   Elapsed call_unjudged(const detail::ErasedKernel& loop, const Mode& mode, Pace pace);
 
-  [[nodiscard]] ArrayView output() const { return {task_->output_type(), out_.inspect().contents}; }
+  [[nodiscard]] std::vector<Array> outputs() const;
 
  private:
   [[nodiscard]] detail::Call call_on_buffers(const Mode& mode) const;
   void note(const std::optional<std::string>& damage);
   void note_mode(bool held);
-  void inspect_input(const GuardedBuffer& buffer, ArrayView before, char name);
-  [[nodiscard]] bool has_y() const { return task_->y().size() != 0; }
-  [[nodiscard]] bool holds_poison(ArrayView output, std::size_t index) const;
+  void inspect_input(const GuardedBuffer& buffer, Operand before);
 
   Device* device_;
   std::function<void()> heartbeat_;
-  GuardedBuffer x_;
-  GuardedBuffer y_;
-  GuardedBuffer out_;
+  std::vector<GuardedBuffer> inputs_;
+  std::vector<GuardedBuffer> outputs_;
   GuardedBuffer scratch_;
   const Task* task_ = nullptr;
   const Kernel* kernel_ = nullptr;
   Mode mode_;
   std::byte poison_{0x5a};
   bool has_unjudged_calls_ = false;
-  // The first thing that the selected kernel did wrong outside its output.
+  // The first thing that the selected kernel did wrong outside its outputs.
   std::optional<std::string> damage_;
 };
 

@@ -49,6 +49,10 @@ void GuardedBuffer::fill(std::byte value) {
   memory_->fill(begin_ - kGuardBytes, size_ + 2 * kGuardBytes, value);
 }
 
+bool GuardedBuffer::is_untouched(std::span<const std::byte> part) const {
+  return holds_only(part, guard_);
+}
+
 GuardedBuffer::Inspection GuardedBuffer::inspect() const {
   const auto all = memory_->read(begin_ - kGuardBytes, size_ + 2 * kGuardBytes);
   const auto before = damage_before(all.first(kGuardBytes));

@@ -35,6 +35,8 @@ class GuardedBuffer {
   // The guard zones too.
   void fill(std::byte value);
 
+  // Whether `part` of the contents still holds what `fill` put there.
+  [[nodiscard]] bool is_untouched(std::span<const std::byte> part) const;
   [[nodiscard]] Inspection inspect() const;
   [[nodiscard]] std::optional<std::string> damage() const;
 

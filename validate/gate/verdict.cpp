@@ -3,16 +3,24 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
-#include "validate/numbers/value_text.h"
+#include "validate/declaration.h"
 
 namespace ulpgate {
 
-std::string describe_mismatch(const Findings& findings, ArrayView output) {
-  const Counterexample& first = findings.first.value();
-  return fmt::format("index {}: got {}, expected {}; input {}; {} of {} wrong", first.index,
-                     value_text(part_of(output.dtype()), first.actual),
-                     value_text(part_of(output.dtype()), first.expected), first.input,
-                     with_commas(findings.mismatches), counted(output.size(), "element"));
+std::string WrongElement::output_prefix() const {
+  return output == kMainOutput ? "" : output + " ";
+}
+
+std::string WrongElement::text(std::string_view line_break) const {
+  return fmt::format("{}index {}: got {} ({}), expected {} ({}){}input {}; {} of {} wrong{}",
+                     output_prefix(), index, got, got_bits, expected, expected_bits, line_break,
+                     input, with_commas(wrong), counted(of, "element"),
+                     unwritten ? "; that element was never written" : "");
+}
+
+std::string Failed::text(std::string_view line_break) const {
+  if (!counterexample) return damage;
+  return damage + (damage.empty() ? "" : "; ") + counterexample->text(line_break);
 }
 
 }  // namespace ulpgate

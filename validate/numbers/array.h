@@ -6,22 +6,19 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <stdexcept>
 #include <vector>
 
-#include "ulpgate/types.h"
+#include "core/type_table.h"
 #include "validate/numbers/blocks.h"
 #include "validate/numbers/random.h"
 
 namespace ulpgate {
 
-constexpr bool is_complex(Dtype dtype) { return dtype == Dtype::c64 || dtype == Dtype::c128; }
-
-// A real type is its own only part.
-constexpr Dtype part_of(Dtype dtype) {
-  if (!is_complex(dtype)) return dtype;
-  return dtype == Dtype::c64 ? Dtype::f32 : Dtype::f64;
+// For a switch over the widths that fit a bit pattern.
+[[noreturn]] inline void refuse_width() {
+  throw std::logic_error("an element this wide is read through its parts");
 }
-constexpr std::size_t parts_in(Dtype dtype) { return is_complex(dtype) ? 2 : 1; }
 
 class ArrayView {
  public:
@@ -51,7 +48,8 @@ class ArrayView {
       case 1: return at<1>(i);
       case 2: return at<2>(i);
       case 4: return at<4>(i);
-      default: return at<8>(i);
+      case 8: return at<8>(i);
+      default: refuse_width();
     }
   }
 
@@ -110,6 +108,10 @@ struct Array {
   [[nodiscard]] ArrayView view() const { return {dtype, bytes}; }
   [[nodiscard]] std::size_t size() const { return view().size(); }
 
+  void append(ArrayView more) {
+    bytes.insert(bytes.end(), more.bytes().begin(), more.bytes().end());
+  }
+
   bool operator==(const Array&) const = default;
 
  private:
@@ -119,7 +121,8 @@ struct Array {
       case 1: return fill_as<std::uint8_t>(begin, end, element);
       case 2: return fill_as<std::uint16_t>(begin, end, element);
       case 4: return fill_as<std::uint32_t>(begin, end, element);
-      default: return fill_as<std::uint64_t>(begin, end, element);
+      case 8: return fill_as<std::uint64_t>(begin, end, element);
+      default: refuse_width();
     }
   }
 
@@ -133,6 +136,15 @@ struct Array {
     }
   }
 };
+
+using Views = std::vector<ArrayView>;
+
+inline Views views_of(const std::vector<Array>& arrays) {
+  Views views;
+  views.reserve(arrays.size());
+  for (const Array& array : arrays) views.push_back(array.view());
+  return views;
+}
 
 inline bool same_bytes(std::span<const std::byte> a, std::span<const std::byte> b) {
   return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size()) == 0);

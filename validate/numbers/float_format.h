@@ -1,12 +1,13 @@
-// IEEE 754 formats, on bit patterns and in integer arithmetic, so that no floating-point mode and
+// Float formats, on bit patterns and in integer arithmetic, so that no floating-point mode and
 // no conversion instruction has a say in a reference.
 #pragma once
 
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <stdexcept>
 
-#include "ulpgate/types.h"
+#include "core/type_table.h"
 
 namespace ulpgate {
 
@@ -30,41 +31,51 @@ constexpr std::uint64_t shift_right_to_nearest_even(std::uint64_t value, int cou
   return kept + static_cast<std::uint64_t>(dropped > half - kept % 2);
 }
 
-struct FloatFormat {
-  int exponent_bits;
-  int fraction_bits;
-
+struct FloatFormat : FloatLayout {
   [[nodiscard]] constexpr std::size_t width() const {
-    return static_cast<std::size_t>(1 + exponent_bits + fraction_bits) / 8;
+    return static_cast<std::size_t>(std::bit_width(all_bits()) + 7) / 8;
   }
-  [[nodiscard]] constexpr int max_exponent() const { return (1 << (exponent_bits - 1)) - 1; }
-  [[nodiscard]] constexpr int min_exponent() const { return 1 - max_exponent(); }
+  [[nodiscard]] constexpr int min_exponent() const { return 2 - (1 << (exponent_bits - 1)); }
+  [[nodiscard]] constexpr int max_exponent() const {
+    return static_cast<int>(largest() >> fraction_bits) + min_exponent() - 1;
+  }
   // The smallest subnormal is 2 to this power.
   [[nodiscard]] constexpr int tiny_exponent() const { return min_exponent() - fraction_bits; }
 
-  [[nodiscard]] constexpr std::uint64_t sign_bit() const {
-    return std::uint64_t{1} << (exponent_bits + fraction_bits);
+  [[nodiscard]] constexpr std::uint64_t magnitude_bits() const {
+    return (std::uint64_t{1} << (exponent_bits + fraction_bits)) - 1;
   }
-  [[nodiscard]] constexpr std::uint64_t all_bits() const { return sign_bit() | (sign_bit() - 1); }
+  [[nodiscard]] constexpr std::uint64_t sign_bit() const {
+    return has_sign ? magnitude_bits() + 1 : 0;
+  }
+  [[nodiscard]] constexpr std::uint64_t all_bits() const { return sign_bit() | magnitude_bits(); }
   [[nodiscard]] constexpr std::uint64_t smallest_normal() const {
     return std::uint64_t{1} << fraction_bits;
   }
-  [[nodiscard]] constexpr std::uint64_t infinity() const { return sign_bit() - smallest_normal(); }
+  [[nodiscard]] constexpr std::uint64_t largest() const {
+    if (nans == NanCodes::above_infinity) return magnitude_bits() - smallest_normal();
+    return magnitude_bits() - (nans == NanCodes::all_ones ? 1 : 0) - (has_infinities ? 1 : 0);
+  }
+  // Without infinities, what an overflow gives in their place: NaN, or else the largest value.
+  [[nodiscard]] constexpr std::uint64_t infinity() const {
+    return std::min(largest() + 1, magnitude_bits());
+  }
   [[nodiscard]] constexpr std::uint64_t quiet_nan() const {
-    return infinity() | smallest_normal() >> 1;
+    return nans == NanCodes::above_infinity ? infinity() | smallest_normal() >> 1
+                                            : magnitude_bits();
   }
 
   [[nodiscard]] constexpr std::uint64_t magnitude(std::uint64_t bits) const {
-    return bits & (sign_bit() - 1);
+    return bits & magnitude_bits();
   }
   [[nodiscard]] constexpr bool is_negative(std::uint64_t bits) const {
     return (bits & sign_bit()) != 0;
   }
   [[nodiscard]] constexpr bool is_nan(std::uint64_t bits) const {
-    return magnitude(bits) > infinity();
+    return magnitude(bits) > largest() + (has_infinities ? 1 : 0);
   }
   [[nodiscard]] constexpr bool is_finite(std::uint64_t bits) const {
-    return magnitude(bits) < infinity();
+    return magnitude(bits) <= largest();
   }
   [[nodiscard]] constexpr bool is_subnormal(std::uint64_t bits) const {
     return magnitude(bits) != 0 && magnitude(bits) < smallest_normal();
@@ -97,7 +108,7 @@ struct FloatFormat {
                                            : shift_right_to_nearest_even(value.significand, excess);
     // The hidden bit, and a carry out of the fraction, add to the exponent field.
     const auto binades = static_cast<std::uint64_t>(ulp_exponent - tiny_exponent());
-    return sign | ((binades << fraction_bits) + ulps);
+    return sign | std::min((binades << fraction_bits) + ulps, infinity());
   }
 
   // Rounds once. A NaN keeps only its sign.
@@ -113,33 +124,28 @@ struct FloatFormat {
   [[nodiscard]] double to_double(std::uint64_t bits) const;
 };
 
-inline constexpr FloatFormat kF16{5, 10};
-inline constexpr FloatFormat kBf16{8, 7};
-inline constexpr FloatFormat kF32{8, 23};
-inline constexpr FloatFormat kF64{11, 52};
-
-constexpr bool is_float(Dtype dtype) {
-  return dtype == Dtype::f16 || dtype == Dtype::bf16 || dtype == Dtype::f32 || dtype == Dtype::f64;
-}
-
 constexpr FloatFormat format_of(Dtype dtype) {
-  switch (dtype) {
-    case Dtype::f16: return kF16;
-    case Dtype::bf16: return kBf16;
-    case Dtype::f32: return kF32;
-    default: return kF64;
-  }
+  if (!is_float(dtype)) throw std::logic_error("only a real type has a float format");
+  return {info_of(dtype).layout};
 }
+
+inline constexpr FloatFormat kF16 = format_of(Dtype::f16);
+inline constexpr FloatFormat kBf16 = format_of(Dtype::bf16);
+inline constexpr FloatFormat kF32 = format_of(Dtype::f32);
+inline constexpr FloatFormat kF64 = format_of(Dtype::f64);
 
 // Calls `use` with the format of a float type as a constant, which makes a reference several times
 // as fast. The exhaustive checks need that.
-template <class Use>
-auto with_format_of(Dtype dtype, const Use& use) {
-  switch (dtype) {
-    case Dtype::f16: return use.template operator()<kF16>();
-    case Dtype::bf16: return use.template operator()<kBf16>();
-    case Dtype::f32: return use.template operator()<kF32>();
-    default: return use.template operator()<kF64>();
+template <std::size_t kRow = 0, class Use>
+auto with_format_of(Dtype dtype, const Use& use) -> decltype(use.template operator()<kF32>()) {
+  if constexpr (kRow == kTypeTable.size()) {
+    throw std::logic_error("only a real type has a float format");
+  } else {
+    constexpr Dtype kType = kTypeTable[kRow].dtype;
+    if constexpr (is_float(kType)) {
+      if (dtype == kType) return use.template operator()<format_of(kType)>();
+    }
+    return with_format_of<kRow + 1>(dtype, use);
   }
 }
 

@@ -1,34 +1,32 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
+#include <stdexcept>
 
-#include "ulpgate/types.h"
+#include "core/type_table.h"
 
 namespace ulpgate {
 
 struct IntegerLimits {
-  std::int64_t lowest;
-  std::int64_t highest;
+  __int128_t lowest;
+  __int128_t highest;
+
+  [[nodiscard]] constexpr bool hold(__int128_t value) const {
+    return lowest <= value && value <= highest;
+  }
 };
 
-template <class T>
-inline constexpr IntegerLimits kLimitsOf{std::numeric_limits<T>::min(),
-                                         std::numeric_limits<T>::max()};
+constexpr bool is_integer(Dtype dtype) { return !is_float(part_of(dtype)); }
 
 constexpr IntegerLimits limits_of(Dtype dtype) {
-  switch (dtype) {
-    case Dtype::u8: return kLimitsOf<std::uint8_t>;
-    case Dtype::i32: return kLimitsOf<std::int32_t>;
-    case Dtype::u32: return kLimitsOf<std::uint32_t>;
-    // It holds only indices.
-    case Dtype::u64: return {0, kLimitsOf<std::int64_t>.highest};
-    default: return kLimitsOf<std::int64_t>;
-  }
+  if (!is_integer(dtype)) throw std::logic_error("only an integer type has limits");
+  const __int128_t count = __int128_t{1} << info_of(dtype).bits;
+  const __int128_t lowest = info_of(dtype).kind == NumberKind::signed_integer ? -count / 2 : 0;
+  return {lowest, lowest + count - 1};
 }
 
-constexpr std::int64_t integer_value(Dtype dtype, std::uint64_t bits) {
-  return dtype == Dtype::i32 ? static_cast<std::int32_t>(bits) : static_cast<std::int64_t>(bits);
+constexpr __int128_t integer_value(IntegerLimits limits, std::uint64_t bits) {
+  return ((bits - limits.lowest) & (limits.highest - limits.lowest)) + limits.lowest;
 }
 
 }  // namespace ulpgate

@@ -55,13 +55,12 @@ std::string text_of_parts(ArrayView values, std::size_t index,
 }  // namespace
 
 std::string decimal_text(Dtype dtype, std::uint64_t bits) {
-  if (dtype == Dtype::u64) return std::to_string(bits);
   return is_float(dtype) ? shortest_decimal(dtype, bits)
-                         : std::to_string(integer_value(dtype, bits));
+                         : fmt::format("{}", integer_value(limits_of(dtype), bits));
 }
 
 std::string bits_text(Dtype dtype, std::uint64_t bits) {
-  return fmt::format("0x{:0{}x}", bits, 2 * size_of(dtype));
+  return fmt::format("0x{:0{}x}", bits, (info_of(dtype).bits + 3) / 4);
 }
 
 std::string value_text(Dtype dtype, std::uint64_t bits) {

@@ -13,18 +13,19 @@
 namespace ulpgate {
 namespace {
 
-constexpr std::int64_t reference_cast(FloatFormat format, std::uint64_t bits,
-                                      IntegerLimits limits) {
+constexpr std::uint64_t reference_cast(FloatFormat format, std::uint64_t bits,
+                                       IntegerLimits limits) {
   if (format.is_nan(bits)) return 0;
   const Unpacked x = format.unpack(bits);
   const int whole_bits = x.exponent + 64 - std::countl_zero(x.significand);
-  if (!format.is_finite(bits) || whole_bits > 63) {
-    return x.negative ? limits.lowest : limits.highest;
+  if (!format.is_finite(bits) || whole_bits > 64) {
+    return static_cast<std::uint64_t>(x.negative ? limits.lowest : limits.highest);
   }
   if (whole_bits <= 0) return 0;
-  const auto whole = static_cast<std::int64_t>(x.exponent >= 0 ? x.significand << x.exponent
-                                                               : x.significand >> -x.exponent);
-  return std::clamp(x.negative ? -whole : whole, limits.lowest, limits.highest);
+  const std::uint64_t whole =
+      x.exponent >= 0 ? x.significand << x.exponent : x.significand >> -x.exponent;
+  return x.negative ? -std::min(whole, static_cast<std::uint64_t>(-limits.lowest))
+                    : std::min(whole, static_cast<std::uint64_t>(limits.highest));
 }
 
 // Within the range of `to`, and of f16.
@@ -56,52 +57,48 @@ std::vector<std::uint64_t> boundaries_of_cast(FloatFormat format) {
   return values;
 }
 
-constexpr Types kUsual{Dtype::f32, Dtype::i32};
+constexpr Types kUsualCast{Dtype::f32, Dtype::i32};
 
 class CastOperation final : public ElementwiseOperation {
  public:
-  CastOperation() : ElementwiseOperation(Cast{}) {}
-
-  [[nodiscard]] Axes axes() const override {
-    Axes axes = ElementwiseOperation::axes();
-    axes.input.all = {"normal", "nan1", "nan50", "bits"};
-    return axes;
+  CastOperation() : ElementwiseOperation(declare<Cast>()) {
+    families = {"normal", "nan1", "nan50", "bits"};
   }
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems;
     for (const char* input : {"normal", "nan50", "bits"})
-      problems.push_back(entry(kUsual, input, 20));
+      problems.push_back(entry(kUsualCast, input, 20));
     if (preset == Preset::quick) return problems;
 
-    problems.push_back(entry(kUsual, "nan1", 20));
-    for (const Types types : axes().types) {
-      for (const char* input : {"normal", "nan50"}) add_once(problems, entry(types, input, 20));
+    problems.push_back(entry(kUsualCast, "nan1", 20));
+    for (const Types each : types) {
+      for (const char* input : {"normal", "nan50"}) add_once(problems, entry(each, input, 20));
     }
     for (const int log2_n : {10, 14, 16, 22, 24})
-      problems.push_back(entry(kUsual, "normal", log2_n));
-    problems.push_back(entry(kUsual, "nan50", 24));
+      problems.push_back(entry(kUsualCast, "normal", log2_n));
+    problems.push_back(entry(kUsualCast, "nan50", 24));
     return problems;
   }
 
   [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
-    if (preset == Preset::quick) return {entry(kUsual, "nan50", 28)};
-    return {entry(kUsual, "normal", 26),
-            entry(kUsual, "normal", 28),
-            entry(kUsual, "nan50", 28),
+    if (preset == Preset::quick) return {entry(kUsualCast, "nan50", 28)};
+    return {entry(kUsualCast, "normal", 26),
+            entry(kUsualCast, "normal", 28),
+            entry(kUsualCast, "nan50", 28),
             entry({Dtype::f16, Dtype::i32}, "nan50", 28),
             entry({Dtype::bf16, Dtype::u8}, "nan50", 28),
             entry({Dtype::f64, Dtype::i64}, "nan50", 28)};
   }
 
-  [[nodiscard]] Array generate(const Problem& problem) const override {
+  [[nodiscard]] Array generate(const Problem& problem, std::size_t /*input*/) const override {
     const Dtype dtype = problem.types.dtype;
     if (problem.input == "bits") {
       return Array::draw(dtype, problem.n, problem.seed,
                          [](Random& random) { return random.bits(); });
     }
     const FloatFormat format = format_of(dtype);
-    const Dtype to = output_type(problem);
+    const Dtype to = problem.types.to.value();
     const std::uint64_t nan_percent =
         problem.input == "normal" ? 0 : std::stoul(problem.input.substr(3));
     return Array::draw(dtype, problem.n, problem.seed, [&](Random& random) {
@@ -112,7 +109,7 @@ class CastOperation final : public ElementwiseOperation {
 
   [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override {
     const Dtype dtype = kind.types.dtype;
-    const Dtype to = output_type(kind);
+    const Dtype to = kind.types.to.value();
     const FloatFormat format = format_of(dtype);
     Random random(kCorpusSeed);
     std::vector<Array> arrays = specials_in_every_position(
@@ -133,20 +130,20 @@ class CastOperation final : public ElementwiseOperation {
     return instances_of(kind, std::move(arrays));
   }
 
-  [[nodiscard]] std::unique_ptr<Judge> make_judge(const Problem& problem,
-                                                  Operands operands) const override {
-    const ArrayView x = operands.x;
-    const Dtype to = output_type(problem);
-    return make_exact_judge(
+  [[nodiscard]] Judges make_judges(const Problem& problem,
+                                   const Operands& operands) const override {
+    const ArrayView x = operands.front().values;
+    const Dtype to = problem.types.to.value();
+    return judges(make_exact_judge(
         operands, with_format_of(x.dtype(), [&]<FloatFormat kFormat> {
           return Array::tabulate(to, x.size(), [x, limits = limits_of(to)](std::size_t i) {
             return reference_cast(kFormat, x.at<kFormat.width()>(i), limits);
           });
-        }));
+        })));
   }
 };
 
-const OperationRegistration registration{60, std::make_unique<CastOperation>()};
+const OperationRegistration cast_operation{60, std::make_unique<CastOperation>()};
 
 }  // namespace
 }  // namespace ulpgate

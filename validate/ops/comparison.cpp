@@ -2,7 +2,7 @@
 #include "core/text.h"
 #include "validate/numbers/rank.h"
 #include "validate/ops/elementwise.h"
-#include "validate/ops/operand_pairs.h"
+#include "validate/ops/orders.h"
 
 namespace ulpgate {
 namespace {
@@ -27,55 +27,43 @@ constexpr bool reference_comparison(FloatFormat format, std::uint64_t x, std::ui
 class ComparisonOperation final : public ElementwiseOperation {
  public:
   // `dtype` and `order` make its entry in `quick`.
-  template <class Signature>
-  ComparisonOperation(Signature signature, TruthTable table, Dtype dtype, Order order)
-      : ElementwiseOperation(signature, 2),
-        table_(table),
-        quick_(entry({dtype}, "bits", 16, order)) {}
-
-  [[nodiscard]] Axes axes() const override {
-    Axes axes = ElementwiseOperation::axes();
-    axes.order = {{Order::total, Order::ieee}, {Order::total, Order::ieee}};
-    return axes;
+  ComparisonOperation(Declaration declaration, TruthTable table, Dtype dtype, Order order)
+      : ElementwiseOperation(std::move(declaration)), table_(table) {
+    outputs.front().type = Dtype::u8;
+    parameters = {order_parameter(Order::ieee)};
+    quick_ = entry({dtype}, "bits", 16, {number_of(order)});
   }
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems{quick_};
     if (preset == Preset::quick) return problems;
-    const Axes all = axes();
-    for (const Types types : all.types) {
-      for (const Order order : all.order.all) add_once(problems, entry(types, "normal", 16, order));
+    for (const Types each : types) {
+      for (const double order : parameters.front().values) {
+        add_once(problems, entry(each, "normal", 16, {order}));
+      }
     }
-    problems.push_back(entry({Dtype::f32}, "subnormal", 16, Order::ieee));
+    problems.push_back(entry({Dtype::f32}, "subnormal", 16, {number_of(Order::ieee)}));
     return problems;
   }
 
   [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
     if (preset == Preset::quick) return {};
-    return {entry(quick_.types, "normal", 26, quick_.order)};
+    return {entry(quick_.types, "normal", 26, arguments(quick_))};
   }
 
-  [[nodiscard]] Dtype output_type(const Problem& /*problem*/) const override { return Dtype::u8; }
-
-  [[nodiscard]] detail::Call parameters(const Problem& problem) const override {
-    return {.ordering = {problem.order.value()}};
-  }
-
-  [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override {
-    return corpus_of_pairs(kind);
-  }
-
-  [[nodiscard]] std::unique_ptr<Judge> make_judge(const Problem& problem,
-                                                  Operands operands) const override {
-    return make_exact_judge(
+  [[nodiscard]] Judges make_judges(const Problem& problem,
+                                   const Operands& operands) const override {
+    const ArrayView x = operands[0].values;
+    const ArrayView y = operands[1].values;
+    return judges(make_exact_judge(
         operands, with_format_of(problem.types.dtype, [&]<FloatFormat kFormat> {
-          return Array::tabulate(
-              Dtype::u8, problem.n,
-              [operands, order = problem.order.value(), table = table_](std::size_t i) {
-                return reference_comparison(kFormat, operands.x.at<kFormat.width()>(i),
-                                            operands.y.at<kFormat.width()>(i), order, table);
-              });
-        }));
+          return Array::tabulate(Dtype::u8, problem.n,
+                                 [x, y, order = order_of(problem), table = table_](std::size_t i) {
+                                   return reference_comparison(kFormat, x.at<kFormat.width()>(i),
+                                                               y.at<kFormat.width()>(i), order,
+                                                               table);
+                                 });
+        })));
   }
 
  private:
@@ -85,10 +73,10 @@ class ComparisonOperation final : public ElementwiseOperation {
 
 template <class Signature>
 OperationRegistration comparison(TruthTable table, Dtype dtype, Order order) {
-  return {100, std::make_unique<ComparisonOperation>(Signature{}, table, dtype, order)};
+  return {100, std::make_unique<ComparisonOperation>(declare<Signature>(2), table, dtype, order)};
 }
 
-[[maybe_unused]] const std::array registrations{
+[[maybe_unused]] const std::array comparison_operations{
     comparison<Lt>({.less = true}, Dtype::f32, Order::total),
     comparison<Le>({.less = true, .equal = true}, Dtype::f16, Order::ieee),
     comparison<Gt>({.greater = true}, Dtype::bf16, Order::total),

@@ -102,8 +102,7 @@ class Source {
     const IntegerLimits limits = limits_of(dtype_);
     const __int128_t whole = value.significand << value.exponent;
     for (const __int128_t near : {whole - 1, whole, whole + 1, 1 - whole, -whole, -whole - 1}) {
-      if (near >= limits.lowest && near <= limits.highest)
-        values.push_back(static_cast<std::uint64_t>(near));
+      if (limits.hold(near)) values.push_back(static_cast<std::uint64_t>(near));
     }
   }
 

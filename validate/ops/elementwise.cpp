@@ -1,6 +1,6 @@
 #include "validate/ops/elementwise.h"
 
-#include "validate/numbers/float_format.h"
+#include "validate/ops/operand_corpus.h"
 #include "validate/ops/ordering_inputs.h"
 
 namespace ulpgate {
@@ -9,22 +9,22 @@ namespace {
 class ExactJudge final : public Judge {
  public:
   ExactJudge(Operands operands, Array expected, AllowsFlushed allows_flushed)
-      : operands_(operands),
+      : operands_(std::move(operands)),
         expected_(std::move(expected)),
         allows_flushed_(std::move(allows_flushed)) {}
 
   [[nodiscard]] Findings judge(ArrayView output, Ftz ftz) const override {
     const ArrayView actual = output.parts();
     const ArrayView expected = expected_.view().parts();
-    const bool floats = is_float(expected.dtype());
-    const FloatFormat format = format_of(expected.dtype());
+    std::optional<FloatFormat> format;
+    if (is_float(expected.dtype())) format = format_of(expected.dtype());
     const int log2_parts = is_complex(output.dtype()) ? 1 : 0;
     Findings findings;
     if (allows_flushed_) findings.flushed = 0;
     std::size_t last_wrong = output.size();
     for_each_difference(actual, expected, [&](std::size_t part) {
       const std::size_t i = part >> log2_parts;
-      if (floats && format.is_nan(actual[part]) && format.is_nan(expected[part])) return;
+      if (format && format->is_nan(actual[part]) && format->is_nan(expected[part])) return;
       if (ftz == Ftz::on && allows_flushed_ && allows_flushed_(i, actual[part])) {
         ++*findings.flushed;
       } else if (std::exchange(last_wrong, i) != i) {
@@ -52,29 +52,39 @@ class ExactJudge final : public Judge {
 
 }  // namespace
 
-Axes ElementwiseOperation::axes() const {
-  return {.types = types_,
-          .input = {{"normal", "bits", "subnormal"}, {"normal"}},
-          .operands = operands_,
+Declaration declare_elementwise(std::string_view name, std::vector<Types> types,
+                                std::size_t operands) {
+  std::vector<Buffer> inputs{{"x"}, {"y"}, {"z"}};
+  inputs.resize(operands);
+  return {.name = std::string(name),
+          .types = std::move(types),
+          .inputs = inputs,
+          .families = {"normal", "bits", "subnormal"},
           .elementwise = true};
 }
 
-Array ElementwiseOperation::generate(const Problem& problem) const {
+Array ElementwiseOperation::generate(const Problem& problem, std::size_t /*input*/) const {
   return generate_ordering_input(problem.input, problem.types.dtype, problem.n, problem.seed);
+}
+
+std::vector<Instance> ElementwiseOperation::corpus(const Problem& kind) const {
+  return corpus_of_operands(kind, inputs.size());
 }
 
 std::vector<Instance> instances_of(const Problem& kind, std::vector<Array> arrays) {
   std::vector<Instance> instances;
   for (Array& x : arrays) {
-    Instance& added = instances.emplace_back(Instance{kind, std::move(x)});
-    added.problem.n = added.x.size();
+    Instance& added = instances.emplace_back(Instance{kind});
+    added.problem.n = x.size();
+    added.inputs.push_back(std::move(x));
   }
   return instances;
 }
 
 std::unique_ptr<Judge> make_exact_judge(Operands operands, Array expected,
                                         AllowsFlushed allows_flushed) {
-  return std::make_unique<ExactJudge>(operands, std::move(expected), std::move(allows_flushed));
+  return std::make_unique<ExactJudge>(std::move(operands), std::move(expected),
+                                      std::move(allows_flushed));
 }
 
 }  // namespace ulpgate

@@ -3,46 +3,53 @@
 
 #include <functional>
 
+#include "validate/numbers/float_format.h"
 #include "validate/operation.h"
 
 namespace ulpgate {
 
+// With operands named x, y and z.
+Declaration declare_elementwise(std::string_view name, std::vector<Types> types,
+                                std::size_t operands);
+
+template <class Signature>
+Declaration declare(std::size_t operands = 1) {
+  return declare_elementwise(Signature::name, types_of(typename Signature::Forms{}), operands);
+}
+
 class ElementwiseOperation : public Operation {
  public:
-  template <class Signature>
-  explicit ElementwiseOperation(Signature /*signature*/, std::size_t operands = 1)
-      : name_(Signature::name),
-        types_(types_of(typename Signature::Forms{})),
-        operands_(operands) {}
+  using Operation::Operation;
 
-  [[nodiscard]] std::string name() const final { return name_; }
-  [[nodiscard]] Axes axes() const override;
-  [[nodiscard]] Dtype output_type(const Problem& problem) const override {
-    return problem.types.to.value_or(problem.types.dtype);
-  }
-  [[nodiscard]] std::uint64_t working_bytes(const Problem& problem) const override {
-    return output_bytes(problem);
-  }
-  // For a float type: the families that it shares with the sorts.
-  [[nodiscard]] Array generate(const Problem& problem) const override;
-
- protected:
-  // An entry of a preset.
-  [[nodiscard]] Problem entry(Types types, const std::string& input, int log2_n,
-                              std::optional<Order> order = {}) const {
-    return {name_, types, order, {}, input, std::uint64_t{1} << log2_n};
-  }
-
- private:
-  std::string name_;
-  std::vector<Types> types_;
-  std::size_t operands_;
+  // For float types: the families that they share with the sorts, and the corpus for as many
+  // operands as there are.
+  [[nodiscard]] Array generate(const Problem& problem, std::size_t input) const override;
+  [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override;
 };
 
 std::vector<Instance> instances_of(const Problem& kind, std::vector<Array> arrays);
 
 // Whether `actual` is an answer for element `index` once FTZ has had its say.
 using AllowsFlushed = std::function<bool(std::size_t index, std::uint64_t actual)>;
+
+// With FTZ on, each subnormal operand may be read as a zero of its sign. Whether `allows` holds for
+// the elements at `index` in some such reading, which it is given as an array of their bits.
+template <class Allows>
+bool in_some_reading(const Operands& operands, std::size_t index, const Allows& allows) {
+  const FloatFormat format = format_of(operands.front().values.dtype());
+  std::array<std::uint64_t, detail::kMostBuffers> read{};
+  for (unsigned flushed = 1U << operands.size(); flushed-- > 0;) {
+    bool is_a_reading = true;
+    for (std::size_t k = 0; k < operands.size(); ++k) {
+      read[k] = operands[k].values[index];
+      if ((flushed >> k & 1) == 0) continue;
+      is_a_reading &= format.is_subnormal(read[k]);
+      read[k] &= format.sign_bit();
+    }
+    if (is_a_reading && allows(read)) return true;
+  }
+  return false;
+}
 
 // Accepts the bits expected, any NaN for a NaN, and with FTZ on whatever `allows_flushed` does.
 std::unique_ptr<Judge> make_exact_judge(Operands operands, Array expected,

@@ -5,6 +5,7 @@
 #include "validate/numbers/rank.h"
 #include "validate/ops/elementwise.h"
 #include "validate/ops/ordering_inputs.h"
+#include "validate/ops/orders.h"
 
 namespace ulpgate {
 namespace {
@@ -26,20 +27,21 @@ std::size_t first_extreme(ArrayView x, Ordering ordering) {
 
 class ExtremeJudge final : public Judge {
  public:
-  ExtremeJudge(ArrayView x, Ordering ordering)
-      : x_(x), index_(Array::of(Dtype::u64, {first_extreme(x, ordering)})) {}
+  ExtremeJudge(Operand x, Ordering ordering)
+      : x_(x), index_(Array::of(Dtype::u64, {first_extreme(x.values, ordering)})) {}
 
   [[nodiscard]] Findings judge(ArrayView output, Ftz /*ftz*/) const override {
     return compare_exactly(output, index_.view(), [&](std::size_t) {
       const std::string expected = element_text(x_, index_.view()[0]);
-      return output[0] < x_.size() ? element_text(x_, output[0]) + ", " + expected : expected;
+      return output[0] < x_.values.size() ? element_text(x_, output[0]) + ", " + expected
+                                          : expected;
     });
   }
 
   [[nodiscard]] Array reference() const override { return index_; }
 
  private:
-  ArrayView x_;
+  Operand x_;
   Array index_;
 };
 
@@ -74,55 +76,45 @@ void add_late_rivals(Dtype dtype, Direction direction, std::vector<Array>& array
 
 class ExtremeOperation final : public Operation {
  public:
-  ExtremeOperation(std::string_view name, Direction direction)
-      : name_(name), direction_(direction) {}
-
-  [[nodiscard]] std::string name() const override { return name_; }
-
-  [[nodiscard]] Axes axes() const override {
-    return {.order = {{Order::total, Order::numeric}, {Order::total, Order::numeric}},
-            .input = {ordering_families(), {"normal"}}};
-  }
+  ExtremeOperation(std::string_view op, Direction direction)
+      : Operation({.name = std::string(op),
+                   .outputs = {{kMainOutput, Dtype::u64,
+                                [](const Problem&) { return std::uint64_t{1}; }}},
+                   .parameters = {order_parameter(Order::numeric)},
+                   .families = ordering_families()}),
+        direction_(direction) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems{direction_ == Direction::asc
-                                      ? entry(Dtype::f32, Order::numeric, "normal", 16)
-                                      : entry(Dtype::bf16, Order::total, "subnormal", 16)};
+                                      ? ordered(Dtype::f32, Order::numeric, "normal", 16)
+                                      : ordered(Dtype::bf16, Order::total, "subnormal", 16)};
     if (preset == Preset::quick) return problems;
-    const Axes all = axes();
-    for (const Types types : all.types) {
-      for (const Order order : all.order.all)
-        add_once(problems, entry(types.dtype, order, "normal", 16));
+    for (const Types each : types) {
+      for (const Order order : {Order::total, Order::numeric})
+        add_once(problems, ordered(each.dtype, order, "normal", 16));
     }
-    problems.push_back(entry(Dtype::f32, Order::numeric, "subnormal", 16));
-    problems.push_back(entry(Dtype::f32, Order::numeric, "normal", 24));
+    problems.push_back(ordered(Dtype::f32, Order::numeric, "subnormal", 16));
+    problems.push_back(ordered(Dtype::f32, Order::numeric, "normal", 24));
     return problems;
   }
 
   [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
     if (preset == Preset::quick) return {};
-    return {entry(Dtype::f32, Order::numeric, "normal", 28)};
+    return {ordered(Dtype::f32, Order::numeric, "normal", 28)};
   }
 
   void settle(Problem& problem) const override {
     if (problem.n == 0)
-      throw UsageError("{} needs at least one element, and its input is empty", name_);
+      throw UsageError("{} needs at least one element, and its input is empty", name);
   }
-
-  [[nodiscard]] Dtype output_type(const Problem& /*problem*/) const override { return Dtype::u64; }
-  [[nodiscard]] std::uint64_t output_length(const Problem& /*problem*/) const override { return 1; }
 
   // What sorting takes, for the families `sorted` and `reversed`.
   [[nodiscard]] std::uint64_t working_bytes(const Problem& problem) const override {
     const bool sorts = problem.input == "sorted" || problem.input == "reversed";
-    return sorts ? 16 * problem.n + input_bytes(problem) : 0;
+    return sorts ? 16 * problem.n + bytes_of(inputs_of(problem)) : 0;
   }
 
-  [[nodiscard]] detail::Call parameters(const Problem& problem) const override {
-    return {.ordering = {problem.order.value()}};
-  }
-
-  [[nodiscard]] Array generate(const Problem& problem) const override {
+  [[nodiscard]] Array generate(const Problem& problem, std::size_t /*input*/) const override {
     return generate_ordering_input(problem.input, problem.types.dtype, problem.n, problem.seed);
   }
 
@@ -133,18 +125,18 @@ class ExtremeOperation final : public Operation {
     return instances_of(kind, std::move(arrays));
   }
 
-  [[nodiscard]] std::unique_ptr<Judge> make_judge(const Problem& problem,
-                                                  Operands operands) const override {
-    return std::make_unique<ExtremeJudge>(operands.x, Ordering{problem.order.value(), direction_});
+  [[nodiscard]] Judges make_judges(const Problem& problem,
+                                   const Operands& operands) const override {
+    return judges(
+        std::make_unique<ExtremeJudge>(operands.front(), Ordering{order_of(problem), direction_}));
   }
 
  private:
-  [[nodiscard]] Problem entry(Dtype dtype, Order order, const std::string& input,
-                              int log2_n) const {
-    return {name_, {dtype}, order, {}, input, std::uint64_t{1} << log2_n};
+  [[nodiscard]] Problem ordered(Dtype dtype, Order order, const std::string& input,
+                                int log2_n) const {
+    return entry({dtype}, input, log2_n, {number_of(order)});
   }
 
-  std::string name_;
   Direction direction_;
 };
 

@@ -4,8 +4,8 @@
 
 #include "core/text.h"
 #include "validate/numbers/float_format.h"
+#include "validate/ops/bounded_judge.h"
 #include "validate/ops/elementwise.h"
-#include "validate/ops/operand_pairs.h"
 
 namespace ulpgate {
 namespace {
@@ -33,52 +33,58 @@ double tail_of(double x, double y) {
   return gap > 600 ? kFaintest : std::log1p(std::exp(-gap));
 }
 
-class LogaddexpJudge final : public Judge {
+class LogaddexpIntervals {
  public:
-  explicit LogaddexpJudge(Operands operands)
+  static constexpr bool kFlushesAreErrors = false;
+
+  explicit LogaddexpIntervals(const Operands& operands)
       : operands_(operands),
-        format_(format_of(operands.x.dtype())),
-        values_(values_of(operands.x.dtype())),
-        tails_(operands.x.size()) {
+        x_(operands[0].values),
+        y_(operands[1].values),
+        format_(format_of(x_.dtype())),
+        values_(values_of(x_.dtype())),
+        tails_(x_.size()) {
     for_each_block(tails_.size(), [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) {
-        tails_[i] = tail_of(values_[operands.x[i]], values_[operands.y[i]]);
-      }
+      for (std::size_t i = begin; i < end; ++i) tails_[i] = tail_of(values_[x_[i]], values_[y_[i]]);
     });
   }
 
-  [[nodiscard]] Findings judge(ArrayView output, Ftz ftz) const override {
-    Findings findings{.max_err_ulp = 0, .flushed = 0};
-    for (std::size_t i = 0; i < tails_.size(); ++i) {
-      const double actual = values_[output[i]];
-      if (is_right(actual, greater(i), tails_[i], *findings.max_err_ulp)) continue;
-      // Elsewhere the tolerance is far wider than what a flush can change.
-      if (ftz == Ftz::on && actual == 0 && tails_[i] == 0 && format_.is_subnormal(nearest(i))) {
-        ++*findings.flushed;
-        continue;
-      }
-      findings.add_mismatch(i, [&] {
-        return Counterexample{i, output[i], nearest(i), operands_text(operands_, i)};
-      });
-    }
-    return findings;
+  // The error is in tolerances.
+  [[nodiscard]] Measure measure(std::size_t i, std::uint64_t bits) const {
+    const double actual = values_[bits];
+    const double high = greater(i);
+    const double tail = tails_[i];
+    if (tail == 0) return {std::isnan(high) ? std::isnan(actual) : actual == high};
+    const double tolerance = tolerance_at(high, tail);
+    const double offset = actual - high;
+    if (std::isnan(offset)) return {false, std::numeric_limits<double>::infinity()};
+    return {offset - tolerance <= tail && tail <= offset + tolerance,
+            std::abs(offset - tail) / tolerance};
   }
 
-  [[nodiscard]] Array reference() const override {
-    return Array::tabulate(operands_.x.dtype(), tails_.size(),
-                           [&](std::size_t i) { return nearest(i); });
+  // Elsewhere the tolerance is far wider than what a flush can change.
+  [[nodiscard]] bool allows_flushed(std::size_t i, std::uint64_t bits) const {
+    return values_[bits] == 0 && tails_[i] == 0 && format_.is_subnormal(nearest(i));
+  }
+
+  [[nodiscard]] double error_in_ulps(std::size_t i, std::uint64_t bits) const {
+    return measure(i, bits).error;
+  }
+
+  [[nodiscard]] std::uint64_t nearest(std::size_t i) const {
+    return format_.from_double(greater(i) + tails_[i]);
+  }
+
+  [[nodiscard]] std::string explain(std::size_t i, Ftz /*ftz*/) const {
+    return operands_text(operands_, i);
   }
 
  private:
   // NaN if either operand is.
   [[nodiscard]] double greater(std::size_t i) const {
-    const double x = values_[operands_.x[i]];
-    const double y = values_[operands_.y[i]];
+    const double x = values_[x_[i]];
+    const double y = values_[y_[i]];
     return std::isnan(y) || y > x ? y : x;
-  }
-
-  [[nodiscard]] std::uint64_t nearest(std::size_t i) const {
-    return format_.from_double(greater(i) + tails_[i]);
   }
 
   [[nodiscard]] double tolerance_at(double high, double tail) const {
@@ -89,18 +95,9 @@ class LogaddexpJudge final : public Judge {
     return std::max(binade * epsilon_, kLeastTolerance);
   }
 
-  // Raises `worst` to this element's error, in tolerances.
-  bool is_right(double actual, double high, double tail, double& worst) const {
-    if (tail == 0) return std::isnan(high) ? std::isnan(actual) : actual == high;
-    const double tolerance = tolerance_at(high, tail);
-    const double offset = actual - high;
-    const double error =
-        std::isnan(offset) ? std::numeric_limits<double>::infinity() : std::abs(offset - tail);
-    if (error > worst * tolerance) worst = error / tolerance;
-    return offset - tolerance <= tail && tail <= offset + tolerance;
-  }
-
   Operands operands_;
+  ArrayView x_;
+  ArrayView y_;
   FloatFormat format_;
   double epsilon_ = std::ldexp(1.0, -format_.fraction_bits);
   const std::vector<double>& values_;
@@ -110,14 +107,13 @@ class LogaddexpJudge final : public Judge {
 
 class LogaddexpOperation final : public ElementwiseOperation {
  public:
-  LogaddexpOperation() : ElementwiseOperation(Logaddexp{}, 2) {}
+  LogaddexpOperation() : ElementwiseOperation(declare<Logaddexp>(2)) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems{entry({Dtype::bf16}, "normal", 16)};
     if (preset == Preset::quick) return problems;
-    const Axes all = axes();
-    for (const Types types : all.types) {
-      for (const std::string& input : all.input.all) add_once(problems, entry(types, input, 16));
+    for (const Types each : types) {
+      for (const std::string& input : families) add_once(problems, entry(each, input, 16));
     }
     return problems;
   }
@@ -131,17 +127,13 @@ class LogaddexpOperation final : public ElementwiseOperation {
     return problem.n * sizeof(double);
   }
 
-  [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override {
-    return corpus_of_pairs(kind);
-  }
-
-  [[nodiscard]] std::unique_ptr<Judge> make_judge(const Problem& /*problem*/,
-                                                  Operands operands) const override {
-    return std::make_unique<LogaddexpJudge>(operands);
+  [[nodiscard]] Judges make_judges(const Problem& problem,
+                                   const Operands& operands) const override {
+    return judges(make_bounded_judge(problem.types.dtype, problem.n, LogaddexpIntervals(operands)));
   }
 };
 
-const OperationRegistration registration{90, std::make_unique<LogaddexpOperation>()};
+const OperationRegistration logaddexp_operation{90, std::make_unique<LogaddexpOperation>()};
 
 }  // namespace
 }  // namespace ulpgate

@@ -4,59 +4,44 @@
 #include "core/text.h"
 #include "core/usage_error.h"
 #include "ulpgate/signatures.h"
-#include "validate/operation.h"
+#include "validate/ops/elementwise.h"
 #include "validate/ops/ordering_inputs.h"
 #include "validate/ops/ordering_judges.h"
+#include "validate/ops/orders.h"
 
 namespace ulpgate {
 namespace {
 
-Ordering ordering_of(const Problem& problem) {
-  return {problem.order.value(), problem.direction.value()};
-}
-
 class OrderingOperation : public Operation {
  public:
-  [[nodiscard]] Axes axes() const override {
-    return {.order = {{Order::total, Order::numeric}, {Order::total, Order::numeric}},
-            .direction = {{Direction::asc, Direction::desc}, {Direction::asc}},
-            .input = {ordering_families(), {"normal"}}};
-  }
+  OrderingOperation(std::string_view op, std::optional<Dtype> output)
+      : Operation({.name = std::string(op),
+                   .outputs = {{kMainOutput, output}},
+                   .parameters = {order_parameter(Order::numeric), direction_parameter()},
+                   .families = ordering_families()}) {}
 
   // A rank and a payload for each element, the reference, and the unsorted form of `sorted`.
   [[nodiscard]] std::uint64_t working_bytes(const Problem& problem) const override {
-    return 16 * problem.n + output_bytes(problem) + input_bytes(problem);
+    return 16 * problem.n + bytes_of(outputs_of(problem)) + bytes_of(inputs_of(problem));
   }
 
-  [[nodiscard]] detail::Call parameters(const Problem& problem) const override {
-    return {.ordering = ordering_of(problem)};
-  }
-
-  [[nodiscard]] Array generate(const Problem& problem) const override {
+  [[nodiscard]] Array generate(const Problem& problem, std::size_t /*input*/) const override {
     return generate_ordering_input(problem.input, problem.types.dtype, problem.n, problem.seed);
   }
 
   [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override {
-    std::vector<Instance> instances;
-    for (const Array& x : ordering_corpus(kind.types.dtype)) {
-      for (const Direction direction : {Direction::asc, Direction::desc}) {
-        Instance& added = instances.emplace_back(Instance{kind, x});
-        added.problem.direction = direction;
-        added.problem.n = x.size();
-      }
-    }
-    return instances;
+    return instances_of(kind, ordering_corpus(kind.types.dtype));
   }
 
  protected:
   [[nodiscard]] Problem problem(Dtype dtype, Order order, const std::string& input, int log2_n,
                                 Direction direction = Direction::asc) const {
-    return {name(), {dtype}, order, direction, input, std::uint64_t{1} << log2_n};
+    return entry({dtype}, input, log2_n, {number_of(order), number_of(direction)});
   }
 
   // What `full` has of both operations.
   void add_every_type(std::vector<Problem>& problems) const {
-    for (const auto& [dtype, to] : axes().types) {
+    for (const auto& [dtype, to] : types) {
       add_once(problems, problem(dtype, Order::total, "normal", 20));
       add_once(problems, problem(dtype, Order::numeric, "normal", 18));
       add_once(problems, problem(dtype, Order::numeric, "specials", 18, Direction::desc));
@@ -69,7 +54,7 @@ class OrderingOperation : public Operation {
 
 class SortOperation final : public OrderingOperation {
  public:
-  [[nodiscard]] std::string name() const override { return std::string(Sort::name); }
+  SortOperation() : OrderingOperation(Sort::name, std::nullopt) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems{problem(Dtype::f32, Order::total, "normal", 20),
@@ -99,19 +84,15 @@ class SortOperation final : public OrderingOperation {
     return problems;
   }
 
-  [[nodiscard]] Dtype output_type(const Problem& problem) const override {
-    return problem.types.dtype;
-  }
-
-  [[nodiscard]] std::unique_ptr<Judge> make_judge(const Problem& problem,
-                                                  Operands operands) const override {
-    return make_sort_judge(operands.x, ordering_of(problem));
+  [[nodiscard]] Judges make_judges(const Problem& problem,
+                                   const Operands& operands) const override {
+    return judges(make_sort_judge(operands.front(), ordering_of(problem)));
   }
 };
 
 class ArgsortOperation final : public OrderingOperation {
  public:
-  [[nodiscard]] std::string name() const override { return std::string(Argsort::name); }
+  ArgsortOperation() : OrderingOperation(Argsort::name, Dtype::u32) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems{problem(Dtype::f32, Order::numeric, "normal", 18)};
@@ -137,16 +118,14 @@ class ArgsortOperation final : public OrderingOperation {
     }
   }
 
-  [[nodiscard]] Dtype output_type(const Problem& /*problem*/) const override { return Dtype::u32; }
-
-  [[nodiscard]] std::unique_ptr<Judge> make_judge(const Problem& problem,
-                                                  Operands operands) const override {
-    return make_argsort_judge(operands.x, ordering_of(problem));
+  [[nodiscard]] Judges make_judges(const Problem& problem,
+                                   const Operands& operands) const override {
+    return judges(make_argsort_judge(operands.front(), ordering_of(problem)));
   }
 };
 
-const OperationRegistration sort{10, std::make_unique<SortOperation>()};
-const OperationRegistration argsort{20, std::make_unique<ArgsortOperation>()};
+const OperationRegistration sort_operation{10, std::make_unique<SortOperation>()};
+const OperationRegistration argsort_operation{20, std::make_unique<ArgsortOperation>()};
 
 }  // namespace
 }  // namespace ulpgate

@@ -41,9 +41,9 @@ struct Stretch {
 
 class SortJudge final : public Judge {
  public:
-  SortJudge(ArrayView x, Ordering ordering) : x_(x), sorted_(sorted_values(x, ordering)) {
+  SortJudge(Operand x, Ordering ordering) : x_(x), sorted_(sorted_values(x.values, ordering)) {
     if (ordering.order == Order::total) return;
-    const FloatFormat format = format_of(x.dtype());
+    const FloatFormat format = format_of(sorted_.dtype);
     const ArrayView sorted = sorted_.view();
     for (std::size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {
       const std::int64_t rank = rank_of(format, sorted[begin], ordering);
@@ -113,11 +113,11 @@ class SortJudge final : public Judge {
   [[nodiscard]] Counterexample counterexample(std::size_t index, std::uint64_t actual,
                                               std::uint64_t expected) const {
     std::size_t source = 0;
-    while (x_[source] != expected) ++source;
+    while (x_.values[source] != expected) ++source;
     return {index, actual, expected, element_text(x_, source)};
   }
 
-  ArrayView x_;
+  Operand x_;
   Array sorted_;
   // Runs of tied values that differ in their bits: the zeros and the NaNs under `numeric`.
   std::vector<Stretch> mixed_ties_;
@@ -125,20 +125,21 @@ class SortJudge final : public Judge {
 
 class ArgsortJudge final : public Judge {
  public:
-  ArgsortJudge(ArrayView x, Ordering ordering) : x_(x), order_(stable_order(x, ordering)) {}
+  ArgsortJudge(Operand x, Ordering ordering) : x_(x), order_(stable_order(x.values, ordering)) {}
 
   [[nodiscard]] Findings judge(ArrayView output, Ftz /*ftz*/) const override {
     const ArrayView order = order_.view();
     return compare_exactly(output, order, [&](std::size_t i) {
       const std::string expected = element_text(x_, order[i]);
-      return output[i] < x_.size() ? element_text(x_, output[i]) + ", " + expected : expected;
+      return output[i] < x_.values.size() ? element_text(x_, output[i]) + ", " + expected
+                                          : expected;
     });
   }
 
   [[nodiscard]] Array reference() const override { return order_; }
 
  private:
-  ArrayView x_;
+  Operand x_;
   Array order_;
 };
 
@@ -152,11 +153,11 @@ Array sorted_values(ArrayView x, Ordering ordering) {
   return sort_by_rank(x, ordering, x.dtype(), [x](std::size_t i) { return x[i]; });
 }
 
-std::unique_ptr<Judge> make_sort_judge(ArrayView x, Ordering ordering) {
+std::unique_ptr<Judge> make_sort_judge(Operand x, Ordering ordering) {
   return std::make_unique<SortJudge>(x, ordering);
 }
 
-std::unique_ptr<Judge> make_argsort_judge(ArrayView x, Ordering ordering) {
+std::unique_ptr<Judge> make_argsort_judge(Operand x, Ordering ordering) {
   return std::make_unique<ArgsortJudge>(x, ordering);
 }
 

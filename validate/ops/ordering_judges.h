@@ -14,7 +14,7 @@ Array stable_order(ArrayView x, Ordering ordering);
 // `x` in order, with tied values ordered by their bits.
 Array sorted_values(ArrayView x, Ordering ordering);
 
-std::unique_ptr<Judge> make_sort_judge(ArrayView x, Ordering ordering);
-std::unique_ptr<Judge> make_argsort_judge(ArrayView x, Ordering ordering);
+std::unique_ptr<Judge> make_sort_judge(Operand x, Ordering ordering);
+std::unique_ptr<Judge> make_argsort_judge(Operand x, Ordering ordering);
 
 }  // namespace ulpgate

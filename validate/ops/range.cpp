@@ -17,8 +17,19 @@ namespace {
 constexpr Progression kDyadic{0, 0x1p-10};
 constexpr Progression kDecimal{-10, 0.01};
 
+struct RangeBounds {
+  double start;
+  double stop;
+  double step;
+};
+
+std::optional<RangeBounds> range_bounds_of(const Problem& problem) {
+  if (problem.settings.empty()) return std::nullopt;
+  return {{problem.value_of("start"), problem.value_of("stop"), problem.value_of("step")}};
+}
+
 Progression progression_of(const Problem& problem) {
-  if (problem.bounds) return {problem.bounds->start, problem.bounds->step};
+  if (const auto bounds = range_bounds_of(problem)) return {bounds->start, bounds->step};
   return problem.input == "dyadic" ? kDyadic : kDecimal;
 }
 
@@ -91,63 +102,59 @@ std::vector<Edge> edges_of_range(Dtype dtype) {
   return edges;
 }
 
-Problem preset_entry(Dtype dtype, const std::string& input, int log2_n) {
-  return {.op = std::string(Range::name),
-          .types = {dtype},
-          .input = input,
-          .n = std::uint64_t{1} << log2_n};
+Parameter bound_parameter(const char* name, const char* help) {
+  return {name, ParameterKind::real, Role::bound, help};
 }
 
 class RangeOperation final : public Operation {
  public:
-  [[nodiscard]] std::string name() const override { return std::string(Range::name); }
-
-  [[nodiscard]] Axes axes() const override {
-    return {.input = {{"dyadic", "decimal"}, {"dyadic", "decimal"}}, .operands = 0};
-  }
+  RangeOperation()
+      : Operation({.name = std::string(Range::name),
+                   .inputs = {},
+                   .parameters = {bound_parameter("start", "A range's first value"),
+                                  bound_parameter("stop", "The value that it stops short of"),
+                                  bound_parameter("step", "Its step")},
+                   .families = {"dyadic", "decimal"},
+                   .default_families = {"dyadic", "decimal"}}) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
-    std::vector<Problem> problems{preset_entry(Dtype::f32, "dyadic", 20),
-                                  preset_entry(Dtype::f32, "decimal", 20),
+    std::vector<Problem> problems{entry({Dtype::f32}, "dyadic", 20),
+                                  entry({Dtype::f32}, "decimal", 20),
                                   // Eigen's LinSpaced passes the other two, and fails this one.
-                                  {.op = name(), .bounds = RangeBounds{5, -5, -1.4e-5}}};
+                                  {.op = name, .settings = settings({5, -5, -1.4e-5})}};
     if (preset == Preset::quick) return problems;
 
-    const Axes all = axes();
-    for (const std::string& input : all.input.all) {
-      for (const Types types : all.types) add_once(problems, preset_entry(types.dtype, input, 20));
+    for (const std::string& input : families) {
+      for (const Types each : types) add_once(problems, entry(each, input, 20));
       for (const int log2_n : {10, 14, 16, 22, 24}) {
-        problems.push_back(preset_entry(Dtype::f32, input, log2_n));
+        problems.push_back(entry({Dtype::f32}, input, log2_n));
       }
     }
     return problems;
   }
 
   [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
-    if (preset == Preset::quick) return {preset_entry(Dtype::f32, "dyadic", 28)};
-    return {preset_entry(Dtype::f32, "dyadic", 26), preset_entry(Dtype::f32, "dyadic", 28),
-            preset_entry(Dtype::bf16, "dyadic", 28), preset_entry(Dtype::f64, "dyadic", 28)};
+    if (preset == Preset::quick) return {entry({Dtype::f32}, "dyadic", 28)};
+    return {entry({Dtype::f32}, "dyadic", 26), entry({Dtype::f32}, "dyadic", 28),
+            entry({Dtype::bf16}, "dyadic", 28), entry({Dtype::f64}, "dyadic", 28)};
   }
 
   void settle(Problem& problem) const override {
-    if (problem.bounds) {
-      problem.n = length_of(*problem.bounds);
-      problem.input = name_of(*problem.bounds);
+    if (const auto bounds = range_bounds_of(problem)) {
+      problem.n = length_of(*bounds);
+      problem.input = join(words_of(problem.settings), "_");
     }
     refuse_overflow(problem);
   }
 
-  [[nodiscard]] Dtype output_type(const Problem& problem) const override {
-    return problem.types.dtype;
-  }
-
   [[nodiscard]] std::uint64_t working_bytes(const Problem& /*problem*/) const override { return 0; }
 
-  [[nodiscard]] detail::Call parameters(const Problem& problem) const override {
-    return {.progression = progression_of(problem)};
+  [[nodiscard]] std::vector<double> arguments(const Problem& problem) const override {
+    const auto [start, step] = progression_of(problem);
+    return {start, step};
   }
 
-  [[nodiscard]] Array generate(const Problem& problem) const override {
+  [[nodiscard]] Array generate(const Problem& problem, std::size_t /*input*/) const override {
     return {problem.types.dtype};
   }
 
@@ -156,20 +163,21 @@ class RangeOperation final : public Operation {
     for (const Edge& edge : edges_of_range(kind.types.dtype)) {
       const auto [start, step] = edge.progression;
       Problem problem = kind;
-      problem.bounds = {start, start + (static_cast<double>(edge.n) - 0.5) * step, step};
+      problem.settings =
+          settings({start, start + (static_cast<double>(edge.n) - 0.5) * step, step});
       settle(problem);
-      instances.push_back({problem, generate(problem)});
+      instances.push_back({problem});
     }
     return instances;
   }
 
-  [[nodiscard]] std::unique_ptr<Judge> make_judge(const Problem& problem,
-                                                  Operands /*operands*/) const override {
-    return make_range_judge(problem.types.dtype, progression_of(problem), problem.n);
+  [[nodiscard]] Judges make_judges(const Problem& problem,
+                                   const Operands& /*operands*/) const override {
+    return judges(make_range_judge(problem.types.dtype, progression_of(problem), problem.n));
   }
 };
 
-const OperationRegistration registration{50, std::make_unique<RangeOperation>()};
+const OperationRegistration range_operation{50, std::make_unique<RangeOperation>()};
 
 }  // namespace
 }  // namespace ulpgate

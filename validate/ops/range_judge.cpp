@@ -10,6 +10,7 @@
 #include <limits>
 
 #include "validate/numbers/value_text.h"
+#include "validate/ops/bounded_judge.h"
 #include "validate/ops/range_bound.h"
 
 namespace ulpgate {
@@ -50,10 +51,12 @@ struct Neighbourhood {
 };
 
 template <class Wide>
-class RangeJudge final : public Judge {
+class RangeIntervals {
  public:
-  RangeJudge(Dtype dtype, Progression progression, std::size_t n)
-      : format_(format_of(dtype)), n_(n), strict_({dtype, progression, Ftz::off}) {
+  static constexpr bool kFlushesAreErrors = true;
+
+  RangeIntervals(Dtype dtype, Progression progression)
+      : format_(format_of(dtype)), strict_({dtype, progression, Ftz::off}) {
     const FloatFormat compute = compute_format_of(dtype);
     const auto readings = [&](double parameter) {
       const bool subnormal =
@@ -67,69 +70,34 @@ class RangeJudge final : public Judge {
     }
   }
 
-  [[nodiscard]] Findings judge(ArrayView output, Ftz ftz) const override {
-    std::vector<Tally> tallies(n_ / kBlockLength + 1);
-    for_each_block(n_, [&](std::size_t begin, std::size_t end) {
-      tallies[begin / kBlockLength] = tally_of(output, begin, end, ftz);
-    });
-    Findings findings{.flushed = 0};
-    WorstError worst;
-    for (const Tally& tally : tallies) {
-      if (tally.mismatches > 0 && !findings.first) {
-        findings.first = counterexample(tally.first_mismatch, output[tally.first_mismatch], ftz);
-      }
-      findings.mismatches += tally.mismatches;
-      *findings.flushed += tally.flushed;
-      if (tally.worst.size > worst.size) worst = tally.worst;
-    }
-    findings.max_err_ulp = in_ulps(worst, output);
-    return findings;
+  [[nodiscard]] Measure measure(std::size_t i, std::uint64_t bits) const {
+    const Neighbourhood<Wide> around = neighbourhood_of(bits);
+    const bool right = allows(strict_, i, bits, around);
+    if (format_.is_finite(bits)) return {right, error_in_binades(i, around.value)};
+    return {right, right ? -1 : std::numeric_limits<double>::infinity()};
   }
 
-  [[nodiscard]] Array reference() const override {
-    const RangeBound& exact = strict_.exact();
-    return Array::tabulate(exact.dtype, n_, [&](std::size_t i) { return exact.nearest(i); });
+  [[nodiscard]] bool allows_flushed(std::size_t i, std::uint64_t bits) const {
+    return std::any_of(flushing_.begin(), flushing_.end(), [&](const EstimatedBound<Wide>& bound) {
+      return allows(bound, i, bits, neighbourhood_of(bits));
+    });
+  }
+
+  [[nodiscard]] double error_in_ulps(std::size_t i, std::uint64_t bits) const {
+    if (!format_.is_finite(bits)) return std::numeric_limits<double>::infinity();
+    return strict_.exact().error_in_ulps(i, bits);
+  }
+
+  [[nodiscard]] std::uint64_t nearest(std::size_t i) const { return strict_.exact().nearest(i); }
+
+  [[nodiscard]] std::string explain(std::size_t i, Ftz ftz) const {
+    const RangeBound& exact = ftz == Ftz::on ? flushing_.front().exact() : strict_.exact();
+    return fmt::format("{} + {} * {}, which may come out from {} to {}", exact.progression.start, i,
+                       exact.progression.step, decimal_text(exact.dtype, exact.lowest(i)),
+                       decimal_text(exact.dtype, exact.highest(i)));
   }
 
  private:
-  struct WorstError {
-    // In units of the element's binade, which are proportional to its ulps.
-    Wide size = -1;
-    std::size_t index = 0;
-  };
-
-  struct Tally {
-    std::uint64_t mismatches = 0;
-    std::size_t first_mismatch = 0;
-    std::uint64_t flushed = 0;
-    WorstError worst;
-  };
-
-  [[nodiscard]] Tally tally_of(ArrayView output, std::size_t begin, std::size_t end,
-                               Ftz ftz) const {
-    Tally tally;
-    for (std::size_t i = begin; i < end; ++i) {
-      const std::uint64_t bits = output[i];
-      const Neighbourhood<Wide> around = neighbourhood_of(bits);
-      const auto allowed_by = [&](const EstimatedBound<Wide>& bound) {
-        return allows(bound, i, bits, around);
-      };
-      const bool right = allowed_by(strict_);
-      if (format_.is_finite(bits)) {
-        consider(tally.worst, i, around.value);
-      } else if (!right) {
-        tally.worst = {std::numeric_limits<Wide>::infinity(), i};
-      }
-      if (right) continue;
-      if (ftz == Ftz::on && std::any_of(flushing_.begin(), flushing_.end(), allowed_by)) {
-        ++tally.flushed;
-      } else if (tally.mismatches++ == 0) {
-        tally.first_mismatch = i;
-      }
-    }
-    return tally;
-  }
-
   static Wide widen(std::uint64_t count) {
     return static_cast<Wide>(static_cast<std::int64_t>(count));
   }
@@ -174,35 +142,18 @@ class RangeJudge final : public Judge {
     return bound.exact().allows(i, bits);
   }
 
-  void consider(WorstError& worst, std::size_t i, Wide output) const {
+  // Which is proportional to the error in ulps.
+  [[nodiscard]] double error_in_binades(std::size_t i, Wide output) const {
     const Wide value = strict_.value(widen(i));
     const double scale = std::max({std::abs(strict_.exact().progression.start),
                                    std::abs(static_cast<double>(value)), smallest_normal_});
     const Wide binade =
         std::bit_cast<double>(std::bit_cast<std::uint64_t>(scale) & kF64.infinity());
-    const Wide error = std::abs(output - value);
-    if (error <= worst.size * binade) return;
-    worst.size = error / binade;
-    worst.index = i;
-  }
-
-  [[nodiscard]] double in_ulps(const WorstError& worst, ArrayView output) const {
-    if (worst.size < 0) return 0;
-    if (!format_.is_finite(output[worst.index])) return std::numeric_limits<double>::infinity();
-    return strict_.exact().error_in_ulps(worst.index, output[worst.index]);
-  }
-
-  [[nodiscard]] Counterexample counterexample(std::size_t i, std::uint64_t actual, Ftz ftz) const {
-    const RangeBound& exact = ftz == Ftz::on ? flushing_.front().exact() : strict_.exact();
-    return {i, actual, exact.nearest(i),
-            fmt::format("{} + {} * {}, which may come out from {} to {}", exact.progression.start,
-                        i, exact.progression.step, decimal_text(exact.dtype, exact.lowest(i)),
-                        decimal_text(exact.dtype, exact.highest(i)))};
+    return static_cast<double>(std::abs(output - value) / binade);
   }
 
   FloatFormat format_;
   double smallest_normal_ = format_.to_double(format_.smallest_normal());
-  std::size_t n_;
   EstimatedBound<Wide> strict_;
   // With FTZ on: the wider bound, for each way of reading subnormal parameters.
   std::vector<EstimatedBound<Wide>> flushing_;
@@ -212,8 +163,10 @@ class RangeJudge final : public Judge {
 
 std::unique_ptr<Judge> make_range_judge(Dtype dtype, Progression progression, std::size_t n) {
   static_assert(std::numeric_limits<long double>::digits >= 64);
-  if (dtype == Dtype::f64) return std::make_unique<RangeJudge<long double>>(dtype, progression, n);
-  return std::make_unique<RangeJudge<double>>(dtype, progression, n);
+  if (dtype == Dtype::f64) {
+    return make_bounded_judge(dtype, n, RangeIntervals<long double>(dtype, progression));
+  }
+  return make_bounded_judge(dtype, n, RangeIntervals<double>(dtype, progression));
 }
 
 }  // namespace ulpgate

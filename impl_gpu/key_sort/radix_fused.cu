@@ -58,7 +58,7 @@ void radix_fused(std::span<const T> x, std::span<T> out, Ordering ordering,
   }
 }
 
-std::size_t sort_bytes(const Shape& shape) {
+std::size_t fused_sort_bytes(const Shape& shape) {
   return with_float_type(shape.types.dtype, [&](auto value) {
     return std::max(radix_sort_as_bytes<TotalKey<decltype(value)>>(shape.n),
                     radix_sort_as_bytes<NumericKey<decltype(value)>>(shape.n));
@@ -66,7 +66,7 @@ std::size_t sort_bytes(const Shape& shape) {
 }
 
 const Variant<Sort> registration{
-    on_gpu({.name = "radix_fused", .source = "cub", .scratch_bytes = sort_bytes}),
+    in_both_modes({.name = "radix_fused", .source = "cub", .scratch_bytes = fused_sort_bytes}),
     [](auto... args) { radix_fused(args...); }};
 
 }  // namespace

@@ -35,24 +35,25 @@ void radix_argsort(std::span<const T> x, std::span<std::uint32_t> out, Ordering 
                                        out.data(), stream});
 }
 
-std::size_t sort_bytes(const Shape& shape) {
+std::size_t radix_sort_bytes(const Shape& shape) {
   return key_bytes(shape) + with_float_type(shape.types.dtype, [&](auto value) {
            return temporary_bytes(RadixSortKeys<BitsOf<decltype(value)>>{shape.n});
          });
 }
 
-std::size_t argsort_bytes(const Shape& shape) {
+std::size_t radix_argsort_bytes(const Shape& shape) {
   return 2 * key_bytes(shape) + index_bytes(shape) +
          with_float_type(shape.types.dtype, [&](auto value) {
            return temporary_bytes(RadixSortPairs<BitsOf<decltype(value)>>{shape.n});
          });
 }
 
-const Variant<Sort> sort{on_gpu({.name = "radix", .source = "cub", .scratch_bytes = sort_bytes}),
-                         [](auto... args) { radix_sort(args...); }};
+const Variant<Sort> radix_sort_variant{
+    in_both_modes({.name = "radix", .source = "cub", .scratch_bytes = radix_sort_bytes}),
+    [](auto... args) { radix_sort(args...); }};
 
-const Variant<Argsort> argsort{
-    on_gpu({.name = "radix", .source = "cub", .scratch_bytes = argsort_bytes}),
+const Variant<Argsort> radix_argsort_variant{
+    in_both_modes({.name = "radix", .source = "cub", .scratch_bytes = radix_argsort_bytes}),
     [](auto... args) { radix_argsort(args...); }};
 
 }  // namespace

@@ -45,12 +45,14 @@ std::size_t keys_and_storage(const Shape& shape) {
          });
 }
 
-const Variant<Sort> sort{
-    on_gpu({.name = "merge", .source = "cub", .scratch_bytes = keys_and_storage<MergeSortKeys>}),
+const Variant<Sort> merge_sort_variant{
+    in_both_modes(
+        {.name = "merge", .source = "cub", .scratch_bytes = keys_and_storage<MergeSortKeys>}),
     [](auto... args) { merge_sort(args...); }};
 
-const Variant<Argsort> argsort{
-    on_gpu({.name = "merge", .source = "cub", .scratch_bytes = keys_and_storage<MergeSortPairs>}),
+const Variant<Argsort> merge_argsort_variant{
+    in_both_modes(
+        {.name = "merge", .source = "cub", .scratch_bytes = keys_and_storage<MergeSortPairs>}),
     [](auto... args) { merge_argsort(args...); }};
 
 }  // namespace

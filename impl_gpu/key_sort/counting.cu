@@ -168,11 +168,12 @@ void counting_sort(std::span<const T> x, std::span<T> out, Ordering ordering,
   tabulate_packs<kLanes>(keys_in(out), SortedPack{element}, element, stream);
 }
 
-std::size_t sort_bytes(const Shape& /*shape*/) {
+std::size_t counting_sort_bytes(const Shape& /*shape*/) {
   return 2 * padded(kKeys * sizeof(Total)) + temporary_bytes(SumTotals{});
 }
 
-constexpr Options kOptions = on_gpu({.name = "counting", .scratch_bytes = sort_bytes});
+constexpr Options kOptions =
+    in_both_modes({.name = "counting", .scratch_bytes = counting_sort_bytes});
 const Variant<Sort> for_f16{kOptions, counting_sort<f16>};
 const Variant<Sort> for_bf16{kOptions, counting_sort<bf16>};
 

@@ -13,34 +13,34 @@
 namespace ulpgate {
 
 // Wide enough that sums and products of doubles and indices are exact.
-class Real {
+class Exact {
  public:
-  Real(double value = 0) {
+  Exact(double value = 0) {
     mpfr_init2(value_, 2600);
     mpfr_set_d(value_, value, MPFR_RNDN);
   }
-  Real(const Real& other) : Real() { mpfr_set(value_, other.value_, MPFR_RNDN); }
-  Real& operator=(const Real&) = delete;
-  ~Real() { mpfr_clear(value_); }
+  Exact(const Exact& other) : Exact() { mpfr_set(value_, other.value_, MPFR_RNDN); }
+  Exact& operator=(const Exact&) = delete;
+  ~Exact() { mpfr_clear(value_); }
 
-  static Real power_of_two(long exponent) {
-    Real result;
+  static Exact power_of_two(long exponent) {
+    Exact result;
     mpfr_set_si_2exp(result.value_, 1, exponent, MPFR_RNDN);
     return result;
   }
 
-  static Real from_integer(std::int64_t value) {
-    Real result;
+  static Exact from_integer(std::int64_t value) {
+    Exact result;
     mpfr_set_sj(result.value_, value, MPFR_RNDN);
     return result;
   }
 
-  static Real from_bits(FloatFormat format, std::uint64_t bits) {
+  static Exact from_bits(FloatFormat format, std::uint64_t bits) {
     const std::uint64_t hidden = std::uint64_t{1} << format.fraction_bits;
     const long top_field = (1L << format.exponent_bits) - 1;
     const long field = static_cast<long>(bits >> format.fraction_bits) & top_field;
     const std::uint64_t fraction = bits % hidden;
-    Real result;
+    Exact result;
     if (field == top_field) {
       fraction == 0 ? mpfr_set_inf(result.value_, 1) : mpfr_set_nan(result.value_);
     } else {
@@ -53,9 +53,9 @@ class Real {
   }
 
   // To nearest even, with the format's subnormals and overflow.
-  [[nodiscard]] Real rounded_to(FloatFormat format) const {
+  [[nodiscard]] Exact rounded_to(FloatFormat format) const {
     const long bias = (1L << (format.exponent_bits - 1)) - 1;
-    Real result = *this;
+    Exact result = *this;
     int inexact = mpfr_prec_round(result.value_, format.fraction_bits + 1, MPFR_RNDN);
     const mpfr_exp_t emin = mpfr_get_emin();
     const mpfr_exp_t emax = mpfr_get_emax();
@@ -72,34 +72,36 @@ class Real {
   [[nodiscard]] double to_double() const { return mpfr_get_d(value_, MPFR_RNDN); }
   [[nodiscard]] bool is_nan() const { return mpfr_nan_p(value_) != 0; }
   // Any NaN is the same as any other, and the zeros differ.
-  [[nodiscard]] bool is_same_as(const Real& other) const {
+  [[nodiscard]] bool is_same_as(const Exact& other) const {
     if (is_nan() || other.is_nan()) return is_nan() && other.is_nan();
     return *this == other && (mpfr_signbit(value_) != 0) == (mpfr_signbit(other.value_) != 0);
   }
 
   // To 200 bits, which is plenty and far quicker.
-  [[nodiscard]] Real through(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t)) const {
-    Real result;
+  [[nodiscard]] Exact through(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t)) const {
+    Exact result;
     mpfr_set_prec(result.value_, 200);
     function(result.value_, value_, MPFR_RNDN);
     return result;
   }
 
-  friend Real operator+(const Real& a, const Real& b) { return apply(mpfr_add, a, b); }
-  friend Real operator-(const Real& a, const Real& b) { return apply(mpfr_sub, a, b); }
-  friend Real operator*(const Real& a, const Real& b) { return apply(mpfr_mul, a, b); }
-  friend Real operator/(const Real& a, const Real& b) { return apply(mpfr_div, a, b); }
-  friend Real abs(const Real& a) { return apply(mpfr_copysign, a, 1); }
-  friend bool operator==(const Real& a, const Real& b) {
+  friend Exact operator+(const Exact& a, const Exact& b) { return apply(mpfr_add, a, b); }
+  friend Exact operator-(const Exact& a, const Exact& b) { return apply(mpfr_sub, a, b); }
+  friend Exact operator*(const Exact& a, const Exact& b) { return apply(mpfr_mul, a, b); }
+  friend Exact operator/(const Exact& a, const Exact& b) { return apply(mpfr_div, a, b); }
+  friend Exact abs(const Exact& a) { return apply(mpfr_copysign, a, 1); }
+  friend bool operator==(const Exact& a, const Exact& b) {
     return mpfr_equal_p(a.get(), b.get()) != 0;
   }
-  friend bool operator<(const Real& a, const Real& b) { return mpfr_less_p(a.get(), b.get()) != 0; }
-  friend bool operator<=(const Real& a, const Real& b) { return a < b || a == b; }
+  friend bool operator<(const Exact& a, const Exact& b) {
+    return mpfr_less_p(a.get(), b.get()) != 0;
+  }
+  friend bool operator<=(const Exact& a, const Exact& b) { return a < b || a == b; }
 
  private:
-  static Real apply(int (*operation)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t), const Real& a,
-                    const Real& b) {
-    Real result;
+  static Exact apply(int (*operation)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t),
+                     const Exact& a, const Exact& b) {
+    Exact result;
     operation(result.value_, a.value_, b.value_, MPFR_RNDN);
     return result;
   }

@@ -1,0 +1,123 @@
+#include "bench/plan/named_parameters.h"
+
+#include <cmath>
+
+#include "bench/input/quantities.h"
+#include "bench/plan/named_types.h"
+#include "core/text.h"
+#include "core/usage_error.h"
+
+namespace ulpgate {
+namespace {
+
+Names choices_of(const Parameter& parameter) {
+  Names choices;
+  for (const double value : parameter.values) choices.push_back(parameter.set_to(value).text);
+  return choices;
+}
+
+// One of the operations that have the parameter, which there must be.
+const Operation& owner_of(const std::string& parameter, const Operations& operations) {
+  for (const Operation* operation : operations) {
+    if (operation->parameter(parameter) != nullptr) return *operation;
+  }
+  throw UsageError("no operation has a parameter {}", quote(parameter));
+}
+
+}  // namespace
+
+Setting parse_setting(const Parameter& parameter, std::string_view flag, std::string_view text) {
+  if (parameter.kind == ParameterKind::choice) {
+    return parameter.set_to(parameter.values[choose_name(flag, text, choices_of(parameter))]);
+  }
+  if (parameter.kind == ParameterKind::count) {
+    return parameter.set_to(static_cast<double>(parse_count(flag, text, 0, kMaxElements)));
+  }
+  const double value = parse_real(flag, text);
+  // What bounds may be is the operation's to say.
+  if (!std::isfinite(value) && parameter.role != Role::bound) {
+    throw UsageError("{} must be finite, not {}", flag, quote(text));
+  }
+  return parameter.set_to(value);
+}
+
+NamedParameters::NamedParameters(NamesBy named, const Operations& operations)
+    : named_(std::move(named)) {
+  for (const auto& [name, texts] : named_) {
+    const Operation& owner = owner_of(name, all_operations());
+    const bool is_bound = owner.parameter(name)->role == Role::bound;
+    has_bounds_ |= is_bound;
+    if (is_bound && bounds_for(owner).empty()) {
+      throw UsageError("a {} needs all of {}", owner.name, flags_text(owner.bounds()));
+    }
+    bool applies = false;
+    Names choices;
+    for (const Operation* operation : operations) {
+      const Parameter* parameter = operation->parameter(name);
+      applies |= parameter != nullptr;
+      if (parameter == nullptr || parameter->kind != ParameterKind::choice) continue;
+      for (const std::string& choice : choices_of(*parameter)) add_once(choices, choice);
+    }
+    if (!applies) {
+      throw UsageError("{} not apply to {}",
+                       is_bound ? flags_text(owner.bounds()) + " do" : "--" + name + " does",
+                       list_of(operations));
+    }
+    if (choices.empty()) continue;
+    for (const std::string& text : texts) choose_name("--" + name, text, choices);
+  }
+}
+
+bool NamedParameters::is_lacking_in(const Operation& operation) const {
+  return std::any_of(named_.begin(), named_.end(), [&](const auto& named) {
+    return operation.parameter(named.first) == nullptr &&
+           owner_of(named.first, all_operations()).parameter(named.first)->role != Role::bound;
+  });
+}
+
+std::vector<Setting> NamedParameters::bounds_for(const Operation& operation) const {
+  std::vector<Setting> settings;
+  for (const Parameter& bound : operation.bounds()) {
+    if (!named_.contains(bound.name)) return {};
+    settings.push_back(named_for(bound).front());
+  }
+  return settings;
+}
+
+std::vector<std::vector<Setting>> NamedParameters::values_for(
+    const Operation& operation, std::vector<double> Parameter::*unnamed) const {
+  std::vector<std::vector<Setting>> product(1);
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.role == Role::bound) continue;
+    const std::vector<Setting> values = named_.contains(parameter.name)
+                                            ? named_for(parameter)
+                                            : parameter.set_to_each(parameter.*unnamed);
+    if (product.size() * values.size() > kMaxCases) {
+      throw UsageError("the selection is past the limit of {}", counted(kMaxCases, "case"));
+    }
+    product = crossed(product, values);
+  }
+  return product;
+}
+
+std::optional<std::string> NamedParameters::offer_of(const Operation& operation) const {
+  for (const Parameter& parameter : operation.parameters) {
+    if (!named_.contains(parameter.name) || !named_for(parameter).empty()) continue;
+    return fmt::format("its {}s are {}", parameter.name, join(choices_of(parameter)));
+  }
+  return std::nullopt;
+}
+
+// A choice that only another operation has is passed over.
+std::vector<Setting> NamedParameters::named_for(const Parameter& parameter) const {
+  std::vector<Setting> settings;
+  for (const std::string& text : named_.at(parameter.name)) {
+    if (parameter.kind != ParameterKind::choice ||
+        contains(choices_of(parameter), lower_case(trim(text)))) {
+      add_once(settings, parse_setting(parameter, "--" + parameter.name, text));
+    }
+  }
+  return settings;
+}
+
+}  // namespace ulpgate

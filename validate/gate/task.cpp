@@ -1,0 +1,56 @@
+#include "validate/gate/task.h"
+
+#include "validate/numbers/value_text.h"
+
+namespace ulpgate {
+
+Task::Task(const Operation& operation, Instance instance)
+    : instance_(std::move(instance)),
+      outputs_(operation.outputs_of(problem())),
+      arguments_(operation.arguments(problem())) {
+  for (std::size_t i = 0; i < operation.inputs.size(); ++i) {
+    operands_.push_back({operation.inputs[i].name, instance_.inputs.at(i).view()});
+  }
+  judges_ = operation.make_judges(problem(), operands_);
+}
+
+std::uint64_t Task::bytes() const {
+  std::uint64_t bytes = bytes_of(outputs_);
+  for (const Operand& operand : operands_) bytes += operand.values.bytes().size();
+  return bytes;
+}
+
+Findings Task::judge(const Views& outputs, Ftz ftz) const {
+  Findings all;
+  for (std::size_t i = 0; i < outputs_.size(); ++i) {
+    Findings findings = judges_.at(i)->judge(outputs[i], ftz);
+    if (findings.first) findings.first->output = i;
+    all.add(findings);
+  }
+  return all;
+}
+
+std::vector<Array> Task::references() const {
+  std::vector<Array> arrays;
+  arrays.reserve(judges_.size());
+  for (const auto& judge : judges_) arrays.push_back(judge->reference());
+  return arrays;
+}
+
+WrongElement Task::wrong_element(const Findings& findings) const {
+  const Counterexample& first = findings.first.value();
+  const Dtype type = part_of(outputs_[first.output].type);
+  std::uint64_t elements = 0;
+  for (const Extent& output : outputs_) elements += output.length;
+  return {.output = std::string(outputs_[first.output].name),
+          .index = first.index,
+          .got = decimal_text(type, first.actual),
+          .got_bits = bits_text(type, first.actual),
+          .expected = decimal_text(type, first.expected),
+          .expected_bits = bits_text(type, first.expected),
+          .input = first.input,
+          .wrong = findings.mismatches,
+          .of = elements};
+}
+
+}  // namespace ulpgate
