@@ -128,14 +128,14 @@ class Definition {
   template <class Reference, std::size_t... kIndex>
   static void add(Reference reference, Accuracy accuracy, std::index_sequence<kIndex...>) {
     constexpr bool kTakesReal = std::is_invocable_v<Reference, detail::Repeated<Real, kIndex>...>;
-    using Operand = std::conditional_t<kTakesReal, Real, double>;
-    static_assert(std::is_invocable_v<Reference, detail::Repeated<Operand, kIndex>...>,
+    using Argument = std::conditional_t<kTakesReal, Real, double>;
+    static_assert(std::is_invocable_v<Reference, detail::Repeated<Argument, kIndex>...>,
                   "expected a reference that takes a Real for each operand");
-    using Result = std::invoke_result_t<Reference, detail::Repeated<Operand, kIndex>...>;
+    using Result = std::invoke_result_t<Reference, detail::Repeated<Argument, kIndex>...>;
     detail::add_operation(
         {Op::name, Op::kOperands, accuracy,
          [reference](std::span<const double> x) -> Real {
-           return reference(Operand(x[kIndex])...);
+           return reference(Argument(x[kIndex])...);
          },
          kTakesReal ? std::numeric_limits<int>::max() : std::numeric_limits<Result>::digits});
   }
