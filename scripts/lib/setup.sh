@@ -82,7 +82,8 @@ install_packages() {
 configure() {
   local log launcher
   launcher=$(command -v ccache) || true
-  log=$(cmake -S "$root" -DCMAKE_{CXX,CUDA}_COMPILER_LAUNCHER="$launcher" --preset "$@" 2>&1) || { say "$log" && false; }
+  log=$(cmake -S "$root" -DCMAKE_{CXX,CUDA}_COMPILER_LAUNCHER="$launcher" --preset "$@" 2>&1) ||
+    { say "$log" && false; }
 }
 
 # build PRESET FOLDER [CMAKE OPTION...]

@@ -87,11 +87,11 @@ def test_outputs_that_do_not_fit_are_refused(products, outputs, cause):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"format": 1', '"format": 2', "format is not 1"),
+        ('"format":1', '"format":2', "format is not 1"),
         ('"mul"', '"pow"', "pow"),
         ('"mul-f32"', '"../mul-f32"', "slash"),
         ("[1,", "[-1,", "is no count"),
-        ("]}\n]}", "", "corpus.json"),
+        ("]}]}", "", "corpus.json"),
     ],
 )
 def test_a_damaged_index_is_refused(products, old, new, cause):

@@ -1,5 +1,6 @@
 """scripts/run on a made-up machine, whose package tools and CMake only record their calls."""
 
+import fcntl
 import os
 import shutil
 import subprocess
@@ -65,6 +66,17 @@ def test_it_installs_what_is_missing_builds_no_tests_and_passes_everything_on(ru
     assert starting(calls, "apt-get")[-1].endswith("--no-install-recommends libtbb-dev")
     assert "--preset release" in starting(calls, "cmake")[0]
     assert (result.stdout, result.returncode) == ("run|--label|two words|", 1)
+
+
+def test_it_waits_while_another_program_holds_a_lock_of_apts():
+    wait = f'source "{ROOT}/scripts/lib/setup.sh"; apt_locks=(missing lock); wait_for_apt'
+    with open("lock", "w") as lock:
+        fcntl.lockf(lock, fcntl.LOCK_EX)
+        waiting = subprocess.Popen(["bash", "-c", wait], stderr=subprocess.PIPE, text=True)
+        assert "Waiting" in waiting.stderr.readline()
+        with pytest.raises(subprocess.TimeoutExpired):
+            waiting.wait(0.5)
+    assert (waiting.communicate(timeout=60)[1], waiting.returncode) == ("", 0)
 
 
 def test_it_leaves_apt_alone_when_nothing_is_missing(run_script):

@@ -1,5 +1,8 @@
-// GPU ranges of f32 with one fault or habit each, for the double.
+// For the double: ranges of f32 with one fault or habit each, and an operation of one's own.
+#include <cmath>
+
 #include "impl_gpu/elementwise.cuh"
+#include "ulpgate/operation.h"
 
 namespace ulpgate::gpu::ULPGATE_BUILD {
 namespace {
@@ -48,6 +51,22 @@ const std::array registrations{
     Variant<Range>(on_gpu({.name = "planted_touch_from_host"}), planted<touch_from_host>),
     Variant<Range>(on_gpu({.name = "planted_synchronise"}), planted<synchronise>),
 };
+
+struct MulAdd : Elementwise<3> {
+  static constexpr std::string_view name = "mul_add";
+};
+const Definition<MulAdd> definition{[](auto a, auto b, auto c) { return a * b + c; }};
+
+template <bool kFuses>
+void mul_add(std::span<const float> a, std::span<const float> b, std::span<const float> c,
+             std::span<float> out, const Context& context) {
+  const auto element = [=](std::size_t i) {
+    return kFuses ? std::fma(a[i], b[i], c[i]) : a[i] * b[i] + c[i];
+  };
+  map_items(Indices{}, out, element, stream_of(context));
+}
+const Variant<MulAdd> fused{on_gpu({.name = "fused"}), mul_add<true>};
+const Variant<MulAdd> unfused{on_gpu({.name = "unfused"}), mul_add<false>};
 
 }  // namespace
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

@@ -35,6 +35,14 @@ def test_a_sample_is_one_cold_call_without_transfers_or_launch_latency():
     )
 
 
+def test_an_operation_of_ones_own_is_gated_and_timed():
+    rows = run_rows(f"--op mul_add --n 4096 --ftz off {ONCE}", status=1, **double(fence=1))
+    assert {r["variant"]: (r["status"], r["conforms"], r["limit_frac"]) for r in rows} == {
+        "fused": ("pass", "yes", "1"),
+        "unfused": ("mismatch", "no", ""),
+    }
+
+
 def test_a_row_describes_its_card():
     [row] = run_rows(f"{FMA} --gpu 1", **double())
     assert row["case"] == "range/dtype:f32/input:decimal/n:4096/variant:fma/device:gpu/ftz:off"

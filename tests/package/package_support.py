@@ -1,5 +1,6 @@
 """Builds and uses ulpgate as an outsider would."""
 
+import json
 import re
 import subprocess
 import sys
@@ -69,7 +70,8 @@ def assert_ftz_is_as_asked(program):
     """For a program that was linked with -ffast-math."""
     for ftz, product in [("off", "0x00000002"), ("on", "0x00000000")]:
         words = f"eval mul --x=1e-45 --y=2 --variant simd --device cpu --ftz {ftz} --json"
-        assert f'"output": ["{product}"]' in ulpgate(words, program=program).stdout
+        (result,) = json.loads(ulpgate(words, program=program).stdout)["results"]
+        assert result["output"] == [product]
     words = "run --op mul --input subnormal --n 2^16 --variant simd --device cpu --threads 1,2"
     ulpgate(f"{words} {BRIEFLY} --out modes.csv --force", program=program)
     rows = read_rows("modes.csv")

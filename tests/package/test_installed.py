@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import BIN, ROOT, names, refusal, ulpgate
+from harness import BIN, BRIEFLY, ROOT, names, refusal, run_rows, ulpgate
 from package_support import (
     HERE,
     assert_ftz_is_as_asked,
@@ -28,7 +28,8 @@ pytestmark = pytest.mark.xdist_group("installed")
 
 COMPILER = f"-DCMAKE_CXX_COMPILER={cached('CMAKE_CXX_COMPILER')}"
 CUDA = [f"-DCMAKE_CUDA_COMPILER={cached('CMAKE_CUDA_COMPILER')}", "-DCMAKE_CUDA_ARCHITECTURES=90"]
-needs_cuda = pytest.mark.skipif(cached("ULPGATE_CUDA") != "ON", reason="built without nvcc")
+HAS_CUDA = cached("ULPGATE_CUDA") == "ON"
+needs_cuda = pytest.mark.skipif(not HAS_CUDA, reason="built without nvcc")
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +58,7 @@ def files_in(folder):
 
 
 def test_the_headers_are_few_and_nothing_names_the_checkout(prefix):
-    headers = {"call.h", "gpu.h", "signatures.h", "types.h", "variant.h"}
+    headers = {"call.h", "gpu.h", "operation.h", "signatures.h", "types.h", "variant.h"}
     assert files_in(prefix / "include/ulpgate") == headers
     for path in [*prefix.rglob("*.cmake"), *prefix.rglob("*.h")]:
         assert str(ROOT) not in path.read_text(), path
@@ -81,11 +82,11 @@ def test_the_wheel_has_the_commands(prefix, tmp_path):
     assert_the_commands_work(tmp_path / "site/bin", prefix / "bin/ulpgate", env=environment)
 
 
-@pytest.mark.parametrize("example", ["cpu", "cuda"])
-def test_the_examples_are_short(example):
+@pytest.mark.parametrize(("example", "most"), [("cpu", 25), ("cuda", 25), ("operation", 30)])
+def test_the_examples_are_short(example, most):
     lines = {p.name: p.read_text().count("\n") for p in (ROOT / "examples" / example).iterdir()}
     assert lines.pop("CMakeLists.txt") <= 6
-    assert 0 < sum(lines.values()) <= 25
+    assert 0 < sum(lines.values()) <= most
 
 
 def test_the_tutorial_leads_from_a_wrong_kernel_to_the_example(build_against):
@@ -100,6 +101,36 @@ def test_the_tutorial_leads_from_a_wrong_kernel_to_the_example(build_against):
     assert (ROOT / "examples/cpu/my_cast.cpp").read_text().endswith(mended)
     build_against(example_with((ROOT / "examples/cpu/my_cast.cpp").read_text()))
     assert_mine_runs_beside_the_built_in("b/my_cast")
+
+
+def test_released_kernels_build_against_these_headers(build_against):
+    build_against(HERE / "released", *(CUDA if HAS_CUDA else []))
+    assert casts_of("b/tutorial", "--variant", "mine", status=1)["mine"]["status"] == "mismatch"
+    assert_mine_runs_beside_the_built_in("b/my_cast")
+    if HAS_CUDA:
+        assert "for the gpu" in refusal("list --variant mine --device cpu", program="b/my_mul")
+
+
+def test_a_fused_multiply_add_passes_and_an_unfused_one_is_refused(build_against):
+    assert (ROOT / "examples/operation/mul_add.cpp").read_text() in (
+        ROOT / "docs/your-operation.md"
+    ).read_text()
+    build_against(ROOT / "examples/operation")
+    rows = run_rows(f"--op mul_add --n 4096 {BRIEFLY}", program="b/mul_add", status=1)
+    assert {(r["variant"], r["ftz"], r["status"], r["conforms"], r["time_ns"] > "") for r in rows} == {
+        *(("fused", ftz, "pass", "yes", True) for ftz in ("off", "on")),
+        *(("unfused", ftz, "mismatch", "no", False) for ftz in ("off", "on")),
+    }
+
+
+@needs_cuda
+def test_an_operation_in_a_cuda_file_is_defined_once_and_compiled_in_both_modes(build_against):
+    build_against(HERE / "own_on_gpu", *CUDA)
+    for ftz in ("off", "on"):
+        (kernel,) = kernels_in(f"b/square_ftz_{ftz}-.o")
+        assert (kernel.count("FMUL"), kernel.flushes) == (1, ftz == "on")
+    assert "for the gpu" in refusal("list --variant mine --device cpu", program="b/square")
+    ulpgate("corpus --op square --dtype f32 --n 1 --out corpus", program="b/square")
 
 
 def test_a_wrong_signature_gives_one_short_error(build_against):
@@ -163,24 +194,22 @@ def test_as_a_subproject_it_keeps_to_itself():
     source = f"-DFETCHCONTENT_SOURCE_DIR_ULPGATE={ROOT}"
     configure(HERE / "parent", "b", COMPILER, source, "-DULPGATE_BUILD_TESTS=ON")
     commands = {
-        Path(entry["file"]).relative_to(ROOT): entry["command"].split()
+        Path(entry["file"]): entry["command"].split()
         for entry in json.loads(Path("b/compile_commands.json").read_text())
-        if entry["file"].startswith(str(ROOT))
     }
-    assert [path for path in commands if path.parts[0] == "tests"] == [
-        Path("tests/package/parent/unrelated.cpp")
-    ]
+    assert [path for path in commands if "tests" in path.parts] == [HERE / "parent/unrelated.cpp"]
     assert "No tests were found" in run("ctest", "--test-dir", "b")
     assert "CMAKE_BUILD_TYPE:STRING=\n" in Path("b/CMakeCache.txt").read_text()
 
     def flags(path):
-        return {word for word in commands[Path(path)] if re.match("-[fWOD]", word)}
+        return {word for word in commands[ROOT / path] if re.match("-[fWOD]", word)}
 
     assert flags("tests/package/parent/unrelated.cpp") == {"-ffast-math"}
     assert flags("examples/cpu/my_cast.cpp") == {"-ffast-math", "-O3"}
-    ours = [words for path, words in commands.items() if path.parts[0] in ("validate", "impl_cpu")]
-    assert ours
-    assert all(words.index("-fno-fast-math") > words.index("-ffast-math") for words in ours)
+    for folder in ("validate", "impl_cpu"):
+        ours = [words for path, words in commands.items() if folder in path.parts]
+        assert ours
+        assert all(words.index("-fno-fast-math") > words.index("-ffast-math") for words in ours)
 
 
 @needs_cuda

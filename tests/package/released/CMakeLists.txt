@@ -1,0 +1,12 @@
+# The kernels of the tutorial and of the examples, as commit 433214f had them. Never edit them.
+cmake_minimum_required(VERSION 3.25)
+project(released LANGUAGES CXX)
+if(CMAKE_CUDA_COMPILER)
+  enable_language(CUDA)
+endif()
+find_package(ulpgate REQUIRED)
+ulpgate_add_executable(tutorial tutorial.cpp)
+ulpgate_add_executable(my_cast my_cast.cpp)
+if(CMAKE_CUDA_COMPILER)
+  ulpgate_add_executable(my_mul my_mul.cu)
+endif()
