@@ -8,14 +8,14 @@
 namespace ulpgate::gpu::ULPGATE_BUILD {
 namespace {
 
-using Key = std::uint16_t;
+using Key16 = std::uint16_t;
 // The 64-bit type that atomicAdd takes.
 using Total = unsigned long long;
 
 constexpr unsigned kKeys = 1U << 16;
 constexpr unsigned kCountingThreads = 1024;
-constexpr std::size_t kLanes = kVectorBytes / sizeof(Key);
-using Keys = Pack<Key, kLanes>;
+constexpr std::size_t kLanes = kVectorBytes / sizeof(Key16);
+using Keys = Pack<Key16, kLanes>;
 
 // The counters of all keys do not fit one block's shared memory. So the input is cut into parts and
 // the keys into slices, and a block counts one slice of one part. The blocks of a part run
@@ -23,11 +23,11 @@ using Keys = Pack<Key, kLanes>;
 struct CountKeys {
   static constexpr int kPhases = 3;
 
-  const Key* x;
+  const Key16* x;
   std::size_t n;
   // The elements before the first aligned pack.
   std::size_t head;
-  KeyCodec<Key> codec;
+  KeyCodec<Key16> codec;
   unsigned slices;
   std::size_t parts;
   Total* totals;
@@ -52,7 +52,7 @@ struct CountKeys {
     std::uint32_t* counters;
   };
 
-  __device__ void count(Key bits, Slice slice) const {
+  __device__ void count(Key16 bits, Slice slice) const {
     const unsigned at = codec.encode(bits) - slice.first_key;
     if (at < slice.width) atomicAdd(&slice.counters[at], 1U);
   }
@@ -86,18 +86,18 @@ struct CountKeys {
 struct SortedElement {
   // ends[key] is how many keys are no greater.
   const Total* ends;
-  KeyCodec<Key> codec;
+  KeyCodec<Key16> codec;
 
-  [[nodiscard]] __device__ Key key_at(std::size_t i) const {
+  [[nodiscard]] __device__ Key16 key_at(std::size_t i) const {
     unsigned key = 0;
     // Each step waits for a load, so unrolling would only multiply the code.
 #pragma unroll 1
     for (unsigned step = kKeys / 2; step > 0; step /= 2)
       key += ends[key + step - 1] <= i ? step : 0;
-    return static_cast<Key>(key);
+    return static_cast<Key16>(key);
   }
 
-  __device__ Key operator()(std::size_t i) const { return codec.decode(key_at(i)); }
+  __device__ Key16 operator()(std::size_t i) const { return codec.decode(key_at(i)); }
 };
 
 // In a long array nearly every pack lies within one key's run, and needs one search.
@@ -105,7 +105,7 @@ struct SortedPack {
   SortedElement element;
 
   __device__ Keys operator()(std::size_t pack) const {
-    Key key = element.key_at(pack * kLanes);
+    Key16 key = element.key_at(pack * kLanes);
     Total end = element.ends[key];
     Keys made;
 #pragma unroll
@@ -138,7 +138,7 @@ std::size_t attribute(cudaDeviceAttr which) {
   return static_cast<std::size_t>(value);
 }
 
-void count_keys(const Key* x, std::size_t n, KeyCodec<Key> codec, Total* totals,
+void count_keys(const Key16* x, std::size_t n, KeyCodec<Key16> codec, Total* totals,
                 cudaStream_t stream) {
   const std::size_t shared_limit = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
   unsigned slices = 1;
@@ -147,7 +147,8 @@ void count_keys(const Key* x, std::size_t n, KeyCodec<Key> codec, Total* totals,
   // to overflow one.
   const std::size_t resident = attribute(cudaDevAttrMultiProcessorCount) / slices;
   const std::size_t parts = std::max(std::min(n / kKeys, resident), (n >> 31) + 1);
-  const std::size_t to_aligned = -reinterpret_cast<std::uintptr_t>(x) % kVectorBytes / sizeof(Key);
+  const std::size_t to_aligned =
+      -reinterpret_cast<std::uintptr_t>(x) % kVectorBytes / sizeof(Key16);
 
   check(cudaMemsetAsync(totals, 0, kKeys * sizeof(Total), stream), "clearing the counts");
   launch_in_phases({parts * slices, kCountingThreads, kKeys / slices * sizeof(std::uint32_t)},

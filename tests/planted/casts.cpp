@@ -94,7 +94,7 @@ const Variant<Cast> unsupported{
     {.name = "unsupported", .is_supported = [](Types) { return false; }}, crash};
 const Variant<Cast> unaligned{{.name = "needs_alignment"}, assume_alignment};
 
-[[maybe_unused]] const std::array planted{
+[[maybe_unused]] const std::array planted_casts{
     plant_after<flip_first>({.name = "bit_first"}),
     plant_after<flip_middle>({.name = "bit_middle"}),
     plant_after<flip_last>({.name = "bit_last"}),

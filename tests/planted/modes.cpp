@@ -40,7 +40,7 @@ bool plant_range(std::string_view name, decltype(&right_range) faulty) {
   });
 }
 
-[[maybe_unused]] const std::array planted{
+[[maybe_unused]] const std::array planted_modes{
     plant_range("stale_arena", in_stale_arena),
     plant_range("turns_ftz_off", turning_ftz_off),
 };

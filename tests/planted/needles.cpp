@@ -35,7 +35,7 @@ auto spoiling_y(bool (*strikes)(std::size_t)) {
   };
 }
 
-[[maybe_unused]] const std::array planted{
+[[maybe_unused]] const std::array planted_needles{
     plant<Add>({.name = "change_y"}, spoiling_y<[](bf16* y, std::size_t) { y->bits ^= 1; }>),
     plant<Add>({.name = "write_after_y"}, spoiling_y<[](bf16* y, std::size_t n) { y[n] = {}; }>)};
 

@@ -44,7 +44,7 @@ bool plant_unstable_tie() {
   });
 }
 
-[[maybe_unused]] const std::array planted{
+[[maybe_unused]] const std::array planted_sorts{
     plant_changed_bits("zero_sign", 0x8000'0000, 0),
     plant_changed_bits("nan_payload", 0x7f80'0001, 0x7fc0'0000),
     plant_unstable_tie(),

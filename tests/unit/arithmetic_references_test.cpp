@@ -40,8 +40,8 @@ class Arithmetic : public EachFloat {
 INSTANTIATE_TEST_SUITE_P(Each, Arithmetic, testing::ValuesIn(kFloatTypes), dtype_label);
 
 TEST_P(Arithmetic, RoundsAsMpfrDoes) {
-  using Exact = Exact (*)(const Exact&, const Exact&);
-  const std::vector<std::pair<std::string, Exact>> operations{
+  using Formula = Exact (*)(const Exact&, const Exact&);
+  const std::vector<std::pair<std::string, Formula>> operations{
       {"add", [](const Exact& a, const Exact& b) { return a + b; }},
       {"sub", [](const Exact& a, const Exact& b) { return a - b; }},
       {"mul", [](const Exact& a, const Exact& b) { return a * b; }},
@@ -56,7 +56,7 @@ TEST_P(Arithmetic, RoundsAsMpfrDoes) {
                                                   Exact::from_bits(format_, operands[1][i]));
                         ASSERT_TRUE(Exact::from_bits(format_, reference.view()[i])
                                         .is_same_as(right.rounded_to(format_)))
-                            << op << " " << operands_text(operands, i);
+                            << op << " " << operands[0][i] << " " << operands[1][i];
                       }
                     });
     EXPECT_GT(tried, 20'000);
@@ -113,11 +113,11 @@ TEST_P(Logaddexp16, DrawsTheLineWhereMpfrDoes) {
       const std::uint64_t x = operands[0][i];
       const std::uint64_t y = operands[1][i];
       if (!format_.is_finite(x) || !format_.is_finite(y)) continue;
-      ASSERT_TRUE(is_within_tolerance(x, y, reference.view()[i])) << operands_text(operands, i);
+      ASSERT_TRUE(is_within_tolerance(x, y, reference.view()[i])) << x << " " << y;
       const std::uint64_t claim = (reference.view()[i] + random_.below(5) - 2) & format_.all_bits();
       const bool right = is_within_tolerance(x, y, claim);
       ASSERT_EQ(standing("logaddexp", x, y, claim), right ? "right" : "wrong")
-          << operands_text(operands, i) << " " << claim;
+          << x << " " << y << " " << claim;
       ++verdicts.at(right ? 1 : 0);
     }
   });

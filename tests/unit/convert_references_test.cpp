@@ -85,7 +85,7 @@ TEST(CorporaOfI64, HoldBothNeighboursOfEveryIntegerLimit) {
       for (const __int128_t limit : {limits_of(integers).lowest, limits_of(integers).highest}) {
         const auto bits = static_cast<std::uint64_t>(limit);
         EXPECT_TRUE(values.contains(bits - 1) && values.contains(bits) && values.contains(bits + 1))
-            << limit;
+            << bits;
       }
     }
   }

@@ -114,7 +114,7 @@ TEST_P(References, CompareAsMpfrDoes) {
           {"gt", greater}, {"ge", greater || equal}, {"ne", !equal}};
       for (const auto& [op, holds] : right) {
         ASSERT_EQ(answers[op].view()[i], holds ? 1 : 0)
-            << op << " " << operands_text({x.view(), y.view()}, i);
+            << op << " " << operands_text({{"x", x.view()}, {"y", y.view()}}, i);
       }
     }
   }
@@ -154,7 +154,7 @@ TEST_P(References, CastAsMpfrDoes) {
         const std::int64_t whole = mpfr_get_sj(Exact::from_bits(format_, x[i]).get(), MPFR_RNDZ);
         ASSERT_EQ(integer_value(limits_of(to), reference.view()[i]),
                   std::clamp<__int128_t>(whole, limits_of(to).lowest, limits_of(to).highest))
-            << element_text(x, i);
+            << element_text({"x", x}, i);
       }
     }
   }

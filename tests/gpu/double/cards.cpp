@@ -7,9 +7,9 @@ using namespace ulpgate::gpu_double;
 
 namespace {
 
-int current_card = 0;
+int chosen_card = 0;
 
-cudaError_t status_of(std::string_view function) {
+cudaError_t status_of_query(std::string_view function) {
   return fails_now(function) ? cudaErrorUnknown : cudaSuccess;
 }
 
@@ -23,27 +23,27 @@ cudaError_t cudaGetDeviceCount(int* count) {
 
 cudaError_t cudaDriverGetVersion(int* driverVersion) {
   *driverVersion = 11'080;
-  return status_of("cudaDriverGetVersion");
+  return status_of_query("cudaDriverGetVersion");
 }
 
 cudaError_t cudaSetDevice(int device) {
-  current_card = device;
-  return status_of("cudaSetDevice");
+  chosen_card = device;
+  return status_of_query("cudaSetDevice");
 }
 
 cudaError_t cudaGetDevice(int* device) {
-  *device = current_card;
-  return status_of("cudaGetDevice");
+  *device = chosen_card;
+  return status_of_query("cudaGetDevice");
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
   std::snprintf(prop->name, sizeof(prop->name), "Test double %d, not a GPU", device);
-  return status_of("cudaGetDeviceProperties");
+  return status_of_query("cudaGetDeviceProperties");
 }
 
 cudaError_t cudaDeviceGetPCIBusId(char* pciBusId, int len, int device) {
   std::snprintf(pciBusId, static_cast<std::size_t>(len), "0000:0%d:00.0", device);
-  return status_of("cudaDeviceGetPCIBusId");
+  return status_of_query("cudaDeviceGetPCIBusId");
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) {
@@ -56,7 +56,7 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) 
     case cudaDevAttrMaxSharedMemoryPerBlockOptin: *value = static_cast<int>(shared_limit()); break;
     default: return cudaErrorInvalidValue;
   }
-  return status_of("cudaDeviceGetAttribute");
+  return status_of_query("cudaDeviceGetAttribute");
 }
 
 const char* cudaGetErrorName(cudaError_t error) {
