@@ -12,8 +12,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 endif()
 
+# Highway includes these once for each instruction set.
+ulpgate_find_sources(dispatched isa.cpp limit_loops.cpp)
 ulpgate_find_sources(sources *.cpp)
-add_library(ulpgate_cpu_device OBJECT ${sources})
+list(REMOVE_ITEM sources ${dispatched})
+ulpgate_unite(sources device.cpp)
+add_library(ulpgate_cpu_device OBJECT ${sources} ${dispatched})
 target_link_libraries(ulpgate_cpu_device PRIVATE ulpgate_cpu_headers)
 target_compile_definitions(ulpgate_cpu_device PRIVATE ULPGATE_EIGEN_VERSION="${Eigen3_VERSION}")
 

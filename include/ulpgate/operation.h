@@ -109,8 +109,13 @@ static constexpr bool kDefinesOperations = Ftz::ULPGATE_FTZ == Ftz::off;
 static constexpr bool kDefinesOperations = true;
 #endif
 
+// nvcc would see through a plain alias, and lose the pack.
 template <class T, std::size_t>
-using Repeated = T;
+struct Repeat {
+  using Type = T;
+};
+template <class T, std::size_t kIndex>
+using Repeated = typename Repeat<T, kIndex>::Type;
 
 }  // namespace detail
 

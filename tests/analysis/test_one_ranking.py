@@ -91,6 +91,8 @@ def test_the_terminal_marks_the_leaders_of_the_report(real_run, rounds):
         leaders = leaders_in_the_report()
         assert marks.keys() == leaders.keys()
         for contest, sections in marks.items():
-            assert sections == [leaders[contest]] * len(sections), (seed, contest)
+            # A case that was skipped under one name has its mark under the other.
+            marked = {mark for section in sections for mark in section.items()}
+            assert marked == leaders[contest].items(), (seed, contest)
         counts.update(map(len, leaders.values()))
     assert {1, 2} <= counts

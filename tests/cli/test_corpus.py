@@ -1,11 +1,12 @@
 """`corpus` and `judge`, as another program would use them."""
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import refusal, ulpgate
+from harness import ROOT, refusal, ulpgate
 
 NAME = "corpus/mul-f32"
 
@@ -98,6 +99,32 @@ def test_a_damaged_index_is_refused(products, old, new, cause):
     index = Path("corpus/corpus.json")
     index.write_text(index.read_text().replace(old, new, 1))
     assert cause in refusal("judge corpus")
+
+
+def test_a_folder_of_format_1_as_first_released_is_judged_whole():
+    shutil.copytree(ROOT / "tests/fixtures/corpus1", "corpus")
+
+    def load(name, dtype="f4"):
+        return np.load(f"corpus/{name}.npy").view(dtype).reshape(-1, 3)
+
+    def keys(name):
+        bits = load(f"{name}.x", "i4")
+        return bits ^ (bits >> 31 & 0x7FFFFFFF)
+
+    start, _, step = load("range-f32.bounds", "f8").T
+    with np.errstate(all="ignore"):
+        outputs = {
+            "mul-f32": load("mul-f32.x") * load("mul-f32.y"),
+            "argsort-f32-total-desc": np.argsort(~keys("argsort-f32-total-desc"), kind="stable"),
+            "range-f32": (start + np.arange(3)[:, None] * step).T.astype("f4"),
+            "argmax-f32-total": keys("argmax-f32-total").argmax(axis=1),
+        }
+    for name, out in outputs.items():
+        np.save(f"corpus/{name}.out.npy", out.ravel())
+    verdicts = json.loads(ulpgate("judge corpus --json").stdout)["sets"]
+    assert [(each["name"], each["inputs"]) for each in verdicts] == [
+        (name, len(out)) for name, out in outputs.items()
+    ]
 
 
 def test_no_outputs_are_no_pass():

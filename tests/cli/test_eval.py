@@ -124,7 +124,7 @@ def test_an_array_past_the_limit_is_refused():
         ("cast --to u8 --x=1 --claim=256", "an integer from 0 to 255"),
         ("cast --x=1 --order total", "--order does not apply to cast"),
         ("range --x=1", "takes --start, --stop and --step"),
-        ("range --start 0 --stop 1", "needs all of"),
+        ("range --start 0 --stop 1", "needs --start, --stop and --step"),
         ("range --start 0 --stop 1 --step 0", "must not be zero"),
         ("range --start 0 --stop inf --step 1", "must be finite"),
         ("range --start nan --stop 1 --step 1", "must be finite"),

@@ -58,7 +58,7 @@ def test_run_times_what_is_right_and_the_report_shows_it():
         ("cap_by_scratch", "cap=3"): ("pass", "yes"),
         ("cap_by_scratch", "cap=32"): ("pass", "yes"),
         ("no_cap", "cap=3"): ("mismatch", "no"),
-        ("no_cap", "cap=32"): ("pass", "no"),
+        ("no_cap", "cap=32"): ("mismatch", "no"),
     }
     for row in rows:
         assert all(bool(row[column]) == (row["status"] == "pass") for column in TIME_COLUMNS)
@@ -75,8 +75,8 @@ def test_run_times_what_is_right_and_the_report_shows_it():
     [
         ("no_cap", "dissent"),
         ("last_dissent_unwritten", "dissent"),
-        ("past_the_dissent", "wrote past the end of dissent"),
-        ("third_changed", "changed c"),
+        ("past_the_dissent", "wrote past the end of the second output"),
+        ("third_changed", "changed its input: c[0]"),
     ],
 )
 def test_check_watches_every_buffer_and_its_reproducer_fails_too(variant, fault):

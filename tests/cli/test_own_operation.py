@@ -22,7 +22,7 @@ def planted(words, status=0):
 def test_the_bound_and_the_edges_hold_in_both_modes_and_reach_the_reports():
     words = f"--op own_exp,own_hypot --dtype f32 --n 1000 --threads 1 {BRIEFLY}"
     rows = run_rows(words, program=PLANTED, status=1)
-    assert {row["status"] for row in rows} == {"pass"}
+    assert all(bool(row["time_ns"]) == (row["conforms"] == "yes") for row in rows)
     assert {(r["op"], r["variant"], r["ftz"]) for r in rows if r["conforms"] == "yes"} == {
         *(("own_exp", variant, ftz) for variant in ("wide", "one_off") for ftz in ("off", "on")),
         ("own_exp", "flushing", "on"),
@@ -139,7 +139,9 @@ def test_real_rounds_as_mpmath_does_however_much_cancels(f):
     random = np.random.default_rng(14)
     choice = np.repeat(np.arange(len(FORMULAS)), 40)
     scales = 2.0 ** random.choice([-90, -30, -8, -1, 0, 1, 2], (2, len(choice)))
-    operands = np.array([choice, *(random.normal(size=scales.shape) * scales)], f"float{f.name[1:]}")
+    operands = np.array(
+        [choice, *(random.normal(size=scales.shape) * scales)], f"float{f.name[1:]}"
+    )
 
     planted(f"corpus --op chosen_function --dtype {f.name} --n 1 --out corpus")
     index = json.loads(Path("corpus/corpus.json").read_text())
@@ -153,4 +155,8 @@ def test_real_rounds_as_mpmath_does_however_much_cancels(f):
     expected = np.load(f"corpus/{entry['name']}.expected.npy").view(f"uint{f.name[1:]}")
     for (k, a, b), bits in zip(operands.T.tolist(), expected.tolist(), strict=True):
         exact = FORMULAS[int(k)](M.mpf(a), M.mpf(b))
-        assert bits == f.round(Fraction(*map(int, mpmath.libmp.to_rational(exact._mpf_)))), (k, a, b)
+        assert bits == f.round(Fraction(*map(int, mpmath.libmp.to_rational(exact._mpf_)))), (
+            k,
+            a,
+            b,
+        )

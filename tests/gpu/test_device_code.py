@@ -31,9 +31,17 @@ def test_no_kernel_can_be_folded_between_the_modes(kernels):
     assert [k.name for k in kernels if ("ftz_on" in k.name) == ("ftz_off" in k.name)] == []
     for_the_harness = "HoldStream|FoldWords|MoveEveryBuffer"
     off = {k.name for k in named(kernels, "ftz_off") if not re.search(for_the_harness, k.name)}
-    assert {k.name.replace("ftz_on", "ftz_off") for k in named(kernels, "ftz_on")} == off
+    on = {k.name.replace("ftz_on", "ftz_off") for k in named(kernels, "ftz_on")}
+    assert on < off
     for library_kernel in ("DeviceRadixSort", "DeviceMergeSort", "DeviceScan"):
-        assert any(library_kernel in name for name in off)
+        assert any(library_kernel in name for name in on)
+
+
+def test_what_is_compiled_once_has_no_instruction_that_ftz_changes(kernels):
+    on = {k.name.replace("ftz_on", "ftz_off") for k in named(kernels, "ftz_on")}
+    once = [k for k in named(kernels, "ftz_off") if k.name not in on]
+    assert named(once, "CountKeys")
+    assert [k.name for k in once if k.count("F(ADD|MUL|FMA|SET|MNMX|RND)|F2F")] == []
 
 
 def test_the_build_without_ftz_has_no_flushing_instruction(kernels):

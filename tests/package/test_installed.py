@@ -117,7 +117,9 @@ def test_a_fused_multiply_add_passes_and_an_unfused_one_is_refused(build_against
     ).read_text()
     build_against(ROOT / "examples/operation")
     rows = run_rows(f"--op mul_add --n 4096 {BRIEFLY}", program="b/mul_add", status=1)
-    assert {(r["variant"], r["ftz"], r["status"], r["conforms"], r["time_ns"] > "") for r in rows} == {
+    assert {
+        (r["variant"], r["ftz"], r["status"], r["conforms"], r["time_ns"] > "") for r in rows
+    } == {
         *(("fused", ftz, "pass", "yes", True) for ftz in ("off", "on")),
         *(("unfused", ftz, "mismatch", "no", False) for ftz in ("off", "on")),
     }
