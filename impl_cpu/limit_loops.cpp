@@ -82,7 +82,7 @@ HWY_INLINE Word fold_vectors(std::span<const Word> x) {
 
 // For any buffers: a stretch of each in turn, so that reads and writes overlap as in a kernel.
 void move_every_buffer(Stores stores, const detail::Call& call) {
-  constexpr std::size_t kStretch = 16 * 1024;
+  constexpr std::size_t kStretch = std::size_t{16} << 10;
   const std::size_t units = largest_of(call);
   const auto is_long = [](auto buffer) { return buffer.size() > kStretch; };
   const bool interleaves = std::count_if(call.inputs.begin(), call.inputs.end(), is_long) +

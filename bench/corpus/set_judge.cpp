@@ -45,7 +45,7 @@ std::vector<Problem> problems_in_set(const std::filesystem::path& folder, const 
     Problem& problem = problems.emplace_back(set.kind);
     problem.n = n;
     for (const Parameter& bound : bounds) {
-      problem.settings.push_back(bound.set_to(std::bit_cast<double>(values->next(1)[0])));
+      problem.settings.push_back(bound.set_to(std::bit_cast<double>(values.value().next(1)[0])));
     }
     operation.settle(problem);
     if (problem.n != n) {

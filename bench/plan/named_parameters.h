@@ -11,7 +11,8 @@ template <class Declared>
 std::string flags_text(const std::vector<Declared>& declared) {
   std::string text;
   for (const Declared& one : declared) {
-    text += (text.empty() ? "--" : &one == &declared.back() ? " and --" : ", --") + one.name;
+    if (!text.empty()) text += &one == &declared.back() ? " and " : ", ";
+    text += "--" + one.name;
   }
   return text;
 }

@@ -65,7 +65,7 @@ struct MoveEveryBuffer {
 #pragma unroll
       for (std::size_t k = 0; k < kPerThread; ++k) {
         const std::size_t i = first + k * kBlockThreads;
-        const Item loaded = i < input.size() ? input.data()[i] : Item{};
+        const Item loaded = i < input.size() ? input[i] : Item{};
         folded ^= loaded.lanes[0] ^ loaded.lanes[1];
       }
     }
@@ -74,7 +74,7 @@ struct MoveEveryBuffer {
 #pragma unroll
       for (std::size_t k = 0; k < kPerThread; ++k) {
         const std::size_t i = first + k * kBlockThreads;
-        if (i < output.size()) output.data()[i] = Item{{folded, folded}};
+        if (i < output.size()) output[i] = Item{{folded, folded}};
       }
     }
     // All but never true, which the compiler cannot know. It keeps the loads of a reduction.

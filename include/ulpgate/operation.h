@@ -104,9 +104,9 @@ void add_operation(OwnOperation operation);
 
 // A .cu file is compiled once for each FTZ mode, and only one of the two may define an operation.
 #ifdef ULPGATE_FTZ
-static constexpr bool kDefinesOperations = Ftz::ULPGATE_FTZ == Ftz::off;
+static constexpr Ftz kCompiledFor = Ftz::ULPGATE_FTZ;
 #else
-static constexpr bool kDefinesOperations = true;
+static constexpr Ftz kCompiledFor = Ftz::off;
 #endif
 
 // nvcc would see through a plain alias, and lose the pack.
@@ -125,8 +125,9 @@ class Definition {
  public:
   template <class Reference>
   explicit Definition(Reference reference, Accuracy accuracy = {},
-                      bool defines = detail::kDefinesOperations) {
-    if (defines) add(reference, accuracy, std::make_index_sequence<Op::kOperands>{});
+                      Ftz compiled_for = detail::kCompiledFor) {
+    if (compiled_for == Ftz::off)
+      add(reference, accuracy, std::make_index_sequence<Op::kOperands>{});
   }
 
  private:

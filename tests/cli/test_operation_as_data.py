@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import BRIEFLY, ONE_MODE, PLANTED, TIME_COLUMNS, refusal, run_rows, ulpgate
-
 from ulpgate.report.cli import main as report
 
 OPERANDS = "--a=0xff,0x0 --b=0xf0f,0x0 --c=0x1,0x0"

@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 from formats import FORMATS
 from harness import BRIEFLY, ONE_MODE, PLANTED, refusal, run_rows, ulpgate
-
 from ulpgate.compare.cli import main as compare
 from ulpgate.report.cli import main as report
 

@@ -43,7 +43,7 @@ class RealContract {
     if (is_same(bits, nearest)) return 0;
     const long double past = std::ldexp(1.0L, format_.max_exponent() + 1);
     if (format_.is_nan(bits) || format_.is_nan(nearest) || abs(exact) >= past) {
-      return std::numeric_limits<double>::infinity();
+      return std::numeric_limits<long double>::infinity();
     }
     const Real actual = std::clamp<long double>(format_.to_double(bits), -past, past);
     return abs(actual - exact) / ulp_at(format_, exact);
