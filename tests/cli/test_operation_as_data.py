@@ -66,7 +66,7 @@ def test_run_times_what_is_right_and_the_report_shows_it():
 
     assert report(["out.csv"]) == 0
     page = Path("report.html").read_text()
-    assert all(text in page for text in ("vote f32", "cap 3", "cap 32", "no_cap", "dissent"))
+    assert all(text in page for text in ("vote</b> f32, cap=3,", "cap=32", "no_cap", "dissent"))
 
 
 @pytest.mark.parametrize(

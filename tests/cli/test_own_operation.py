@@ -32,7 +32,7 @@ def test_the_bound_and_the_edges_hold_in_both_modes_and_reach_the_reports():
     assert all(0.4 < float(r["max_err_ulp"]) <= 0.501 for r in rows if r["variant"] == "wide")
 
     assert report(["out.csv"]) == 0
-    assert "own_hypot f32" in Path("report.html").read_text()
+    assert "own_hypot</b> f32" in Path("report.html").read_text()
     assert compare(["out.csv", "out.csv"]) == 0
 
 
