@@ -105,7 +105,7 @@ def test_an_unknown_operation_is_shown_from_its_columns_and_not_from_its_detail(
     page.click("button.failed")
     assert page.texts("article > *") == [
         "mismatch: f32, k=50, input normal, n = 10, 1 thread",
-        "a stray write; index 3 of indices: got 7 (0x07), expected 2 (0x02); input x=nan; "
+        "a stray write; indices index 3: got 7 (0x07), expected 2 (0x02); input x=nan; "
         "1 of 2,000 elements wrong; that element was never written; "
         "found after timing; the call before it was right",
         "a; reproduce: b",

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import BRIEFLY, ONE_MODE, PLANTED, TIME_COLUMNS, refusal, run_rows, ulpgate
+from harness import BRIEFLY, ONE_MODE, PLANTED, TIME_COLUMNS, read_rows, refusal, run_rows, ulpgate
 from ulpgate.report.cli import main as report
 
 OPERANDS = "--a=0xff,0x0 --b=0xf0f,0x0 --c=0x1,0x0"
@@ -66,7 +66,9 @@ def test_run_times_what_is_right_and_the_report_shows_it():
 
     assert report(["out.csv"]) == 0
     page = Path("report.html").read_text()
-    assert all(text in page for text in ("vote</b> f32, cap=3,", "cap=32", "no_cap", "dissent"))
+    assert all(text in page for text in ("vote</b> f32, cap=3,", "no_cap", "dissent index 0"))
+    assert report(["out.csv", "--format", "csv", "--out", "figures.csv"]) == 0
+    assert {row["params"] for row in read_rows("figures.csv")} == {"cap=3", "cap=32"}
 
 
 @pytest.mark.parametrize(

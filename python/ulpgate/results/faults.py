@@ -53,7 +53,7 @@ def _element_clauses(fields: dict[str, Any]) -> list[str]:
         return f"{name} {fields.get(name, '?')}" + (f" ({bits})" if bits else "")
 
     output, wrong, total = fields.get("output", "out"), fields.get("wrong"), fields.get("of")
-    place = f"index {fields['index']}" + ("" if output in ("out", "") else f" of {output}")
+    place = ("" if output in ("out", "") else f"{output} ") + f"index {fields['index']}"
     clauses = [f"{place}: {value('got')}, {value('expected')}"]
     if fields.get("input"):
         clauses.append(f"input {fields['input']}")
