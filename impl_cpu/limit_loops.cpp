@@ -77,7 +77,12 @@ HWY_INLINE Word fold_vectors(std::span<const Word> x) {
     even = hn::Xor(even, hn::LoadU(tag, &x[i]));
     odd = hn::Xor(odd, hn::LoadU(tag, &x[i + lanes]));
   }
-  return hn::GetLane(hn::SumOfLanes(tag, hn::Xor(even, odd)));
+  // GCC sums AVX-512's lanes as signed integers, which may overflow.
+  std::array<Word, hn::MaxLanes(Words())> words{};
+  hn::StoreU(hn::Xor(even, odd), tag, words.data());
+  Word folded = 0;
+  for (const Word word : words) folded ^= word;
+  return folded;
 }
 
 // For any buffers: a stretch of each in turn, so that reads and writes overlap as in a kernel.
