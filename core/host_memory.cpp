@@ -46,13 +46,16 @@ constexpr CgroupFiles kCgroupV1{"sys/fs/cgroup/memory", "memory.limit_in_bytes",
 constexpr CgroupFiles kCgroupV2{"sys/fs/cgroup", "memory.max", "memory.current", ""};
 
 std::uint64_t left_in_group(const fs::path& folder, const CgroupFiles& files) {
+  const std::uint64_t limit = read_number(folder / files.limit).value_or(kUnlimited);
+  // The first version of cgroups writes no limit as a number near 2^63.
+  if (limit > kUnlimited / 4) return kUnlimited;
   std::uint64_t used = read_number(folder / files.usage).value_or(0);
   // The page cache counts as used, but gives way.
   for (const char* cache : {"inactive_file ", "active_file "}) {
     const std::string key = std::string(files.stat_prefix) + cache;
     used = left_of(used, read_number(folder / "memory.stat", key).value_or(0));
   }
-  return left_of(read_number(folder / files.limit).value_or(kUnlimited), used);
+  return left_of(limit, used);
 }
 
 std::uint64_t left_in_cgroups(const fs::path& root) {
@@ -74,7 +77,7 @@ std::uint64_t left_in_cgroups(const fs::path& root) {
 
 std::uint64_t left_under_rlimit(const fs::path& root, int resource, std::string_view usage_key) {
   rlimit limit{};
-  if (getrlimit(resource, &limit) != 0) return kUnlimited;
+  if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return kUnlimited;
   const std::uint64_t used = read_number(root / "proc/self/status", usage_key).value_or(0);
   return left_of(limit.rlim_cur, used * kKibibyte);
 }

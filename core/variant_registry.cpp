@@ -1,5 +1,7 @@
 #include "core/variant_registry.h"
 
+#include <map>
+
 #include "core/names.h"
 #include "core/text.h"
 #include "core/usage_error.h"
@@ -19,9 +21,8 @@ bool overlap(const std::optional<T>& a, const std::optional<T>& b) {
 }
 
 bool collide(const Kernel& a, const Kernel& b) {
-  return a.options.name == b.options.name && a.op == b.op && a.types == b.types &&
-         a.options.device == b.options.device && overlap(a.options.ftz, b.options.ftz) &&
-         overlap(a.options.order, b.options.order) &&
+  return a.types == b.types && a.options.device == b.options.device &&
+         overlap(a.options.ftz, b.options.ftz) && overlap(a.options.order, b.options.order) &&
          overlap(a.options.direction, b.options.direction);
 }
 
@@ -75,15 +76,17 @@ bool has_kernel(std::string_view op, Types types) {
 }
 
 void check_kernels() {
-  const std::deque<Kernel>& kernels = registry();
-  for (auto kernel = kernels.begin(); kernel != kernels.end(); ++kernel) {
-    const std::string_view name = kernel->options.name;
-    require_plain_name("variant", name);
-    if (std::any_of(kernels.begin(), kernel,
-                    [&](const Kernel& earlier) { return collide(earlier, *kernel); })) {
-      throw UsageError("the {} variant {} is registered twice for {}", kernel->op, quote(name),
-                       name_of(kernel->types.dtype));
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<const Kernel*>> namesakes;
+  for (const Kernel& kernel : registry()) {
+    const std::string_view name = kernel.options.name;
+    std::vector<const Kernel*>& earlier = namesakes[{kernel.op, name}];
+    if (earlier.empty()) require_plain_name("variant", name);
+    for (const Kernel* other : earlier) {
+      if (!collide(*other, kernel)) continue;
+      throw UsageError("the {} variant {} is registered twice for {}", kernel.op, quote(name),
+                       name_of(kernel.types.dtype));
     }
+    earlier.push_back(&kernel);
   }
 }
 

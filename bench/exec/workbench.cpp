@@ -128,7 +128,8 @@ std::optional<std::string> Workbench::set_up(const Request& request) {
   const std::uint64_t for_kernel = scratch + (scratch + output) / 2;
   // A GPU's buffers have copies on the host, where they are judged.
   const std::uint64_t for_host = for_task + for_buffers + (c.on_cpu() ? for_kernel : 0);
-  if (auto reason = shortage("memory", for_host, available_host_bytes())) return reason;
+  const std::uint64_t on_host = c.on_cpu() ? on_device : available_host_bytes();
+  if (auto reason = shortage("memory", for_host, on_host)) return reason;
   if (auto reason = shortage("device memory", for_buffers + for_kernel, on_device)) return reason;
 
   if (!task_) task_.emplace(operation, instance_of(operation, request));

@@ -3,6 +3,7 @@
 #include <hwy/targets.h>
 
 #include <cmath>
+#include <set>
 
 #include "core/text.h"
 #include "impl_cpu/streaming.h"
@@ -21,27 +22,26 @@ struct Kind {
   *out << name_of(kind.problem);
 }
 
+std::string label_of(const Kind& kind) {
+  return name_of(kind.device) + "_" + join(words_of(kind.problem), "_");
+}
+
 std::vector<Kind> all_kinds() {
   std::vector<Kind> kinds;
+  std::set<std::tuple<std::string_view, Dtype, std::optional<Dtype>, DeviceKind>> seen;
   for (const Kernel& kernel : all_kernels()) {
+    const auto [dtype, to] = kernel.types;
+    if (!seen.emplace(kernel.op, dtype, to, kernel.options.device).second) continue;
     std::vector<std::vector<Setting>> contracts(1);
     for (const Parameter& parameter : operation_named(kernel.op).parameters) {
       if (parameter.role != Role::contract) continue;
       contracts = crossed(contracts, parameter.set_to_each(parameter.values));
     }
     for (const std::vector<Setting>& settings : contracts) {
-      const Kind kind{{kernel.op, kernel.types, settings}, kernel.options.device};
-      const auto same = [&](const Kind& k) {
-        return k.problem == kind.problem && k.device == kind.device;
-      };
-      if (std::none_of(kinds.begin(), kinds.end(), same)) kinds.push_back(kind);
+      kinds.push_back({{kernel.op, kernel.types, settings}, kernel.options.device});
     }
   }
   return kinds;
-}
-
-std::string kind_label(const testing::TestParamInfo<Kind>& info) {
-  return name_of(info.param.device) + "_" + join(words_of(info.param.problem), "_");
 }
 
 class Kernels : public testing::TestWithParam<Kind> {
@@ -77,6 +77,41 @@ class Kernels : public testing::TestWithParam<Kind> {
     return failure ? failure->failed.text() : "";
   }
 
+  void expect_conformance_in_each_mode(const Kernel& kernel) {
+    for (const Mode& mode : {Mode{Ftz::off, 1}, Mode{Ftz::on, kernel.options.threaded ? 3 : 1}}) {
+      // On a GPU, a kernel that serves both modes is the same code in each.
+      const bool is_a_repeat = GetParam().device == DeviceKind::gpu && kernel.runs_in(Ftz::on);
+      if (!kernel.runs_in(mode.ftz) || (mode.ftz == Ftz::off && is_a_repeat)) continue;
+      EXPECT_EQ(failure_of(kernel, mode), "") << kernel.options.name;
+    }
+  }
+
+  void expect_conformance_on_the_lower_instruction_sets() {
+    const std::vector<std::string> isas = device_->describe().isas;
+    for (std::size_t i = 1; i < isas.size(); ++i) {
+      device_->use_isa(isas[i]);
+      EXPECT_EQ(lower_case(device_->describe().isa), isas[i]);
+      for (const Kernel* kernel : kernels(false)) {
+        // These libraries have the same code for every instruction set.
+        if (kernel->options.source == "std" || kernel->options.source == "tbb") continue;
+        EXPECT_EQ(failure_of(*kernel, {Ftz::on, 1}), "")
+            << kernel->options.name << " on " << isas[i];
+      }
+    }
+    device_->use_isa("");
+  }
+
+  void expect_the_caveat_to_be_earned(const Kernel& kernel) {
+    // A caveat is for all orders, and may be earned in one. Raw floats all fail `numeric`.
+    if (!kernel.runs_in(Ftz::on) || contains(words_of(kind_), "total")) return;
+    // It is for all instruction sets too: Eigen 5's LinSpaced of f64 fails only without FMA.
+    const auto fails_on = [&](std::int64_t target) {
+      hwy::SetSupportedTargetsForTest(target);
+      return !failure_of(kernel, {Ftz::on, 1}).empty();
+    };
+    EXPECT_TRUE(std::any_of(targets_.begin(), targets_.end(), fails_on)) << kernel.options.name;
+  }
+
   Task random_task(Random& random) const {
     const Operation& operation = operation_named(kind_.op);
     Problem problem = kind_;
@@ -108,42 +143,14 @@ class Kernels : public testing::TestWithParam<Kind> {
   std::unique_ptr<Device> device_;
   std::optional<Corpus> corpus_;
 };
-INSTANTIATE_TEST_SUITE_P(Each, Kernels, testing::ValuesIn(all_kinds()), kind_label);
+INSTANTIATE_TEST_SUITE_P(Each, Kernels, testing::ValuesIn(all_kinds()),
+                         [](const auto& each) { return label_of(each.param); });
 
+// One test, since making the corpus takes as long as a few kernels do over it.
 TEST_P(Kernels, WithoutACaveatConformAndWithOneEarnIt) {
-  for (const Kernel* kernel : kernels(false)) {
-    for (const Mode& mode : {Mode{Ftz::off, 1}, Mode{Ftz::on, kernel->options.threaded ? 3 : 1}}) {
-      // On a GPU, a kernel that serves both modes is the same code in each.
-      const bool is_a_repeat = GetParam().device == DeviceKind::gpu && kernel->runs_in(Ftz::on);
-      if (!kernel->runs_in(mode.ftz) || (mode.ftz == Ftz::off && is_a_repeat)) continue;
-      EXPECT_EQ(failure_of(*kernel, mode), "") << kernel->options.name;
-    }
-  }
-  for (const Kernel* kernel : kernels(true)) {
-    // A caveat is for all orders, and may be earned in one. Raw floats all fail `numeric`.
-    if (!kernel->runs_in(Ftz::on) || contains(words_of(kind_), "total")) continue;
-    // It is for all instruction sets too: Eigen 5's LinSpaced of f64 fails only without FMA.
-    const auto fails_on = [&](std::int64_t target) {
-      hwy::SetSupportedTargetsForTest(target);
-      return !failure_of(*kernel, {Ftz::on, 1}).empty();
-    };
-    EXPECT_TRUE(std::any_of(targets_.begin(), targets_.end(), fails_on)) << kernel->options.name;
-  }
-}
-
-// The best instruction set is tried above.
-TEST_P(Kernels, ConformOnTheLowerInstructionSets) {
-  const std::vector<std::string> isas = device_->describe().isas;
-  for (std::size_t i = 1; i < isas.size(); ++i) {
-    device_->use_isa(isas[i]);
-    EXPECT_EQ(lower_case(device_->describe().isa), isas[i]);
-    for (const Kernel* kernel : kernels(false)) {
-      // These libraries have the same code for every instruction set.
-      if (kernel->options.source == "std" || kernel->options.source == "tbb") continue;
-      EXPECT_EQ(failure_of(*kernel, {Ftz::on, 1}), "") << kernel->options.name << " on " << isas[i];
-    }
-  }
-  device_->use_isa("");
+  for (const Kernel* kernel : kernels(false)) expect_conformance_in_each_mode(*kernel);
+  expect_conformance_on_the_lower_instruction_sets();
+  for (const Kernel* kernel : kernels(true)) expect_the_caveat_to_be_earned(*kernel);
 }
 
 TEST_P(Kernels, MatchAtRandomLengthsOnEveryInstructionSet) {

@@ -23,7 +23,8 @@ struct Unpacked {
   }
 };
 
-constexpr std::uint64_t shift_right_to_nearest_even(std::uint64_t value, int count) {
+[[gnu::always_inline]] constexpr std::uint64_t shift_right_to_nearest_even(std::uint64_t value,
+                                                                           int count) {
   if (count > 64) return 0;
   const std::uint64_t half = std::uint64_t{1} << (count - 1);
   const std::uint64_t kept = value >> (count - 1) >> 1;
@@ -88,7 +89,7 @@ struct FloatFormat : FloatLayout {
   }
 
   // Infinity unpacks as the power of two just past the finite values.
-  [[nodiscard]] constexpr Unpacked unpack(std::uint64_t bits) const {
+  [[nodiscard, gnu::always_inline]] constexpr Unpacked unpack(std::uint64_t bits) const {
     const auto field = static_cast<int>(magnitude(bits) >> fraction_bits);
     const std::uint64_t fraction = bits & (smallest_normal() - 1);
     if (field == 0) return {is_negative(bits), fraction, tiny_exponent()};
