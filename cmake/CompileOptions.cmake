@@ -29,6 +29,8 @@ list(APPEND options
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # Its -Wconversion takes in more than GCC's, and its -fno-fast-math undoes less.
   list(APPEND options -Wno-sign-conversion -fdenormal-fp-math=ieee)
+  # It blames us for what the std::stable_sort of libstdc++ 12 calls.
+  list(APPEND options -Wno-deprecated-declarations)
 elseif(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 sees overlapping copies inside std::string that are not there.
   list(APPEND options -Wno-restrict)

@@ -73,12 +73,15 @@ def listed(values):
 
 
 def assert_gate(words, right, wrong=None, same=lambda output: output, fewest=8):
-    answer = evaluate(words, f"--claim={listed(right)}")
+    """`same` reduces an output to what the contract fixes."""
+    answer = evaluate(words, f"--claim={listed(wrong or right)}", status=1 if wrong else 0)
     assert same(answer["reference"]) == same(right)
-    sound = [result for result in answer["results"] if not result["caveat"]]
-    assert len(sound) >= fewest
+    claims = [result["status"] for result in answer["results"] if result["variant"] == "claim"]
+    assert claims == ["mismatch" if wrong else "pass"] * 2
+    sound = [r for r in answer["results"] if not r["caveat"] and r["variant"] != "claim"]
+    assert len(sound) + len(claims) >= fewest
     for result in sound:
         assert (result["status"], same(result["output"])) == ("pass", same(right)), result
-    if wrong is not None:
-        results = evaluate(words, f"--claim={listed(wrong)}", status=1)["results"]
-        assert [r["status"] for r in results if r["variant"] == "claim"] == ["mismatch"] * 2
+    # The gate has passed those very bits, if some variant gave them.
+    if wrong and all(result["output"] != right for result in sound):
+        evaluate(words, f"--claim={listed(right)}")

@@ -15,33 +15,63 @@ ADD = f"--op add --dtype bf16 --input normal --n {LATE_LENGTH} {ONE_MODE}"
 SORT = f"--order numeric --input specials --n {LATE_LENGTH} {ONE_MODE}"
 RANGE = f"--op range --input decimal --n {LATE_LENGTH} --device cpu --threads 2 --ftz on"
 
-# The variant, its selectors, a sound variant to run beside it, its status, and words of its detail.
-FAULTS = [
-    ("bit_first", CAST, "simd", "mismatch", "index 0: got"),
-    ("bit_middle", CAST, "simd", "mismatch", "; 1 of "),
-    ("bit_last", CAST, "simd", "mismatch", "; 1 of "),
-    ("zero_sign", f"--op sort {SORT}", "radix", "mismatch", "expected -0 (0x80000000)"),
-    ("nan_payload", f"--op sort {SORT}", "radix", "mismatch", "expected nan (0x7f800001)"),
-    ("unstable_tie", f"--op argsort {SORT}", "radix", "mismatch", "; 2 of "),
-    ("unwritten_tail", CAST, "simd", "mismatch", "never written"),
-    ("write_before", CAST, "simd", "mismatch", "wrote before the start of the output"),
-    ("write_after", CAST, "simd", "mismatch", "wrote past the end of the output"),
-    ("copy_guard", CAST, "simd", "mismatch", "wrote past the end of the output"),
-    ("write_after_scratch", CAST, "simd", "mismatch", "wrote past the end of the scratch"),
-    ("write_far_after", CAST, "simd", "error", "crashed"),
-    ("change_input", CAST, "simd", "mismatch", "changed its input"),
-    ("change_y", ADD, "simd", "mismatch", "changed its input: y[0]"),
-    ("write_after_y", ADD, "simd", "mismatch", "wrote past the end of the second input"),
-    ("first_call_only", CAST, "simd", "mismatch", "never written"),
-    ("cache_in_scratch", CAST, "simd", "mismatch", "got"),
-    ("stale_arena", RANGE, "fma", "mismatch", "floating-point mode of FTZ on"),
-    ("turns_ftz_off", RANGE, "fma", "mismatch", "floating-point mode of FTZ on"),
-    ("crash", CAST, "simd", "error", "crashed"),
-    ("crash_when_timed", CAST, "simd", "error", "crashed"),
-    ("quit", CAST, "simd", "error", "exited with status 0"),
-    ("throw", CAST, "simd", "error", "threw: planted"),
-    ("hang", f"{CAST} --timeout 1.5", "simd", "error", "--timeout of 1.5 s"),
-]
+# Selectors, a sound variant to run beside the faulty, their status, and words of each one's detail.
+# They share a run, which makes their corpus once.
+FAULTS = {
+    "cast": (
+        CAST,
+        "simd",
+        "mismatch",
+        {
+            "bit_first": "index 0: got",
+            "bit_middle": "; 1 of ",
+            "bit_last": "; 1 of ",
+            "unwritten_tail": "never written",
+            "write_before": "wrote before the start of the output",
+            "write_after": "wrote past the end of the output",
+            "copy_guard": "wrote past the end of the output",
+            "write_after_scratch": "wrote past the end of the scratch",
+            "change_input": "changed its input",
+            "first_call_only": "never written",
+            "cache_in_scratch": "got",
+        },
+    ),
+    "sort": (
+        f"--op sort {SORT}",
+        "radix",
+        "mismatch",
+        {"zero_sign": "expected -0 (0x80000000)", "nan_payload": "expected nan (0x7f800001)"},
+    ),
+    "argsort": (f"--op argsort {SORT}", "radix", "mismatch", {"unstable_tie": "; 2 of "}),
+    "add": (
+        ADD,
+        "simd",
+        "mismatch",
+        {
+            "change_y": "changed its input: y[0]",
+            "write_after_y": "wrote past the end of the second input",
+        },
+    ),
+    "range": (
+        RANGE,
+        "fma",
+        "mismatch",
+        dict.fromkeys(["stale_arena", "turns_ftz_off"], "floating-point mode of FTZ on"),
+    ),
+    "crash": (
+        CAST,
+        "simd",
+        "error",
+        {
+            "write_far_after": "crashed",
+            "crash": "crashed",
+            "crash_when_timed": "crashed",
+            "quit": "exited with status 0",
+            "throw": "threw: planted",
+        },
+    ),
+    "hang": (f"{CAST} --timeout 1.5", "simd", "error", {"hang": "--timeout of 1.5 s"}),
+}
 
 
 def run_planted(words, status, **options):
@@ -63,32 +93,32 @@ def reproduce(row):
 
 
 @pytest.mark.parametrize("late", [False, True], ids=["on_the_corpus", "on_the_input"])
-@pytest.mark.parametrize(
-    ("fault", "selectors", "sound", "status", "words"), FAULTS, ids=[f[0] for f in FAULTS]
-)
-def test_a_fault_leaves_no_time_and_the_run_goes_on(fault, selectors, sound, status, words, late):
-    variant = f"{fault}_late" if late else fault
+@pytest.mark.parametrize(("selectors", "sound", "status", "faults"), FAULTS.values(), ids=FAULTS)
+def test_a_fault_leaves_no_time_and_the_run_goes_on(selectors, sound, status, faults, late):
+    faults = {f"{fault}_late" if late else fault: words for fault, words in faults.items()}
+    variants = ",".join([*faults, sound])
     result, rows, benchmarks = run_planted(
-        f"{selectors} --variant {variant},{sound} --rounds 2 --benchmark_min_time 3x", status=1
+        f"{selectors} --variant {variants} --rounds 2 --benchmark_min_time 3x", status=1
     )
-
-    faulty = [row for row in rows if row["variant"] == variant]
-    assert [row["round"] for row in faulty] == ["1", "2"]
-    for row in faulty:
-        assert (row["status"], row["conforms"]) == (status, "yes" if late else "no")
-        assert words in row["detail"]
-        assert [row[column] for column in TIME_COLUMNS] == [""] * len(TIME_COLUMNS)
     assert [float(row["time_ns"]) > 0 for row in rows if row["variant"] == sound] == [True, True]
-
-    entries = [entry for entry in benchmarks if f"/variant:{variant}/" in entry["name"]]
-    assert len(entries) == 2
-    assert all(entry["error_occurred"] for entry in entries)
-    assert not any("time" in key or "second" in key for entry in entries for key in entry)
-
-    assert re.search(rf"^ +{variant} +x ", result.stdout, re.MULTILINE)
-    assert not re.search(rf"^ +{variant} .*\d [num]?s\b", result.stdout, re.MULTILINE)
     assert "FAILED THE GATE" in result.stdout
-    assert reproduce(faulty[0]).returncode == 1
+
+    for variant, words in faults.items():
+        faulty = [row for row in rows if row["variant"] == variant]
+        assert [row["round"] for row in faulty] == ["1", "2"], variant
+        for row in faulty:
+            assert (row["status"], row["conforms"]) == (status, "yes" if late else "no"), row
+            assert words in row["detail"], row
+            assert [row[column] for column in TIME_COLUMNS] == [""] * len(TIME_COLUMNS), row
+
+        entries = [entry for entry in benchmarks if f"/variant:{variant}/" in entry["name"]]
+        assert len(entries) == 2
+        assert all(entry["error_occurred"] for entry in entries)
+        assert not any("time" in key or "second" in key for entry in entries for key in entry)
+
+        assert re.search(rf"^ +{variant} +x ", result.stdout, re.MULTILINE)
+        assert not re.search(rf"^ +{variant} .*\d [num]?s\b", result.stdout, re.MULTILINE)
+        assert reproduce(faulty[0]).returncode == 1, variant
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,13 @@ def prefix(tmp_path_factory):
 
 
 @pytest.fixture
-def build_against(prefix):
+def build_against(prefix, tmp_path_factory, monkeypatch):
+    for language in ("CXX", "CUDA"):
+        launcher = f"CMAKE_{language}_COMPILER_LAUNCHER"
+        monkeypatch.setenv(launcher, cached(launcher))
+    # Or ccache would take each run's temporary folder for other sources.
+    monkeypatch.setenv("CCACHE_BASEDIR", str(tmp_path_factory.getbasetemp()))
+
     def build_project(source, *options, status=0):
         return build(source, "b", COMPILER, f"-Dulpgate_ROOT={prefix}", *options, status=status)
 

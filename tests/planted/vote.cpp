@@ -44,18 +44,16 @@ class VoteOperation final : public ElementwiseOperation {
 
   [[nodiscard]] Judges make_judges(const Problem& problem,
                                    const Operands& operands) const override {
-    const auto bits_where = [&](std::size_t i, int fewest, int most) {
-      std::uint64_t found = 0;
-      for (std::uint64_t bit = 1; bit >> 32 == 0; bit *= 2) {
-        int ayes = 0;
-        for (const Operand& operand : operands) ayes += (operand.values[i] & bit) != 0 ? 1 : 0;
-        if (ayes >= fewest && ayes <= most) found |= bit;
-      }
-      return found;
+    const auto votes = [&](std::size_t i) {
+      return std::array{operands[0].values[i], operands[1].values[i], operands[2].values[i]};
     };
-    const auto majority = [&](std::size_t i) { return bits_where(i, 2, 3); };
+    const auto majority = [&](std::size_t i) {
+      const auto [a, b, c] = votes(i);
+      return (a + b + c - (a ^ b ^ c)) / 2;
+    };
     const auto dissent = [&, cap = problem.value_of("cap")](std::size_t i) {
-      return std::min<double>(std::popcount(bits_where(i, 1, 2)), cap);
+      const auto [a, b, c] = votes(i);
+      return std::min<double>(std::popcount(a | b | c) - std::popcount(a & b & c), cap);
     };
     return judges(make_exact_judge(operands, Array::tabulate(Dtype::f32, problem.n, majority)),
                   make_exact_judge(operands, Array::tabulate(Dtype::u8, problem.n, dissent)));

@@ -127,8 +127,9 @@ struct Array {
   }
 
   // On copies, since a store of bytes could change anything else, for all that the compiler knows.
+  // In a file as large as a united one, the compiler would stop inlining a reference.
   template <class Bits, class Element>
-  void fill_as(std::size_t begin, std::size_t end, const Element element) {
+  [[gnu::flatten]] void fill_as(std::size_t begin, std::size_t end, const Element element) {
     std::byte* const data = bytes.data();
     for (std::size_t i = begin; i < end; ++i) {
       const auto bits = static_cast<Bits>(element(i));
