@@ -39,15 +39,14 @@ def commands_by_source(build: Path) -> dict[Path, list[str]]:
 
 @cache
 def digest(path: str) -> str:
-    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest() if Path(path).exists() else ""
 
 
-def key_of(source: Path, command: list[str], version: str) -> str:
-    rule = subprocess.run([*command, "-M", source], capture_output=True, text=True)
-    read = shlex.split(rule.stdout.replace("\\\n", ""))[1:]
-    contents = {path: digest(path) for path in [__file__, ".clang-tidy", str(source), *read]}
-    text = json.dumps([version, command, rule.returncode, contents], ensure_ascii=False)
-    return hashlib.sha256(text.replace(str(ROOT), "").encode()).hexdigest()
+def files_read(source: Path, command: list[str]) -> list[str]:
+    """Ours are named from the root, so that a checkout in any folder finds them."""
+    rule = subprocess.check_output([*command, "-M", source], text=True)
+    paths = [__file__, ".clang-tidy", *shlex.split(rule.replace("\\\n", ""))[1:]]
+    return [path.removeprefix(f"{ROOT}/") for path in paths]
 
 
 def main(clang_tidy: str, build: str) -> int:
@@ -55,15 +54,21 @@ def main(clang_tidy: str, build: str) -> int:
     CACHE.mkdir(parents=True, exist_ok=True)
 
     def check(source: Path, command: list[str]) -> str:
-        passed_before = CACHE / key_of(source, command, version)
-        if passed_before.exists():
-            return "unchanged"
+        key = json.dumps([version, command, str(source)], ensure_ascii=False).replace(str(ROOT), "")
+        last_pass = CACHE / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
+        if last_pass.exists():
+            digests = json.loads(last_pass.read_text())
+            if all(digest(path) == then for path, then in digests.items()):
+                return "unchanged"
+        digests = {path: digest(path) for path in files_read(source, command)}
         words = [clang_tidy, "--quiet", str(source), "--", *command[1:]]
         result = subprocess.run(words, capture_output=True, text=True)
         if result.returncode != 0:
             print(result.stdout + result.stderr, flush=True)
             return "failed"
-        passed_before.touch()
+        whole = last_pass.with_suffix(f".{os.getpid()}")
+        whole.write_text(json.dumps(digests))
+        whole.replace(last_pass)
         return "passed"
 
     commands = commands_by_source(Path(build))

@@ -42,6 +42,10 @@ if(ULPGATE_SANITIZE)
   list(APPEND options
     ${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
   add_link_options(${sanitizers})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    # With its checks, even a span's [] is too large to be inlined otherwise.
+    list(APPEND options "SHELL:-mllvm -inline-threshold=500")
+  endif()
 endif()
 if(ULPGATE_FUZZ)
   list(APPEND options -fsanitize=fuzzer-no-link)
