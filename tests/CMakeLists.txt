@@ -12,9 +12,10 @@ target_link_libraries(ulpgate_kernel_tests PUBLIC ulpgate_validate ulpgate_cpu_h
 
 ulpgate_find_sources(sources unit/*.cpp)
 ulpgate_unite(sources unit.cpp)
-add_executable(ulpgate_unit_tests ${sources})
-target_compile_definitions(ulpgate_unit_tests PRIVATE
-  ULPGATE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+# In a file of its own, so that a compiler cache serves the rest in any folder.
+file(CONFIGURE OUTPUT fixtures.cpp CONTENT
+  "extern const char* const kFixtures = \"@CMAKE_CURRENT_SOURCE_DIR@/fixtures\";\n" @ONLY)
+add_executable(ulpgate_unit_tests ${sources} "${CMAKE_CURRENT_BINARY_DIR}/fixtures.cpp")
 target_link_libraries(ulpgate_unit_tests PRIVATE
   ulpgate_kernel_tests ${parts} ${libraries} GTest::gtest_main)
 gtest_discover_tests(ulpgate_unit_tests ${discovery})

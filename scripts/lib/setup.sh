@@ -105,16 +105,17 @@ build() {
 # the status turns `set -e` off.
 set_up_python() {
   local venv=$root/build/venv extras=$1
-  local stamp=$venv/installed-${extras:-plain}
+  local extra stamps=()
+  for extra in plain ${extras//,/ }; do stamps+=("$venv/installed-$extra"); done
   python=$venv/bin/python
   if in_conda; then
     python=$(command -v python3) || return
-  elif ! cmp --silent "$root/pyproject.toml" "$stamp"; then
+  elif ! diff --from-file "$root/pyproject.toml" "${stamps[@]}" &>/dev/null; then
     say "Installing the Python tools into build/venv"
     python3 -m venv "$venv" >&2 || return
     "$python" -m pip install --quiet --disable-pip-version-check \
       --editable "$root${extras:+[$extras]}" >&2 || return
-    cp "$root/pyproject.toml" "$stamp" || return
+    tee "${stamps[@]}" <"$root/pyproject.toml" >/dev/null || return
   fi
   add_launcher compare && add_launcher report && add_launcher audit
 }

@@ -10,6 +10,8 @@
 #include "core/text.h"
 #include "validate/numbers/random.h"
 
+extern const char* const kFixtures;
+
 namespace ulpgate {
 namespace {
 
@@ -34,7 +36,7 @@ TEST(Csv, ReadsBackAnyCells) {
 
 // A file that a release wrote must open, whole, in every later one.
 TEST(ResultFormat, ReadsAFileOfSchema1) {
-  std::ifstream file(ULPGATE_FIXTURES "/schema1.csv", std::ios::binary);
+  std::ifstream file(std::string(kFixtures) + "/schema1.csv", std::ios::binary);
   CsvReader reader(file);
   const std::vector<std::string> header = reader.next().value().cells;
   for (const std::string& column : header) EXPECT_TRUE(contains(result_columns(), column));
