@@ -26,7 +26,7 @@ def run_script():
     shutil.copy(ROOT / "pyproject.toml", "checkout")
     tools = Path("bin").absolute()
     tools.mkdir()
-    for real in ("bash", "chmod", "cmp", "cp", "dirname", "env", "mkdir", "mv", "nproc"):
+    for real in ("bash", "chmod", "cp", "diff", "dirname", "env", "mkdir", "mv", "nproc", "tee"):
         (tools / real).symlink_to(shutil.which(real))
 
     def run(*arguments, environment=(), ulpgate='printf "%s|" "$@"; exit 1', **programs):
