@@ -1,6 +1,7 @@
 // All that the harness knows of an operation.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "validate/declaration.h"
@@ -15,6 +16,8 @@ struct Instance {
   Problem problem{};
   std::vector<Array> inputs{};
 };
+
+using Recipe = std::function<Instance()>;
 
 // One for each output.
 using Judges = std::vector<std::unique_ptr<Judge>>;
@@ -51,9 +54,20 @@ class Operation : public Declaration {
   [[nodiscard]] virtual Array generate(const Problem& problem, std::size_t input) const = 0;
   // The edge corpus of a kind, for any values of the parameters that are varied in it.
   [[nodiscard]] virtual std::vector<Instance> corpus(const Problem& kind) const = 0;
+  // What the corpus must also have at a length that is timed. Each input has all of the problem's
+  // settings but its bounds, and is made only when its turn comes, since it may be large.
+  [[nodiscard]] virtual std::vector<Recipe> corpus_at(const Problem& /*problem*/) const {
+    return {};
+  }
   // The judges may keep the views.
   [[nodiscard]] virtual Judges make_judges(const Problem& problem,
                                            const Operands& operands) const = 0;
+  // Where checking outputs is far cheaper than finding them: whether they are right. The judges
+  // are made only if this says no.
+  [[nodiscard]] virtual bool vouches(const Problem& /*problem*/, const Operands& /*operands*/,
+                                     const Views& /*outputs*/) const {
+    return false;
+  }
 
   [[nodiscard]] Instance generate_instance(const Problem& problem) const;
   // Shortest first, and with each value of every varied parameter that `kind` leaves unset.

@@ -2,8 +2,10 @@
 // library's logarithm are not.
 #pragma once
 
+#include <bit>
+#include <cmath>
 #include <cstdint>
-#include <optional>
+#include <numbers>
 #include <utility>
 #include <vector>
 
@@ -16,6 +18,21 @@ constexpr std::uint64_t scramble(std::uint64_t x) {
   return x ^ (x >> 31);
 }
 
+// Of a normal number, from the basic operations alone, which IEEE 754 fixes to the bit. Good to
+// about 1e-11.
+constexpr double portable_log(double x) {
+  constexpr std::uint64_t kOneHalf = 1022;
+  const auto bits = std::bit_cast<std::uint64_t>(x);
+  const auto exponent = static_cast<int>((bits >> 52) - kOneHalf);
+  const double fraction =
+      std::bit_cast<double>(bits << 12 >> 12 | kOneHalf << 52) * std::numbers::sqrt2;
+  const double z = (fraction - 1) / (fraction + 1);
+  const double z2 = z * z;
+  const double atanh =
+      z * (1 + z2 * (1. / 3 + z2 * (1. / 5 + z2 * (1. / 7 + z2 * (1. / 9 + z2 * (1. / 11))))));
+  return 2 * atanh + (exponent - 0.5) * std::numbers::ln2;
+}
+
 class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(scramble(seed)) {}
@@ -26,8 +43,20 @@ class Random {
     return static_cast<std::uint64_t>(__uint128_t{bits()} * bound >> 64);
   }
 
-  // The standard normal distribution.
-  double normal();
+  // The standard normal distribution, by Marsaglia's polar method, which gives two at a time.
+  double normal() {
+    if (std::exchange(has_spare_normal_, false)) return spare_normal_;
+    while (true) {
+      const double u = coordinate();
+      const double v = coordinate();
+      const double square = u * u + v * v;
+      if (square >= 1 || square == 0) continue;
+      const double scale = std::sqrt(std::abs(2 * portable_log(square) / square));
+      spare_normal_ = v * scale;
+      has_spare_normal_ = true;
+      return u * scale;
+    }
+  }
 
   template <class T>
   const T& pick(const std::vector<T>& values) {
@@ -42,8 +71,11 @@ class Random {
   }
 
  private:
+  double coordinate() { return static_cast<double>(static_cast<std::int64_t>(bits())) * 0x1p-63; }
+
   std::uint64_t state_;
-  std::optional<double> spare_normal_;
+  double spare_normal_ = 0;
+  bool has_spare_normal_ = false;
 };
 
 }  // namespace ulpgate

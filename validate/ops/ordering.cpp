@@ -5,6 +5,7 @@
 #include "core/usage_error.h"
 #include "ulpgate/signatures.h"
 #include "validate/ops/elementwise.h"
+#include "validate/ops/ordering_checks.h"
 #include "validate/ops/ordering_inputs.h"
 #include "validate/ops/ordering_judges.h"
 #include "validate/ops/orders.h"
@@ -88,6 +89,11 @@ class SortOperation final : public OrderingOperation {
                                    const Operands& operands) const override {
     return judges(make_sort_judge(operands.front(), ordering_of(problem)));
   }
+
+  [[nodiscard]] bool vouches(const Problem& problem, const Operands& operands,
+                             const Views& outputs) const override {
+    return is_sort_of(operands.front().values, outputs.front(), ordering_of(problem));
+  }
 };
 
 class ArgsortOperation final : public OrderingOperation {
@@ -121,6 +127,11 @@ class ArgsortOperation final : public OrderingOperation {
   [[nodiscard]] Judges make_judges(const Problem& problem,
                                    const Operands& operands) const override {
     return judges(make_argsort_judge(operands.front(), ordering_of(problem)));
+  }
+
+  [[nodiscard]] bool vouches(const Problem& problem, const Operands& operands,
+                             const Views& outputs) const override {
+    return is_argsort_of(operands.front().values, outputs.front(), ordering_of(problem));
   }
 };
 

@@ -1,6 +1,7 @@
 // The operations that users define with ulpgate/operation.h.
 #include <cmath>
 
+#include "core/activity.h"
 #include "core/text.h"
 #include "core/usage_error.h"
 #include "core/variant_registry.h"
@@ -62,7 +63,10 @@ class UsersOperation final : public ElementwiseOperation {
 
   [[nodiscard]] Judges make_judges(const Problem& /*problem*/,
                                    const Operands& operands) const override {
-    return judges(make_real_judge(operands, own_.reference, own_.accuracy));
+    const auto reference = [this](std::span<const double> x) {
+      return run_users_code(Doing::reference, [&] { return own_.reference(x); });
+    };
+    return judges(make_real_judge(operands, reference, own_.accuracy));
   }
 
  private:

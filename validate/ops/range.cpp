@@ -1,5 +1,6 @@
 // The operation `range`.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/text.h"
@@ -28,9 +29,28 @@ std::optional<RangeBounds> range_bounds_of(const Problem& problem) {
   return {{problem.value_of("start"), problem.value_of("stop"), problem.value_of("step")}};
 }
 
+// Every element and partial sum is a multiple of one power of two, and at most 2^24 of it.
+Progression another_dyadic(std::uint64_t n, Random& random) {
+  constexpr std::uint64_t kExact = std::uint64_t{1} << 24;
+  const std::uint64_t length = std::clamp<std::uint64_t>(n, 1, kExact);
+  const std::uint64_t units = 1 + random.below(kExact / length);
+  const double unit = (random.below(2) == 0 ? kDyadic.step : -kDyadic.step) /
+                      static_cast<double>(std::bit_ceil(units) << random.below(3));
+  return {-unit * static_cast<double>(random.below(length * units)),
+          unit * static_cast<double>(units)};
+}
+
+Progression another_decimal(Random& random) {
+  return {-static_cast<double>(5'000 + random.below(10'000)) / 1e3,
+          static_cast<double>(5'000 + random.below(10'000)) / 1e6};
+}
+
 Progression progression_of(const Problem& problem) {
   if (const auto bounds = range_bounds_of(problem)) return {bounds->start, bounds->step};
-  return problem.input == "dyadic" ? kDyadic : kDecimal;
+  const bool is_dyadic = problem.input == "dyadic";
+  if (problem.seed == kDefaultSeed) return is_dyadic ? kDyadic : kDecimal;
+  Random random(problem.seed);
+  return is_dyadic ? another_dyadic(problem.n, random) : another_decimal(random);
 }
 
 std::uint64_t length_of(const RangeBounds& bounds) {
