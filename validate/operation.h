@@ -65,7 +65,7 @@ class Operation : public Declaration {
   // Where checking outputs is far cheaper than finding them: whether they are right. The judges
   // are made only if this says no.
   [[nodiscard]] virtual bool vouches(const Problem& /*problem*/, const Operands& /*operands*/,
-                                     const Views& /*outputs*/) const {
+                                     const Views& /*written*/) const {
     return false;
   }
 

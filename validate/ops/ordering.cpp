@@ -91,8 +91,8 @@ class SortOperation final : public OrderingOperation {
   }
 
   [[nodiscard]] bool vouches(const Problem& problem, const Operands& operands,
-                             const Views& outputs) const override {
-    return is_sort_of(operands.front().values, outputs.front(), ordering_of(problem));
+                             const Views& written) const override {
+    return is_sort_of(operands.front().values, written.front(), ordering_of(problem));
   }
 };
 
@@ -130,8 +130,8 @@ class ArgsortOperation final : public OrderingOperation {
   }
 
   [[nodiscard]] bool vouches(const Problem& problem, const Operands& operands,
-                             const Views& outputs) const override {
-    return is_argsort_of(operands.front().values, outputs.front(), ordering_of(problem));
+                             const Views& written) const override {
+    return is_argsort_of(operands.front().values, written.front(), ordering_of(problem));
   }
 };
 
