@@ -129,7 +129,9 @@ def test_the_first_schema_opens_whole():
             assert rows[name].tolist() == pytest.approx(expected, rel=0, abs=0, nan_ok=True)
         else:
             assert rows[name].tolist() == cells
-    assert set(rows["shard"]) == {""}
+    assert set(rows["shard"]) == set(rows["values"]) == set(rows["executable"]) == {""}
+    assert set(rows["method"]) == {"looped"}
+    assert rows["cores"].isna().all()
 
 
 @pytest.mark.parametrize("form", SAME_ROWS)
@@ -219,6 +221,11 @@ OLDER_DETAILS = [
         "stray write; found after timing; the call before it was right; reproduce: a",
         {"reason": "stray write", "phase": "timing", "reproduce": "a"},
     ),
+    (
+        "mismatch",
+        "stray write; found while timing; the first call was right",
+        {"reason": "stray write", "phase": "timing"},
+    ),
     ("error", "on the edge corpus, hung", {"reason": "hung", "phase": "corpus"}),
     ("skipped", "too little memory", {"reason": "too little memory"}),
 ]
@@ -256,7 +263,27 @@ def test_a_real_detail_gives_the_cells_that_the_program_wrote_beside_it():
     derived = read(Path("older.csv").read_bytes())
     for rows in (written, derived):
         rows["counterexample"] = [json.loads(cell or "{}") for cell in rows["counterexample"]]
-    pd.testing.assert_frame_equal(derived, written)
+    pd.testing.assert_frame_equal(derived.loc[:, :"phase"], written.loc[:, :"phase"])
+
+
+def test_a_real_run_writes_every_column_and_names_its_method():
+    selectors = f"--op cast --variant simd --input normal --n 100 {ONE_MODE}"
+    ulpgate(f"run {selectors} --rounds 1 --benchmark_min_time 3x --out run.csv")
+    assert Path("run.csv").read_text().splitlines()[0] == ",".join(COLUMNS)
+    rows = read_results(Path("run.csv"))
+    assert set(records(rows, ["method", "values"])) == {("judged", "fresh")}
+    assert rows["executable"].str.fullmatch("x[0-9a-f]{12}").all()
+
+
+def test_the_columns_of_the_method_survive_writing_and_reading():
+    cells = {"method": "judged", "values": "repeated", "cores": 1.9, "executable": "x123456e78901"}
+    rows = read(TEXT).assign(**cells)
+    write_results(rows, Path("out.csv"))
+    text = Path("out.csv").read_text()
+    assert text.splitlines()[0].endswith(",phase,method,values,cores,executable")
+    pd.testing.assert_frame_equal(read(text), rows, check_exact=True)
+    with pytest.raises(ResultError, match=r"line 13: .*cut off in executable"):
+        read(text[:-3])
 
 
 def test_an_older_audit_is_known_by_its_names_and_gives_its_causes():
@@ -264,17 +291,18 @@ def test_an_older_audit_is_known_by_its_names_and_gives_its_causes():
     given = [["a/input:CORPUS/b", "mismatch", "", detail], ["c/input:corpus/d", "pass", "", ""]]
     row = read(saved(given, ["case", "status", "time_ns", "detail"])).iloc[0]
     assert (row["input"], row["remark"]) == ("corpus", "it refused 3")
+    assert row["method"] == ""
     assert Fault(counterexample=row["counterexample"]).causes == {
         "WRONG": "x = [1] gives [2], not [1]",
         "drift": "start, stop, step = 0",
     }
 
 
-@pytest.fixture(scope="module")
-def later_text(tmp_path_factory):
-    """The fixture with every column. Its last row passed, and so ends in empty cells."""
+@pytest.fixture(scope="module", params=["phase", "executable"])
+def later_text(tmp_path_factory, request):
+    """The fixture with the columns up to this one. Its last row passed, and ends in empty cells."""
     path = tmp_path_factory.mktemp("later") / "later.csv"
-    write_results(read_results(FIXTURE), path)
+    write_results(read_results(FIXTURE).loc[:, : request.param], path)
     return path.read_bytes().decode()
 
 
@@ -289,16 +317,19 @@ def later_text(tmp_path_factory):
     ids=["no_line_end", "empty_cells_dropped", "empty_cells_added", "joined_to_an_older_file"],
 )
 def test_a_resaved_file_with_every_column_gives_the_same_rows(later_text, change):
-    assert later_text.startswith(",".join(COLUMNS))
+    assert later_text.startswith(",".join(COLUMNS[: COLUMNS.index("method")]))
     pd.testing.assert_frame_equal(read(change(later_text)), read(TEXT), check_exact=True)
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda text: text.replace("19727,", "19727,0,"), "line 4: it has 53 cells"),
+        (lambda text: text.replace("19727,", "19727,0,"), "line 4: it has 5[37] cells"),
         (lambda text: text.rstrip()[:-1], "line 13: .*cut off"),
-        (lambda text: text[: text.rindex(",input\r\n") + 4], "line 12: .*cut off in phase"),
+        (
+            lambda text: text[: re.search(r"(?s).*,inp(?=ut[,\r])", text).end()],
+            "line 12: .*cut off",
+        ),
         (lambda text: text.replace('false}"', 'false"'), "line 5: counterexample is .*JSON"),
     ],
     ids=["unquoted_comma", "cut_off", "cut_in_phase", "no_json"],

@@ -145,6 +145,8 @@ def test_its_rows_say_what_the_reader_finds_in_those_of_the_first_release(audit,
     audit("--framework numpy --op neg,add,sub,range,argmin --dtype f32 --out audit.csv")
     rows = read_results(Path("audit.csv"))[list(COLUMNS)]
     assert rows["status"].tolist() == ["pass", "mismatch", "mismatch", "error", "skipped"]
+    assert Path("audit.csv").read_text().splitlines()[0] == ",".join(COLUMNS)
+    assert set(rows["method"]) == set(rows["values"]) == set(rows["executable"]) == {""}
     assert rows["kind"][0] == "argmin/dtype:f32/order:numeric"
     assert rows["counterexample"][2] == '{"causes":{"WRONG":"x = [0.0] gives [0.0], not [-0.0]"}}'
     write_results(rows.loc[:, :"selection"], Path("older.csv"))

@@ -15,14 +15,16 @@ COLUMNS = _names(
     "detail time_ns noise samples items_per_s bytes_per_s limit_frac "
     "hardware isa driver compiler libraries commit label timestamp "
     "gpu power_limit_w throttled shard planned selection "
-    "params kind remark reason counterexample reproduce phase"
+    "params kind remark reason counterexample reproduce phase "
+    "method values cores executable"
 )
 REQUIRED = _names("case status time_ns")
 TIMINGS = _names("time_ns noise samples items_per_s bytes_per_s limit_frac")
 NUMERIC = TIMINGS + _names(
-    "schema round n seed threads mismatches max_err_ulp flushed gpu power_limit_w throttled planned"
+    "schema round n seed threads mismatches max_err_ulp flushed gpu power_limit_w throttled "
+    "planned cores"
 )
-KEYWORDS = _names("op dtype to order direction device ftz status conforms kind phase")
+KEYWORDS = _names("op dtype to order direction device ftz status conforms kind phase method values")
 FREE_TEXT = _names("caveat detail label remark reason reproduce")
 NEVER_EMPTY = _names(
     "schema run_id round case problem op dtype input n seed variant source device ftz status "
@@ -32,6 +34,10 @@ STATUSES = _names("pass mismatch error skipped")
 FAILURES = _names("mismatch error")
 # The `input` of the rows of `ulpgate-audit`, which are never timed.
 AUDIT_INPUT = "corpus"
+# The `method` of a file without that column: its calls were looped on one input.
+LOOPED = "looped"
+# The `values` of a row whose every call got the same input.
+REPEATED = "repeated"
 
 
 class ResultError(Exception):

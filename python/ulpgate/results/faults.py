@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 PHASES = ("corpus", "input", "timing")
 # The clauses by which a `detail` tells of its row's phase and of an unwritten element.
 ON_THE_CORPUS = "on the edge corpus, "
-AFTER_TIMING = "found after timing; the call before it was right"
+WHILE_TIMING = "found while timing; the first call was right"
 NEVER_WRITTEN = "that element was never written"
 
 
@@ -43,7 +43,7 @@ class Fault(NamedTuple):
         clauses = [self.reason, *(f"{word}: {example}" for word, example in self.causes.items())]
         if "index" in fields:
             clauses += _element_clauses(fields)
-        clauses += [AFTER_TIMING] * (self.phase == "timing" and status == "mismatch")
+        clauses += [WHILE_TIMING] * (self.phase == "timing" and status == "mismatch")
         return ON_THE_CORPUS * (self.phase == "corpus") + "; ".join(filter(None, clauses))
 
 

@@ -5,16 +5,17 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
 
-from ulpgate.results.columns import AUDIT_INPUT, FAILURES, name_of
+from ulpgate.results.columns import AUDIT_INPUT, FAILURES, LOOPED, name_of
 from ulpgate.results.faults import (
-    AFTER_TIMING,
     NEVER_WRITTEN,
     ON_THE_CORPUS,
+    WHILE_TIMING,
     Fault,
     counterexample_cell,
 )
 
 _FROM_DETAIL = ("remark", *Fault._fields)
+_TIMING_CLAUSES = (WHILE_TIMING, "found after timing; the call before it was right")
 # Every repeat is bounded, so that no cell can make a search take quadratic time.
 _WRONG_ELEMENT = re.compile(
     r"(?:^|; )index (?P<index>\d{1,20}): got (?P<got>\S{1,80}) \((?P<got_bits>\S{1,80})\), "
@@ -30,6 +31,8 @@ def fill_absent(columns: dict[str, Sequence[Any]], header: Collection[str]) -> N
     if "input" not in header:
         mark = f"/input:{AUDIT_INPUT}/"
         columns["input"] = [AUDIT_INPUT * (mark in case.lower()) for case in columns["case"]]
+    if "method" not in header:
+        columns["method"] = [LOOPED * (cell != AUDIT_INPUT) for cell in columns["input"]]
     if "kind" not in header:
         axes = (columns[name] for name in ("op", "dtype", "to", "order"))
         columns["kind"] = list(map(cache(_kind_of), *axes))
@@ -58,8 +61,8 @@ def _of_a_run(status: str, text: str) -> tuple[str, Fault]:
         note, text, phase = note.removesuffix("; "), rest, "corpus"
     elif status == "pass":
         return text, Fault()
-    elif text.endswith(AFTER_TIMING):
-        note, text, phase = "", text.removesuffix(AFTER_TIMING).removesuffix("; "), "timing"
+    elif clause := next(filter(text.endswith, _TIMING_CLAUSES), ""):
+        note, text, phase = "", text.removesuffix(clause).removesuffix("; "), "timing"
     else:
         # The detail of a crash does not say whether the timing had begun.
         note, phase = "", "input" if status == "mismatch" else ""

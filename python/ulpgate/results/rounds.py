@@ -1,7 +1,7 @@
 """Folds rounds into cases. Each tool says which rows are one case; this says what they come to."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
@@ -15,6 +15,13 @@ from ulpgate.results.faults import Fault
 
 def records(rows: pd.DataFrame, columns: Iterable[str]) -> list[tuple[Any, ...]]:
     return list(zip(*(rows[column].tolist() for column in columns), strict=True))
+
+
+def unfinished_runs(rows: pd.DataFrame) -> Iterator[tuple[str, str]]:
+    """For each run in a file that has fewer rows than it planned, its shard and how far it got."""
+    for (_, shard), planned in rows.groupby(["run_id", "shard"])["planned"]:
+        if len(planned) < planned.max():
+            yield str(shard), f"stopped after {len(planned):,} of {planned.max():,.0f} rows"
 
 
 class Round(NamedTuple):
@@ -33,6 +40,7 @@ class _Row(NamedTuple):
     time_ns: float
     noise: float
     limit_frac: float
+    cores: float
     phase: str
     reason: str
     counterexample: str
@@ -43,16 +51,19 @@ class _Row(NamedTuple):
 class Folded:
     """One case over all its rounds."""
 
-    # That of the first round that failed, else `pass` if any round passed.
+    # That of a round that failed, else `pass` if any round passed.
     status: str = "skipped"
     # None if no round says, and False if any says no.
     conforms: bool | None = None
+    # These three are of one round, the first of those that say most. A caveat excuses only its
+    # own row, so a failure without one says most of all.
     caveat: str = ""
-    # These two are of one round, the first of those that say most.
     detail: str = ""
     fault: Fault = field(default_factory=Fault)
     max_err_ulp: float | None = None
     flushed: int = 0
+    # The most that a round kept busy, if that was more than its row offers.
+    cores: float | None = None
     # Empty if any round failed.
     rounds: list[Round] = field(default_factory=list)
     _weight: tuple[bool, ...] = ()
@@ -60,6 +71,10 @@ class Folded:
     @property
     def failed(self) -> bool:
         return self.status in FAILURES
+
+    @property
+    def failed_unexcused(self) -> bool:
+        return self.failed and not self.caveat
 
     @property
     def is_wrong(self) -> bool:
@@ -87,24 +102,27 @@ def fold_rounds(rows: pd.DataFrame, cases: Iterable[Folded]) -> None:
 
 
 def _add(case: Folded, row: _Row) -> None:
-    case.caveat = case.caveat or row.caveat
     if row.conforms and case.conforms is not False:
         case.conforms = row.conforms == "yes"
     if case.flushed < row.flushed < math.inf:
         case.flushed = int(row.flushed)
     if not math.isnan(row.max_err_ulp):
         case.max_err_ulp = max(case.max_err_ulp or 0, row.max_err_ulp)
-    if case.failed:
-        return
+    if row.cores > (case.cores or 0):
+        case.cores = row.cores
 
     has_failed, has_passed = row.status in FAILURES, row.status == "pass"
-    weight = has_failed, row.conforms == "no", has_passed, bool(row.detail)
+    weight = (
+        (True, not row.caveat)
+        if has_failed
+        else (False, row.conforms == "no", has_passed, bool(row.detail))
+    )
     if weight > case._weight:
-        case._weight, case.detail = weight, row.detail
+        case._weight, case.caveat, case.detail = weight, row.caveat, row.detail
         case.fault = Fault(row.phase, row.reason, row.counterexample, row.reproduce)
-    if has_failed:
-        case.status, case.rounds = row.status, []
-    elif has_passed:
+        if has_failed:
+            case.status, case.rounds = row.status, []
+    if has_passed and not case.failed:
         case.status = row.status
         if row.time_ns > 0:
             noise = 0 if math.isnan(row.noise) else row.noise

@@ -17,7 +17,7 @@ MOST_TITLE_LINES = 100
 
 _BYTE_ORDER_MARK = "\ufeff"
 _LINE_ENDS = ("\r", "\n")
-# A row as ulpgate writes it ends in these, of which all but the first are mostly empty.
+# A row as ulpgate writes it ends in these, or in the first few, and most can be empty.
 _FROM_KIND_ON = COLUMNS[COLUMNS.index("kind") :]
 _NO_HEADER = f"no header that names the columns {', '.join(REQUIRED)}; is it from `ulpgate run`?"
 
@@ -162,7 +162,8 @@ def _fitted(table: Table, cells: list[str], has_line_end: bool) -> list[str]:
 
 def _may_be_shifted(table: Table, cells: list[str]) -> bool:
     """A spare empty cell may be the row's own last one, pushed along by a stray delimiter."""
-    if tuple(table.header[-len(_FROM_KIND_ON) :]) == _FROM_KIND_ON:
+    ending = tuple(itertools.dropwhile("kind".__ne__, table.header))
+    if ending and ending == _FROM_KIND_ON[: len(ending)]:
         return "/dtype:" not in cells[table.header.index("kind")].lower()
     return table.header[-1] not in NEVER_EMPTY
 

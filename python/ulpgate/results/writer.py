@@ -13,7 +13,7 @@ def write_results(rows: pd.DataFrame, path: Path) -> None:
     """`rows` has the columns that `read_results` gives, or those that an older version gave."""
     rows = rows.assign(schema=SCHEMA)
     # With only the older columns, it is an older file, and the reader fills in the others.
-    names = COLUMNS if "kind" in rows else COLUMNS[: COLUMNS.index("params")]
+    names = [name for name in COLUMNS if name in rows]
     columns = [_cells(rows[name]) for name in names]
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(",".join(names) + "\r\n")
