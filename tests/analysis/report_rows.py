@@ -18,6 +18,8 @@ COLUMNS = (
 )
 # A file gets these only if a row has a `kind`, and is otherwise one of the first release.
 LATER_COLUMNS = ",params,kind,remark,reason,counterexample,reproduce,phase"
+# And these only if a row has a `method`.
+METHOD_COLUMNS = ",method,values,cores,executable"
 USUAL = {
     "schema": 1,
     "op": "sort",
@@ -36,6 +38,7 @@ USUAL = {
     "timestamp": "2026-01-01T00:00:00Z",
 }
 SHORTCUT = {"caveat": "It cuts a corner.", "conforms": "no"}
+JUDGED = {"method": "judged"}
 
 
 def case(variant, *outcomes, name_end="", **cells):
@@ -43,7 +46,8 @@ def case(variant, *outcomes, name_end="", **cells):
     cells = USUAL | cells | {"variant": variant}
     is_gpu = "GPU" in cells["hardware"]
     cells = {"device": "gpu" if is_gpu else "cpu", "threads": "" if is_gpu else 1} | cells
-    cells.setdefault("run_id", f"{cells['hardware']}-{cells['label']}-{cells.get('shard')}")
+    run = (cells.get(name) for name in ("hardware", "label", "shard", "method"))
+    cells.setdefault("run_id", "-".join(map(str, run)))
 
     def name(*axes):
         return "".join(f"/{axis}:{cells[axis]}" for axis in axes if cells.get(axis, "") != "")
@@ -68,6 +72,7 @@ def write(path, *cases):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     rows = list(itertools.chain(*cases))
     columns = COLUMNS + LATER_COLUMNS * any("kind" in row for row in rows)
+    columns += METHOD_COLUMNS * any("method" in row for row in rows)
     with open(path, "w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, columns.split(","))
         writer.writeheader()

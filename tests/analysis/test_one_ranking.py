@@ -1,6 +1,7 @@
 """The terminal and the report name the same winners and ties, whatever the rows say."""
 
 import csv
+import json
 import random
 import re
 from collections import defaultdict
@@ -30,20 +31,34 @@ def real_run(tmp_path_factory):
 
 
 def doctored(rows, rounds, chance):
-    """Few distinct times, so that equal medians and rounds are common."""
+    """Few distinct times, so that equal medians and rounds are common.
+
+    No row is skipped, and a case fails in all its rounds, or `--resume` would change the file.
+    """
     for row in rows:
         usual = chance.choice([100, 100, 110, 130])
+        failure = {}
+        # Only `native` has a caveat, and it does not excuse a crash.
+        if chance.random() < (0.2 if row["variant"] == "native" else 0.03):
+            failure = failure_of(row, chance.choice(["mismatch", "mismatch", "mismatch", "error"]))
         for number in range(1, rounds + 1):
             time_ns = usual + chance.choice([0, 0, 10, 20])
-            cells = {name: "" for name in NO_FAULT if name in row} | {"round": number}
+            cells = dict.fromkeys(NO_FAULT, "") | {"round": number}
             cells |= {"conforms": "no" if chance.random() < 0.04 / rounds else "yes"}
             cells |= {"status": "pass", "time_ns": time_ns, "noise": chance.choice([0, 0.03, 0.1])}
             cells |= {"items_per_s": round(int(row["n"]) * 1e9 / time_ns)}
-            if chance.random() < 0.25 / rounds:
-                status = chance.choice(["mismatch", "error", "skipped", "skipped"])
-                cells |= UNTIMED | {"status": status, "limit_frac": ""}
-                cells |= {name: "made up" for name in ("detail", "reason") if name in row}
-            yield row | cells
+            cells |= {"cores": 1.9 if chance.random() < 0.15 / rounds else ""}
+            yield row | cells | failure
+
+
+def failure_of(row, status):
+    cells = UNTIMED | {"status": status, "limit_frac": "", "cores": "", "phase": "input"}
+    if status == "error":
+        return cells | {"caveat": "", "detail": "made up", "reason": "made up"}
+    element = {"output": "out", "index": 0, "got": "1", "got_bits": "0x01", "expected": "2"}
+    element |= {"expected_bits": "0x02", "input": "x[0] = 2", "wrong": 1, "of": int(row["n"])}
+    counterexample = json.dumps(element | {"unwritten": False}, separators=(",", ":"))
+    return cells | {"mismatches": 1, "detail": "made up", "counterexample": counterexample}
 
 
 def marks_in(printed):
@@ -91,7 +106,6 @@ def test_the_terminal_marks_the_leaders_of_the_report(real_run, rounds):
         leaders = leaders_in_the_report()
         assert marks.keys() == leaders.keys()
         for contest, sections in marks.items():
-            # A case that was skipped under one name has its mark under the other.
             marked = {mark for section in sections for mark in section.items()}
             assert marked == leaders[contest].items(), (seed, contest)
         counts.update(map(len, leaders.values()))

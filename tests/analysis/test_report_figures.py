@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import PLANTED, ulpgate
-from report_rows import CPU, GPU_A, GPU_B, SHORTCUT, case, report, steady, table, write
+from report_rows import CPU, GPU_A, GPU_B, JUDGED, SHORTCUT, case, report, steady, table, write
 
 
 def summary(*cases):
@@ -52,6 +52,109 @@ def test_a_variant_that_does_not_conform_never_wins_even_alone():
 def test_a_variant_caught_on_another_input_does_not_win():
     write("a.csv", case("fast", 1), case("fast", "mismatch", n=5), case("sound", 9))
     assert [row["variant"] for row in table("summary", "a.csv")] == ["", "sound"]
+
+
+@pytest.mark.parametrize("status", ["mismatch", "error"])
+@pytest.mark.parametrize(
+    ("where", "if_excused", "if_not"),
+    [
+        ({}, "sound", "sound"),
+        ({"threads": 8}, "fast", "sound"),
+        ({"ftz": "on"}, "fast", "sound"),
+        ({"isa": "SSE4"}, "fast", "sound"),
+        (JUDGED, "fast", "sound"),
+        ({"dtype": "f64"}, "fast", "fast"),
+        ({"hardware": "Other CPU"}, "fast", "fast"),
+        ({"label": "other"}, "fast", "fast"),
+    ],
+)
+def test_a_failure_bars_in_its_own_mode_and_without_a_caveat_in_all(
+    status, where, if_excused, if_not
+):
+    write("a.csv", case("fast", 1, caveat="In other rows."), case("sound", 9))
+    for caveat, winner in (("In this row.", if_excused), ("", if_not)):
+        write("b.csv", case("fast", status, n=5, caveat=caveat, **where))
+        assert [row["variant"] for row in table("summary", ".") if row["variant"]] == [winner]
+
+
+def test_the_summary_says_where_a_faster_variant_failed():
+    write("a.csv", case("fast", 1), case("fast", "error", ftz="on"), case("sound", 9))
+    assert (
+        "| sound (fast cannot win: it failed the gate at f32, input normal, n = 1,000, 1 thread, "
+        "FTZ on) |" in report("a.csv", "--format=markdown")[0]
+    )
+
+
+@pytest.mark.parametrize("failing_round", [0, 1, 2])
+def test_the_caveat_of_one_round_does_not_excuse_another(failing_round):
+    rows = case("v", 5, "mismatch", 5, **SHORTCUT)
+    rows[failing_round] |= {"status": "error", "time_ns": "", "noise": "", "caveat": ""}
+    assert "**Failed the gate:** sort v." in report(write("a.csv", rows), "--format=markdown")[0]
+
+
+def test_more_cores_than_the_row_offers_cost_that_contest_and_no_other():
+    greedy = case("greedy", 90, 100, 110, **JUDGED)
+    greedy[1]["cores"] = 1.9
+    others = [case("greedy", 1, n=5, **JUDGED), case("honest", 9, n=5, **JUDGED)]
+    write("a.csv", greedy, case("honest", 95, 105, 115, **JUDGED), *others)
+    elsewhere, here = table("summary", "a.csv")
+    assert (elsewhere["variant"], elsewhere["passed_over"]) == ("greedy", "")
+    assert [here[name] for name in ("variant", "tied_with", "shortcut")] == ["honest", "", ""]
+    reason = "greedy cannot win: it kept 1.9 cores busy, more than its row offers"
+    assert here["passed_over"] == reason
+    digest = report("a.csv", "--format=markdown")[0]
+    assert f"| honest ({reason}) |" in digest
+    assert "Failed" not in digest
+    assert summary(greedy)["status"] == "no variant can win"
+
+
+def test_a_problem_whose_input_repeats_says_so():
+    fresh = case("v", 1, values="fresh", **JUDGED)
+    write("a.csv", fresh, case("v", 1, op="scan", input="x.npy", values="repeated", **JUDGED))
+    assert [row["input_repeats"] for row in table("summary", "a.csv")] == ["yes", "no"]
+    digest = report("a.csv", "--format=markdown")[0]
+    assert "| f32, input x.npy (the same in every call), n = 1,000 |" in digest
+    assert "| f32, input normal, n = 1,000 |" in digest
+
+
+def test_methods_share_no_case_contest_or_ratio():
+    write("old.csv", case("a", 10), case("b", 20), case("a", 5, hardware="Other CPU"))
+    new = JUDGED | {"commit": "abc"}
+    write("new.csv", case("a", 90, **new), case("b", 30, **new), case("b", 3, label="x", **new))
+    leads = [(row["method"], row["variant"], row["lead"]) for row in table("summary", ".")]
+    assert sorted(leads) == [
+        ("judged", "b", ""),
+        ("judged", "b", "3"),
+        ("looped", "a", ""),
+        ("looped", "a", "2"),
+    ]
+    for name in ("same_case", "best_case"):
+        rows = [row for row in table(name, ".", "--baseline", "Other") if row["speedup"]]
+        assert [(row["baseline"], row["method"], row["speedup"]) for row in rows] == [
+            (f"{CPU}, method judged", "judged", "10"),
+            ("Other CPU, method looped", "looped", "0.5"),
+        ]
+    digest, errors = report(".", "--format=markdown")
+    (warning,) = errors.splitlines()
+    assert "different methods, judged and looped" in warning
+    assert "## The same problem, each machine at its best, method looped\n" in digest
+
+
+def test_a_baseline_may_have_been_timed_by_both_methods():
+    for name, cells in (("old.csv", {}), ("new.csv", JUDGED)):
+        write(name, case("v", 8, **cells), case("v", 2, label="base", **cells))
+    rows = table("same_case", ".", "--baseline", "base")
+    assert [row["speedup"] for row in rows] == ["0.25", "", "0.25", ""]
+
+
+def test_one_method_is_not_named_and_an_audit_has_none():
+    write("a.csv", case("v", 1, **JUDGED))
+    audit = {"input": "corpus", "source": "numpy", "threads": ""}
+    write("b.csv", case("np", "pass", **audit), case("np", "pass", label="audit", **audit))
+    digest, errors = report(".", "--format=markdown")
+    assert errors == ""
+    assert "method" not in digest
+    assert [row["method"] for row in table("summary", ".")] == ["", "", "judged"]
 
 
 def test_a_file_without_kinds_bars_a_variant_by_its_types_and_order():

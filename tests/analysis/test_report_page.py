@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from harness import ulpgate
 from report_browser import Browser
-from report_rows import CPU, GPU_A, GPU_B, SHORTCUT, case, many_cases, report, steady, write
+from report_rows import CPU, GPU_A, GPU_B, JUDGED, SHORTCUT, case, many_cases, report, steady, write
 from ulpgate.report.canvas import Lines, svg_of
 from ulpgate.results import read_results
 
@@ -107,7 +107,7 @@ def test_an_unknown_operation_is_shown_from_its_columns_and_not_from_its_detail(
         "mismatch: f32, k=50, input normal, n = 10, 1 thread",
         "a stray write; indices index 3: got 7 (0x07), expected 2 (0x02); input x=nan; "
         "1 of 2,000 elements wrong; that element was never written; "
-        "found after timing; the call before it was right",
+        "found while timing; the first call was right",
         "a; reproduce: b",
     ]
     plots = sorted(caption[:14] for caption in page.texts("figcaption"))
@@ -143,6 +143,23 @@ def test_ties_and_the_cost_of_ftz_are_shown(show):
     assert page.texts(".summary td")[0].endswith("a tied ■b b is wrong with FTZ on")
     assert "tied 1.05× (0.875–1.25) ■b" in page.texts(".summary td")
     assert {"0.100×, 25% flushed", "mismatch, FTZ on"} <= set(page.texts("svg text"))
+
+
+def test_methods_are_labelled_and_drawn_apart_and_extra_cores_are_marked(show):
+    write("a.csv", case("v", 5, n=10), case("v", 50, n=100))
+    new = [case("v", 7, n=10, **JUDGED), case("v", 70, n=100, **JUDGED)]
+    page = show("a.csv", write("b.csv", *new, case("greedy", 40, n=100, cores=1.9, **JUDGED)))
+    page.open_everything()
+    assert "different methods" in page.texts("#warnings")[0]
+    assert page.texts(".summary .label") == ["method looped", "method judged"]
+    assert page.texts("#why summary .label") == ["method looped", "method judged"]
+    assert len(page.texts("figure")) == 2
+    assert page.texts("#machines table") == []
+    reason = "cannot win: it kept 1.9 cores busy, more than its row offers"
+    assert page.texts("#use small.warned") == [f"greedy {reason}", reason]
+    assert page.texts("#use b.warned") == ["1.9 cores"]
+    assert "40.0 ns" in page.texts("#use .long td")
+    assert "Nothing that ran was wrong." in page.texts("#wrong p")
 
 
 def test_a_variant_has_one_colour_in_every_table_and_plot(show):

@@ -45,6 +45,11 @@ class Comparison:
         return self.machines[0]
 
     @property
+    def method(self) -> str:
+        """The one that all its machines have, if the report has others."""
+        return next((machine.method for machine in self.machines if machine.names_method), "")
+
+    @property
     def shared_count(self) -> int:
         return sum(average.shared_count for average in self.averages)
 
@@ -62,7 +67,8 @@ def any_case(line: Line) -> Case:
 def same_cases(cases: list[Case], baselines: list[Machine]) -> list[Comparison]:
     """A case names its device, so CPUs are compared with CPUs, and GPUs with GPUs."""
     comparisons = []
-    for _, own in sorted(grouped(cases, lambda case: case.machine.device).items()):
+    alike = grouped(cases, lambda case: (case.machine.device, case.machine.method))
+    for _, own in sorted(alike.items()):
         lines: dict[Hashable, Line] = {}
         for case in own:
             for name in case.names:
@@ -73,14 +79,18 @@ def same_cases(cases: list[Case], baselines: list[Machine]) -> list[Comparison]:
     return comparisons
 
 
-def best_cases(contests: list[Contest], baselines: list[Machine]) -> Comparison | None:
+def best_cases(contests: list[Contest], baselines: list[Machine]) -> list[Comparison]:
     """Each machine's fastest conforming case of a problem, which also sets a CPU against a GPU."""
-    lines: dict[Hashable, Line] = {}
+    comparisons = []
     winners = [contest.winner for contest in contests if contest.winner]
-    for winner in sorted(winners, key=lambda case: -case.time_ns):
-        lines.setdefault((winner.problem, winner.mode.ftz), {})[winner.machine] = winner
-    machines = {winner.machine for winner in winners}
-    return _compare(list(lines.values()), machines, baselines) if len(machines) > 1 else None
+    for _, own in sorted(grouped(winners, lambda case: case.machine.method).items()):
+        lines: dict[Hashable, Line] = {}
+        for winner in sorted(own, key=lambda case: -case.time_ns):
+            lines.setdefault((winner.problem, winner.mode.ftz), {})[winner.machine] = winner
+        machines = {winner.machine for winner in own}
+        if len(machines) > 1:
+            comparisons.append(_compare(list(lines.values()), machines, baselines))
+    return comparisons
 
 
 def _is_timed(line: Line, machine: Machine) -> bool:

@@ -97,6 +97,6 @@ def _right_elsewhere(cases: list[Case]) -> set[Case]:
         disputed.update(
             case
             for case in badness
-            if badness[case] > badness[best] and case.machine != best.machine
+            if badness[case] > badness[best] and case.machine.setup != best.machine.setup
         )
     return disputed

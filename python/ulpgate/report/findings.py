@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 
+import pandas as pd
+
 from ulpgate.report.cases import cases_of, machines_of
 from ulpgate.report.comparison import Comparison, best_cases, same_cases
 from ulpgate.report.faults import Row, matrix_of
 from ulpgate.report.inputs import Inputs, ReportError
 from ulpgate.report.model import Case, Machine, grouped
-from ulpgate.report.provenance import Origin, origins_of, pooling_warnings
+from ulpgate.report.provenance import Origin, method_warnings, origins_of, pooling_warnings
 from ulpgate.report.ranking import Advice, Contest, advice_of, contests_of
 
 
@@ -21,18 +23,17 @@ class Findings:
     contests: dict[str, list[Contest]] = field(default_factory=dict)
     advice: dict[str, list[Advice]] = field(default_factory=dict)
     matrix: list[Row] = field(default_factory=list)
-    best_cases: Comparison | None = None
+    best_cases: list[Comparison] = field(default_factory=list)
     same_cases: list[Comparison] = field(default_factory=list)
     origins: list[Origin] = field(default_factory=list)
 
 
 def findings_of(inputs: Inputs, baseline: str | None) -> Findings:
-    rows = inputs.rows
-    if rows.empty:
+    if inputs.rows.empty:
         return Findings(0, inputs.gaps)
-    machines = machines_of(rows)
-    baselines = [] if baseline is None else _baselines(baseline, machines, inputs)
-    warnings = inputs.gaps + pooling_warnings(rows, machines)
+    machines, rows = machines_of(inputs.rows)
+    baselines = [] if baseline is None else _baselines(baseline, machines, rows, inputs.gaps)
+    warnings = inputs.gaps + method_warnings(machines) + pooling_warnings(rows, machines)
     if baseline is not None and not baselines:
         warnings.append(f"--baseline {baseline!r} fits no machine, so the first is the baseline.")
     cases = cases_of(rows, machines)
@@ -52,23 +53,25 @@ def findings_of(inputs: Inputs, baseline: str | None) -> Findings:
     )
 
 
-def _baselines(wanted: str, machines: list[Machine], inputs: Inputs) -> list[Machine]:
+def _baselines(
+    wanted: str, machines: list[Machine], rows: pd.DataFrame, gaps: list[str]
+) -> list[Machine]:
     """A label or a file may name both a GPU and its host's CPU. The GPU then comes first."""
-    files = inputs.rows.groupby(["hardware", "label"])["file"].unique()
+    files = rows.groupby("machine")["file"].unique()
     matches = (
         [each for each in machines if wanted == each.name]
         or [each for each in machines if wanted == each.label]
         or [
             each
             for each in machines
-            if any(f"/{wanted}".endswith(f"/{file}") for file in files[each.hardware, each.label])
+            if any(f"/{wanted}".endswith(f"/{file}") for file in files[each.number])
         ]
         or [each for each in machines if wanted.casefold() in each.name.casefold()]
     )
     # A baseline whose jobs all failed must not cost the report that says so.
-    if not matches and inputs.gaps:
+    if not matches and gaps:
         return []
-    if matches and len(matches) == len({machine.device for machine in matches}):
+    if matches and len(matches) == len({(machine.device, machine.method) for machine in matches}):
         return sorted(matches, key=lambda machine: machine.device != "gpu")
     choices = "; ".join(machine.name for machine in matches or machines)
     fault = "fits several machines" if matches else "fits no machine"

@@ -10,8 +10,8 @@ import pandas as pd
 from ulpgate.report import shards
 from ulpgate.results import ResultError, read_results
 
-MOST_MACHINES = 100
 _NEEDED_CELLS = ["problem", "op", "variant", "hardware"]
+_BOUNDED_CELLS = ["n", "threads", "flushed", "throttled", "noise", "limit_frac", "planned", "cores"]
 _ROW_IDENTITY = ["run_id", "round", "case", "hardware", "label", "gpu", "status", "time_ns"]
 
 
@@ -65,10 +65,6 @@ def read_inputs(arguments: Sequence[Path]) -> Inputs:
 
     # A copy of a file, or one joined from others, must not count as more rounds.
     rows = pd.concat(filled, ignore_index=True).drop_duplicates(_ROW_IDENTITY)
-    if (count := len(rows.drop_duplicates(["hardware", "label"]))) > MOST_MACHINES:
-        raise ReportError(
-            f"the files hold {count} pairs of hardware and label, and the limit is {MOST_MACHINES}"
-        )
     return Inputs(paths, rows, gaps)
 
 
@@ -85,7 +81,7 @@ def _files_of(argument: Path) -> list[Path]:
 def _read(path: Path) -> pd.DataFrame:
     rows = read_results(path)
     faults = {f"{column} is empty or absent": rows[column] == "" for column in _NEEDED_CELLS}
-    for column in ["n", "threads", "flushed", "throttled", "noise", "limit_frac", "planned"]:
+    for column in _BOUNDED_CELLS:
         faults[f"{column} is out of range"] = (rows[column] < 0) | (rows[column] > 2**53)
     for cause, faulty in faults.items():
         if faulty.any():

@@ -21,14 +21,25 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
 
 
 class Machine(NamedTuple):
+    """Timed by two methods, a machine counts as two, so that nothing pools their times."""
+
     number: int
     hardware: str
     label: str
     device: str
+    method: str
+    # The method is worth naming only in a report that has several.
+    names_method: bool
+
+    @property
+    def setup(self) -> tuple[str, str]:
+        """What is the same under every method."""
+        return self.hardware, self.label
 
     @property
     def name(self) -> str:
-        return f"{self.hardware} [{self.label}]" if self.label else self.hardware
+        name = f"{self.hardware} [{self.label}]" if self.label else self.hardware
+        return f"{name}, method {self.method}" if self.names_method else name
 
 
 class Problem(NamedTuple):
@@ -42,6 +53,7 @@ class Problem(NamedTuple):
     n: int
     key: str
     kind: str
+    input_repeats: bool
 
     @property
     def types(self) -> str:
@@ -53,7 +65,8 @@ class Problem(NamedTuple):
     @property
     def family(self) -> str:
         """All but the operation and the length."""
-        return f"{self.types}, input {self.input}" if self.input else self.types
+        family = f"{self.types}, input {self.input}" if self.input else self.types
+        return f"{family} (the same in every call)" if self.input_repeats else family
 
     @property
     def is_audit(self) -> bool:
@@ -96,8 +109,25 @@ class Case(Folded):
     source: str
     # Several where, say, `threads:all` and `threads:8` are the same thing.
     names: list[str] = field(default_factory=list)
-    # False also where the corpus passed, but another input of the same kind and mode did not.
-    may_win: bool = True
+    # The wrong case, this or another of its kind, that bars its variant from winning here.
+    barred_by: "Case | None" = field(default=None, repr=False)
+
+    @property
+    def may_win(self) -> bool:
+        return not self.barred_by and not self.cores
+
+    @property
+    def why_it_cannot_win(self) -> str:
+        if wrong := self.barred_by:
+            if not wrong.failed:
+                return "it does not conform"
+            how = "failed the gate" if wrong.failed_unexcused else "failed as its caveat warns"
+            method = f"method {wrong.machine.method}" * (wrong.machine != self.machine)
+            where = ", ".join(filter(None, [wrong.problem.title, wrong.mode.title, method]))
+            return f"it {how} at {where}"
+        if self.cores:
+            return f"it kept {self.cores:g} cores busy, more than its row offers"
+        return ""
 
     @property
     def is_library(self) -> bool:

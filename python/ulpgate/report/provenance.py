@@ -6,8 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from ulpgate.report.model import Machine
-from ulpgate.results.columns import AUDIT_INPUT
-from ulpgate.results.rounds import records
+from ulpgate.results.columns import AUDIT_INPUT, LOOPED
 
 _HEADINGS = {
     "isa": "Instructions",
@@ -49,9 +48,8 @@ def origins_of(
     rows: pd.DataFrame, machines: list[Machine], baselines: list[Machine]
 ) -> list[Origin]:
     """A fact differs if the baseline of the same kind of device does not have it."""
-    machine_of = {(machine.hardware, machine.label): machine for machine in machines}
     origins = []
-    for _, own in rows.groupby(["hardware", "label", *_NOT_TO_BE_POOLED], dropna=False, sort=False):
+    for _, own in rows.groupby(["machine", *_NOT_TO_BE_POOLED], dropna=False, sort=False):
         facts = {}
         for column in _HEADINGS:
             cells = [_text(cell) for cell in own[column].unique()]
@@ -60,7 +58,7 @@ def origins_of(
         days = sorted({timestamp[:10] for timestamp in own["timestamp"].unique()})
         origins.append(
             Origin(
-                machine_of[records(own[:1], ["hardware", "label"])[0]],
+                machines[own["machine"].iloc[0]],
                 {str(file): count for file, count in own["file"].value_counts(sort=False).items()},
                 len(own.drop_duplicates("round")),
                 sorted({days[0], days[-1]}),
@@ -88,17 +86,24 @@ def headings_of(origins: list[Origin]) -> dict[str, str]:
     }
 
 
+def method_warnings(machines: list[Machine]) -> list[str]:
+    methods = sorted({machine.method for machine in machines})
+    if len(methods) < 2:
+        return []
+    warning = (
+        f"The times were taken by different methods, {' and '.join(methods)}, and do not compare. "
+        "So a machine is shown once for each of its methods, and no ratio spans two."
+    )
+    looped = f" Method {LOOPED} repeats one input, and does not judge the calls that it times."
+    return [warning + looped * (LOOPED in methods)]
+
+
 def pooling_warnings(rows: pd.DataFrame, machines: list[Machine]) -> list[str]:
     # Each audited framework has libraries of its own, and cases of its own too.
     framework = rows["source"].where(rows["input"] == AUDIT_INPUT, "")
-    counts = rows.groupby(["hardware", "label", framework])[_NOT_TO_BE_POOLED].nunique()
-    counts = counts.groupby(["hardware", "label"]).max()
+    counts = rows.groupby(["machine", framework])[_NOT_TO_BE_POOLED].nunique()
     warnings = []
-    for machine, row in zip(
-        machines,
-        counts.loc[[(each.hardware, each.label) for each in machines]].to_numpy(),
-        strict=True,
-    ):
+    for machine, row in zip(machines, counts.groupby("machine").max().to_numpy(), strict=True):
         mixed = [column for column, count in zip(_NOT_TO_BE_POOLED, row, strict=True) if count > 1]
         if mixed:
             warnings.append(

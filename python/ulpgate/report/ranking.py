@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from ulpgate.report.model import Case, Machine, Problem, grouped
@@ -21,16 +22,25 @@ class Contest:
         self.machine, self.problem, self.mode = cases[0].machine, cases[0].problem, cases[0].mode
         self.timed = sorted((case for case in cases if case.rounds), key=lambda case: case.time_ns)
         self.untimed = [case for case in cases if not case.rounds]
-        conforming = [case for case in self.timed if case.may_win]
-        self.winner = conforming[0] if conforming else None
+        eligible = [case for case in self.timed if case.may_win]
+        self.winner = eligible[0] if eligible else None
         # Each one's time over the winner's.
-        self.rivals = [Versus(case, time_ratio(case, conforming[0])) for case in conforming[1:]]
+        self.rivals = [Versus(case, time_ratio(case, eligible[0])) for case in eligible[1:]]
 
     @property
     def leaders(self) -> list[Case]:
         """The winner, and those that the rounds cannot tell from it."""
         tied = [versus.rival for versus in self.rivals if versus.ratio.tied]
         return [self.winner, *tied] if self.winner else []
+
+    @property
+    def passed_over(self) -> list[str]:
+        """Why faster variants did not win. The price tells of those that do not conform."""
+        return [
+            f"{case.variant} cannot win: {case.why_it_cannot_win}"
+            for case in takewhile(lambda case: case is not self.winner, self.timed)
+            if case.conforms is not False
+        ]
 
     @property
     def lead(self) -> Versus | None:
@@ -45,14 +55,16 @@ class Contest:
     @property
     def price(self) -> Versus | None:
         """The winner's time over that of the fastest variant that is right here, but not always."""
-        shortcut = next((case for case in self.timed if not case.may_win), None)
+        shortcut = next((case for case in self.timed if case.barred_by and not case.cores), None)
         if not self.winner or not shortcut:
             return None
         return Versus(shortcut, time_ratio(self.winner, shortcut))
 
     @property
     def none_conforms(self) -> bool:
-        return not self.winner and (bool(self.timed) or all(case.failed for case in self.untimed))
+        if self.timed:
+            return all(case.barred_by for case in self.timed)
+        return all(case.failed for case in self.untimed)
 
     @property
     def passed_untimed(self) -> bool:
@@ -62,6 +74,8 @@ class Contest:
     def why_no_winner(self) -> str:
         if self.none_conforms:
             return "no variant conforms"
+        if self.timed:
+            return "no variant can win"
         return "not timed" if self.passed_untimed else "skipped"
 
     @property
@@ -69,7 +83,9 @@ class Contest:
         if self.winner and self.winner.is_library:
             return "is the best library"
         libraries = [case for case in self.timed + self.untimed if case.is_library]
-        return "none conforms" if any(not case.may_win for case in libraries) else "none timed"
+        if any(case.rounds and not case.barred_by for case in libraries):
+            return "none can win"
+        return "none conforms" if any(case.barred_by for case in libraries) else "none timed"
 
     @property
     def why_no_price(self) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ulpgate.results.rounds import records
+from ulpgate.results.rounds import records, unfinished_runs
 
 # scripts/slurm-sweep lists here the files that its jobs are to write, one a line. Beside each, a
 # job leaves a .log, and a .status if it got to its end.
@@ -38,12 +38,9 @@ def shortfalls(rows: pd.DataFrame, name: str, job_file: Path | None) -> list[str
         return [f"Shard {name} stopped before its first row.{_job_note(job_file)}"]
 
     gaps = []
-    for (_, shard), run in rows.groupby(["run_id", "shard"]):
-        planned = run["planned"].max()
-        if len(run) < planned:
-            subject = f"Shard {shard}, {name}," if shard else name
-            note = _job_note(job_file) if job_file else ""
-            gaps.append(f"{subject} stopped after {len(run):,} of {planned:,.0f} rows.{note}")
+    for shard, shortfall in unfinished_runs(rows):
+        subject = f"Shard {shard}, {name}," if shard else name
+        gaps.append(f"{subject} {shortfall}.{_job_note(job_file) if job_file else ''}")
     return gaps
 
 

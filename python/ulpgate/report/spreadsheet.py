@@ -20,7 +20,7 @@ _COLUMNS = [
     *["library", *(f"library_lead{part}" for part in _RATIO_PARTS)],
     *["shortcut", *(f"price{part}" for part in _RATIO_PARTS)],
     *["baseline", *(f"speedup{part}" for part in _RATIO_PARTS)],
-    "params",
+    *["params", "method", "input_repeats", "cores", "passed_over"],
 ]
 
 
@@ -53,14 +53,17 @@ def _place(subject: Case | Contest) -> Cells:
         "threads": mode.threads or None,
         "isa": mode.isa,
         "ftz": mode.ftz,
+        "method": "" if problem.is_audit else machine.method,
+        "input_repeats": problem.input_repeats,
     }
 
 
 def _outcome(case: Case) -> Cells:
     cells: Cells = {"case": case.names[0], "variant": case.variant, "status": case.status}
-    cells["conforms"] = None if case.status == "skipped" else case.may_win
+    cells["conforms"] = None if case.status == "skipped" else not case.barred_by
     if case.rounds:
         cells.update(time_ns=case.time_ns, items_per_s=case.items_per_s, limit_frac=case.limit_frac)
+        cells["cores"] = case.cores
     return cells
 
 
@@ -73,6 +76,7 @@ def _summary(findings: Findings) -> Iterator[Cells]:
     for contests in findings.contests.values():
         for contest in contests:
             cells: Cells = {"table": "summary", "typical": contest in typical, **_place(contest)}
+            cells["passed_over"] = "; ".join(contest.passed_over)
             if not contest.winner:
                 yield cells | {"status": contest.why_no_winner}
                 continue
@@ -92,8 +96,7 @@ def _summary(findings: Findings) -> Iterator[Cells]:
 
 def _side_by_side(findings: Findings) -> Iterator[Cells]:
     tables = [("same_case", comparison) for comparison in findings.same_cases]
-    if findings.best_cases:
-        tables.append(("best_case", findings.best_cases))
+    tables += [("best_case", comparison) for comparison in findings.best_cases]
     for table, comparison in tables:
         for line in comparison.lines:
             for machine, case in sorted(line.items()):
