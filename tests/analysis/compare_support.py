@@ -29,6 +29,7 @@ USUAL = {
     "label": "",
     "commit": "1234e56",
 }
+JUDGED = {"method": "judged", "values": "fresh"}
 
 
 def rounds(case, times, **cells):
@@ -50,7 +51,7 @@ def untimed(case, status, **cells):
 
 def save(name, rows):
     with open(name, "w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, USUAL)
+        writer = csv.DictWriter(file, USUAL | {name: "" for row in rows for name in row})
         writer.writeheader()
         writer.writerows(rows)
     return name

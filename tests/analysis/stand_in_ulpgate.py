@@ -1,8 +1,8 @@
 """`ulpgate list` and `ulpgate run` with fixed times, read from a file beside the program.
 
 `times` maps each case to a time or to a status. From the nth run in the folder on, `stop_at: n`
-does what `stop_by` says. It starts hundreds of times, so it imports no module that is slow to
-load, such as json or signal.
+does what `stop_by` says. `cells` are further columns of every row. It starts hundreds of times, so
+it imports no module that is slow to load, such as json or signal.
 """
 
 import marshal
@@ -49,10 +49,11 @@ match settings["stop_by"] if run_number >= settings.get("stop_at", float("inf"))
         sys.exit(2)
 
 with open(value_of("--out"), "x") as out:
-    print("schema,run_id,round,case,problem,status,conforms,time_ns,hardware,compiler", file=out)
+    cells = {"hardware": "Made-up CPU", "compiler": "Made-up 1"} | settings.get("cells", {})
+    print("schema,run_id,round,case,problem,status,conforms,time_ns", *cells, sep=",", file=out)
     for case in cases:
         status, time_ns = (
             (times[case], "") if isinstance(times[case], str) else ("pass", times[case])
         )
-        print(f"1,r,1,{case},{case[0]},{status},yes,{time_ns},Made-up CPU,Made-up 1", file=out)
+        print(f"1,r,1,{case},{case[0]},{status},yes,{time_ns}", *cells.values(), sep=",", file=out)
 sys.exit(any(times[case] == "mismatch" for case in cases))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from compare_support import compare, compare_rows, judged, rounds, save, steady, untimed
+from compare_support import JUDGED, compare, compare_rows, judged, rounds, save, steady, untimed
 from harness import ROOT, ULPGATE
 
 PASSES = steady("x")
@@ -13,6 +13,13 @@ SKIPPED = untimed("x", "skipped")
 FLAKY = [*steady("x", count=9), *untimed("x", "error", round=10)]
 NONCONFORMING = steady("x", conforms="no")
 OTHER = steady("other")
+CAVEAT = {"caveat": "It cuts a corner.", "conforms": "no"}
+LUCKY = steady("x", **CAVEAT, **JUDGED)
+UNLUCKY = untimed("x", "mismatch", **CAVEAT, **JUDGED)
+
+
+def changed(rows, **cells):
+    return [row | cells for row in rows]
 
 
 @pytest.mark.parametrize(
@@ -44,6 +51,30 @@ OTHER = steady("other")
         (PASSES, steady("x", 2000, hardware="Other"), "inconclusive", 2, 0),
         (PASSES, steady("x", 2000, threads=2), "inconclusive", 2, 0),
         (PASSES, untimed("x", "error", hardware="Other"), "broken", None, 1),
+        # Methods. An empty one conflicts with none.
+        (steady("x", method="looped"), steady("x", 2000, **JUDGED), "inconclusive", 2, 0),
+        (steady("x", method="other"), steady("x", 500, **JUDGED), "inconclusive", 0.5, 0),
+        (steady("x", method="looped"), changed(MISMATCH, **JUDGED), "broken", None, 1),
+        (changed(MISMATCH, method="looped"), steady("x", **JUDGED), "fixed", None, 0),
+        (steady("x", method=""), steady("x", 2000, **JUDGED), "slower", 2, 1),
+        # A caveat excuses a mismatch on one side only where the values are new.
+        (LUCKY, UNLUCKY, "same", None, 0),
+        (UNLUCKY, LUCKY, "same", None, 0),
+        (changed(LUCKY, method="looped", values=""), UNLUCKY, "same", None, 0),
+        (steady("x", **CAVEAT), untimed("x", "mismatch", **CAVEAT), "broken", None, 1),
+        (*(changed(rows, values="repeated") for rows in (LUCKY, UNLUCKY)), "broken", None, 1),
+        (LUCKY, changed(UNLUCKY, status="error"), "broken", None, 1),
+        (changed(LUCKY, conforms="yes"), UNLUCKY, "broken", None, 1),
+        (UNLUCKY, changed(LUCKY, conforms="yes"), "fixed", None, 0),
+        # It excuses only its own row.
+        (LUCKY, LUCKY[1:] + changed(UNLUCKY, caveat=""), "broken", None, 1),
+        (LUCKY, UNLUCKY + changed(UNLUCKY, caveat="", round=2), "broken", None, 1),
+        (UNLUCKY, changed(UNLUCKY, caveat="", status="error"), "broken", None, 1),
+        (UNLUCKY, UNLUCKY, "same", None, 0),
+        ([], MISMATCH, "new", None, 1),
+        (SKIPPED, untimed("x", "error"), "new", None, 1),
+        ([], UNLUCKY, "new", None, 0),
+        ([], SKIPPED, "new", None, 0),
     ],
 )
 def test_verdicts(base, head, verdict, ratio, status):
@@ -63,6 +94,8 @@ def test_verdicts(base, head, verdict, ratio, status):
         (MISMATCH, ["--allow-slower", ".", "--allow-missing"], 1),
         (MISMATCH, ["--allow-broken", "x"], 0),
         ([], ["--allow-missing"], 0),
+        (PASSES + untimed("y", "error"), ["--allow-broken", "x"], 1),
+        (PASSES + untimed("y", "error"), ["--allow-broken", "y"], 0),
         (steady("x", count=1), ["--strict"], 1),
         (PASSES, ["--strict"], 0),
     ],
@@ -82,6 +115,7 @@ def test_flags_decide_what_fails(head, options, status):
             PASSES + OTHER[:1],
             "Passed, but not all is decided: 1 inconclusive, 1 same",
         ),
+        (UNLUCKY, LUCKY, "No verdict on speed: 1 same (1 with no time on one side)"),
         (PASSES + OTHER, steady("x", 2000), "Failed: 1 slower, 1 missing"),
     ],
 )
@@ -107,6 +141,40 @@ def test_another_setting_is_said_plainly(column):
     (warning,) = judged(PASSES, steady("x", **{column: "Other 2"})).warnings
     assert column in warning
     assert "Other 2 in the head" in warning
+
+
+def test_an_older_file_against_a_newer_gets_a_ratio_and_a_warning():
+    report = judged(PASSES, steady("x", 2000, **JUDGED))
+    (warning,) = report.warnings
+    assert "methods differ: looped in the base, judged in the head" in warning
+    assert (report.headline, report.advice) == ("No verdict on speed: 1 inconclusive", "")
+    assert (report.base["method"], report.head["method"]) == (["looped"], ["judged"])
+    assert report.by_name["x"]["reason"] == "different methods"
+
+
+def test_another_executable_is_no_warning():
+    assert judged(*(steady("x", executable=name) for name in ("x1", "x2"))).warnings == []
+
+
+def test_each_run_that_stopped_early_is_named():
+    whole = steady("x", shard="1/2", planned=10) + steady("y", shard="2/2", planned=10)
+    assert judged(whole, whole).warnings == []
+    report = judged(whole + steady("x", count=2, run_id="later", planned=4), whole[:-1])
+    assert report.warnings == [
+        "The base is incomplete: a run in a.csv stopped after 2 of 4 rows.",
+        "The head is incomplete: shard 2/2 in b.csv stopped after 9 of 10 rows.",
+    ]
+    assert report.status == 0
+
+
+def test_a_gain_from_more_cores_comes_with_a_warning():
+    head = steady("x", 500)
+    head[3]["cores"] = 1.9
+    report = judged(PASSES, head)
+    (warning,) = report.warnings
+    assert warning.startswith("The head kept more cores busy than its rows offer, in 1 case.")
+    assert (report.cases[0]["base_cores"], report.cases[0]["head_cores"]) == (None, 1.9)
+    assert "the head kept 1.9 cores busy" in compare_rows(PASSES, head).out
 
 
 def test_cases_that_all_moved_together_point_at_the_machine():
@@ -144,6 +212,11 @@ def test_a_case_with_very_many_rounds_is_judged():
         (OTHER, [], "no case in common"),
         ([], [], "no case in common"),
         (PASSES + steady("x", run_id="b", commit="abc"), [], "b.csv, line 12: .*commit 'abc'"),
+        (
+            steady("x", method="looped") + steady("x", run_id="b", **JUDGED),
+            [],
+            "b.csv, line 12: .*method 'judged'",
+        ),
         (steady("x", status="error"), [], "b.csv, line 2: "),
         (PASSES, ["--threshold", "0.5"], "like 5%"),
         (PASSES, ["--threshold", "nan%"], "like 5%"),

@@ -72,6 +72,22 @@ def test_the_kept_rows_give_the_same_answer(kept):
     assert kept("inconclusive.txt") == "few\n"
 
 
+def test_new_cases_that_fail_the_gate_fail_in_every_format_and_come_first():
+    sound = [row for number in range(12) for row in steady(f"a{number}")]
+    wrong = [row for number in range(11) for row in untimed(f"z{number}", "mismatch")]
+    result = compare_rows(steady("x"), steady("x") + sound + wrong, "--out-dir", "out")
+    headline = "Failed: 23 new (11 failing the gate), 1 same"
+    assert (result.status, result.out.splitlines()[0]) == (1, headline)
+    assert re.findall(r"  ([az])\d+$", result.out, re.M) == ["z"] * 11
+    assert Path("out/report.md").read_text().startswith(f"## {headline}\n")
+    assert "### New (23)" in Path("out/report.md").read_text()
+    report = json.loads(Path("out/report.json").read_text())
+    assert (report["failed"], report["counts"]["new"]) == (True, 23)
+    assert [case["fails"] for case in report["cases"]] == [True] * 11 + [False] * 13
+    failures = ElementTree.parse("out/junit.xml").findall(".//failure")
+    assert [failure.get("message") for failure in failures] == ["new, mismatch"] * 11
+
+
 def test_an_allowed_slowdown_is_still_shown():
     result = compare_rows(steady("x"), steady("x", 2000), "--allow-slower", "x")
     assert result.out.startswith("Passed: 1 slower (1 allowed)\n")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from compare_support import compare, logged_runs, parsed, stand_in
+from compare_support import JUDGED, compare, logged_runs, parsed, stand_in
 from harness import ONE_MODE, PLANTED, ULPGATE
 from ulpgate.results import read_results
 
@@ -36,6 +36,27 @@ def test_every_verdict_and_the_rows_behind_it():
     assert len(rounds["a_slower"]) == 12 + report.by_name["a_slower"]["head_rounds"]
     again = parsed(compare("out/base.csv", "out/head.csv", "--format", "json"))
     assert again.verdicts == report.verdicts
+
+
+def test_across_methods_only_screening_is_run_and_only_correctness_is_judged():
+    base = stand_in("base", {"a_slower": 100, "a_faster": 100, "a_broken": 100})
+    head = stand_in("head", {"a_slower": 200, "a_faster": 50, "a_broken": "error"}, cells=JUDGED)
+    report = run(base, head, "--allow-broken", "broken", "--out-dir", "out")
+    assert (report.status, report.advice, len(logged_runs())) == (0, "", 2 * 6)
+    assert [(case["verdict"], case["ratio"]) for case in report.cases] == [
+        ("broken", None),
+        ("inconclusive", pytest.approx(2)),
+        ("inconclusive", pytest.approx(0.5)),
+    ]
+    (warning,) = report.warnings
+    assert "methods differ: looped in the base, judged in the head" in warning
+    again = parsed(compare("out/base.csv", "out/head.csv", "--format", "json"))
+    assert (again.verdicts, again.warnings) == (report.verdicts, report.warnings)
+
+
+def test_a_new_kernel_that_fails_the_gate_fails_a_paired_run():
+    report = run(stand_in("base", {"a": 1}), stand_in("head", {"a": 1, "b": "mismatch"}))
+    assert (report.status, report.headline) == (1, "Failed: 1 new (1 failing the gate), 1 same")
 
 
 def test_pairs_are_adjacent_small_balanced_and_alike():
@@ -127,6 +148,7 @@ def test_real_builds_on_a_file_with_a_variant_that_only_the_head_has():
     )
     new, common = sorted(report.cases, key=lambda case: case["case"])
     assert (new["verdict"], new["reason"].partition(":")[0]) == ("new", "mismatch")
+    assert (new["fails"], report.status) == (True, 1)
     assert "my data.npy@" in common["case"]
     assert common["base_rounds"] >= 6
     assert common["ratio"] > 0

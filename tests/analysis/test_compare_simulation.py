@@ -55,6 +55,9 @@ class SimulatedBench:
     def is_half_time(self):
         return False
 
+    def is_comparable(self, case):
+        return True
+
 
 def paired_runs(count, ratios, noise, scale):
     bench, order = SimulatedBench(ratios, noise, scale), random.Random(1)

@@ -13,7 +13,7 @@ _USAGE = """%(prog)s BASE.csv HEAD.csv [options]
        %(prog)s --run BASE_BIN HEAD_BIN [options] [-- selectors]"""
 _EPILOGUE = """exit status:
   0  nothing got worse; inconclusive cases are counted in the headline
-  1  a case is slower, broken or missing, or inconclusive under --strict
+  1  a case is slower, broken, missing, new and failing the gate, or inconclusive under --strict
   2  bad usage or input, or no case in common
 
 examples:
@@ -50,8 +50,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--threshold", type=_share, default=0.05, metavar="5%", help="the change that matters")
     add("--strict", action="store_true", help="fail on inconclusive cases too")
     add("--allow-missing", action="store_true", help="do not fail on missing cases")
-    for verdict in ("slower", "broken"):
-        about = f"do not fail on {verdict} cases whose names match"
+    for verdict, cases in (("slower", "slower"), ("broken", "broken or new")):
+        about = f"do not fail on {cases} cases whose names match"
         add(f"--allow-{verdict}", type=_pattern, action="append", metavar="REGEX", help=about)
 
     add = parser.add_argument_group("paired runs").add_argument

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from ulpgate.compare.builds import Build
+from ulpgate.compare.sides import methods_differ
 from ulpgate.results.columns import COLUMNS
 
 # Enough to share the cost of a process, and few enough that a pair is over in about a second.
@@ -24,10 +25,12 @@ class Recording:
     def __init__(self, build: Build) -> None:
         self.build = build
         self._run_id = f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}-{secrets.token_hex(4)}"
+        self.methods: dict[str, str] = {}
         self._rounds: Counter[str] = Counter()
         self._records: list[dict[str, object]] = []
 
     def keep(self, rows: pd.DataFrame) -> None:
+        self.methods.update(zip(rows["case"], rows["method"], strict=True))
         for values in rows.to_numpy().tolist():
             record = dict(zip(rows.columns, values, strict=True))
             self._rounds[record["case"]] += 1
@@ -50,6 +53,9 @@ class PairedBench:
 
     def is_half_time(self) -> bool:
         return self._deadline is not None and time.monotonic() > (self._start + self._deadline) / 2
+
+    def is_comparable(self, case: str) -> bool:
+        return not methods_differ(self.base.methods[case], self.head.methods[case])
 
     def run_pairs(
         self, cases: Sequence[str], head_first: bool, stage: str, progress: str

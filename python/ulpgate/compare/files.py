@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from ulpgate.compare.model import CompareError, Comparison, Finding, Source, Verdict
-from ulpgate.compare.provenance import differences
+from ulpgate.compare.provenance import warnings_about
 from ulpgate.compare.sides import sides_of
 from ulpgate.compare.statistics import ALPHA, Estimate, margin_of, rank_sum, variance, welch
 from ulpgate.compare.verdicts import first_look, is_on_other_hardware, judge_speed
@@ -43,7 +43,7 @@ def compare_files(base_path: Path, head_path: Path, threshold: float) -> Compari
     margin = margin_of(threshold)
     judge_speed(list(zip(testable, estimate_by_rounds(samples, margin), strict=True)), margin)
 
-    warnings = differences(base, head) + _drift_warning(testable, margin)
+    warnings = warnings_about(base, head, findings) + _drift_warning(testable, margin)
     comparison = Comparison(base, head, False, threshold, findings, warnings)
     _advise(comparison, any(is_on_other_hardware(in_base[key], in_head[key]) for key in common))
     return comparison
@@ -89,7 +89,11 @@ def _drift_warning(tested: list[Finding], margin: float) -> list[str]:
 
 
 def _advise(comparison: Comparison, on_other_hardware: bool) -> None:
-    undecided = [finding for finding in comparison.having(Verdict.INCONCLUSIVE) if finding.estimate]
+    undecided = [
+        finding
+        for finding in comparison.having(Verdict.INCONCLUSIVE)
+        if finding.estimate and not finding.is_across_methods
+    ]
     if not undecided:
         return
     comparison.advised_command = "ulpgate-compare --run BASE_BIN HEAD_BIN"

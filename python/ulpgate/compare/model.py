@@ -41,8 +41,15 @@ class Finding:
     # The rounds or pairs behind the estimate.
     base_rounds: int = 0
     head_rounds: int = 0
+    # The cores that a side kept busy, if more than its rows offer.
+    base_cores: float | None = None
+    head_cores: float | None = None
     is_audit: bool = False
-    is_skipped: bool = False
+    # More rounds or pairs would not change the verdict.
+    is_settled: bool = False
+    is_across_methods: bool = False
+    # It is `new`, and has a failure that no caveat excuses.
+    is_new_failure: bool = False
     # By its own interval, though not after Holm's correction.
     looks_slower: bool = False
 
@@ -68,15 +75,15 @@ class Policy:
 
     def allows(self, finding: Finding) -> bool:
         """Whether a flag excuses a finding that would fail."""
-        match finding.verdict:
-            case Verdict.SLOWER:
-                return any(pattern.search(finding.case) for pattern in self.allow_slower)
-            case Verdict.BROKEN:
-                return any(pattern.search(finding.case) for pattern in self.allow_broken)
+        if finding.verdict == Verdict.SLOWER:
+            return any(pattern.search(finding.case) for pattern in self.allow_slower)
+        if finding.verdict == Verdict.BROKEN or finding.is_new_failure:
+            return any(pattern.search(finding.case) for pattern in self.allow_broken)
         return self.allow_missing and finding.verdict == Verdict.MISSING
 
     def fails(self, finding: Finding) -> bool:
-        if finding.verdict in (Verdict.BROKEN, Verdict.SLOWER, Verdict.MISSING):
+        is_worse = finding.verdict in (Verdict.BROKEN, Verdict.SLOWER, Verdict.MISSING)
+        if is_worse or finding.is_new_failure:
             return not self.allows(finding)
         return self.strict and finding.verdict == Verdict.INCONCLUSIVE
 
@@ -124,6 +131,8 @@ _RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
 
 
 def _worst_first(finding: Finding) -> tuple[int, float, str]:
+    if finding.is_new_failure:
+        return _RANKS[finding.verdict], -math.inf, finding.case
     if not finding.estimate:
         return _RANKS[finding.verdict], math.inf, finding.case
     sign = 1 if finding.verdict == Verdict.FASTER else -1

@@ -5,14 +5,16 @@ import shlex
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from ulpgate.compare.bench import PairedBench
 from ulpgate.compare.builds import Build, OutOfTimeError, RefusedError
 from ulpgate.compare.model import CompareError, Comparison, Finding, Source, Verdict
 from ulpgate.compare.procedure import Procedure
-from ulpgate.compare.provenance import differences
+from ulpgate.compare.provenance import warnings_about
 from ulpgate.compare.selectors import split_selectors
 from ulpgate.compare.sides import sides_of
+from ulpgate.compare.statistics import Estimate
 from ulpgate.compare.verdicts import first_look
 from ulpgate.results import ResultError
 
@@ -57,7 +59,7 @@ def compare_builds(run: PairedRun) -> tuple[Comparison, BaseException | None]:
         raise failure
     findings = _findings(sources, in_base, in_head, procedure)
     comparison = Comparison(*sources, True, run.threshold, findings)
-    comparison.warnings = warnings + differences(*sources)
+    comparison.warnings = warnings + warnings_about(*sources, findings)
     comparison.is_cut_short = failure is not None
     _advise(comparison, run)
     return comparison, failure
@@ -103,12 +105,14 @@ def _findings(
             findings.append(finding)
             if is_open:
                 timed.append(finding)
+            elif finding.estimate and (ratios := procedure.screening.get(case)):
+                finding.estimate = Estimate(median(ratios))
     procedure.judge(timed)
     return findings
 
 
 def _advise(comparison: Comparison, run: PairedRun) -> None:
-    if all(finding.is_skipped for finding in comparison.having(Verdict.INCONCLUSIVE)):
+    if all(finding.is_settled for finding in comparison.having(Verdict.INCONCLUSIVE)):
         return
     words = ["ulpgate-compare", "--run", run.base, run.head]
     words += ["--threshold", f"{100 * run.threshold:g}%"]

@@ -31,6 +31,9 @@ class Bench(Protocol):
 
     def is_half_time(self) -> bool: ...
 
+    def is_comparable(self, case: str) -> bool:
+        """Whether its times can give a verdict on speed, and not only a ratio."""
+
 
 @dataclass
 class Procedure:
@@ -96,7 +99,7 @@ class Procedure:
         estimates = {
             case: signed_rank(ratios, self.margin)
             for case, ratios in self.screening.items()
-            if ratios and case not in self._untimed
+            if ratios and case not in self._untimed and self.bench.is_comparable(case)
         }
         return {
             case: found for case, found in estimates.items() if not found.is_within(self.margin)

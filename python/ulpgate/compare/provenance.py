@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from ulpgate.compare.model import Source
+from ulpgate.compare.model import Finding, Source
 from ulpgate.results.columns import AUDIT_INPUT
+from ulpgate.results.rounds import unfinished_runs
 
 _NO_VERDICT = "Those cases get a ratio, and no verdict on speed."
 _NOT_THE_CODE = "That alone can move a time."
@@ -30,7 +31,32 @@ def listed(values: list[str]) -> str:
     return " and ".join(values[:_MOST_SHOWN]) + more or "not recorded"
 
 
-def differences(base: Source, head: Source) -> list[str]:
+def warnings_about(base: Source, head: Source, findings: list[Finding]) -> list[str]:
+    sentences = [
+        f"The {side} is incomplete: {f'shard {shard}' if shard else 'a run'} in {source.name} "
+        f"{shortfall}."
+        for side, source in (("base", base), ("head", head))
+        for shard, shortfall in unfinished_runs(source.rows)
+    ]
+    if any(finding.is_across_methods for finding in findings):
+        in_base, in_head = (listed(distinct(source.rows, "method")) for source in (base, head))
+        sentences.append(
+            f"The timing methods differ: {in_base} in the base, {in_head} in the head. "
+            f"{_NO_VERDICT} For one, build both sides with the same version of ulpgate."
+        )
+    for side, count in (
+        ("base", sum(bool(finding.base_cores) for finding in findings)),
+        ("head", sum(bool(finding.head_cores) for finding in findings)),
+    ):
+        if count:
+            sentences.append(
+                f"The {side} kept more cores busy than its rows offer, in {count:,} "
+                f"case{'s' * (count > 1)}. That alone can make it look faster."
+            )
+    return sentences + _differences(base, head)
+
+
+def _differences(base: Source, head: Source) -> list[str]:
     """A sentence for each, over the cases that both sides have."""
     base_names, head_names = (list(map(str.lower, s.rows["case"].tolist())) for s in (base, head))
     common = set(base_names).intersection(head_names)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ulpgate.compare.model import CompareError
-from ulpgate.results.columns import AUDIT_INPUT
+from ulpgate.results.columns import AUDIT_INPUT, LOOPED, REPEATED
 from ulpgate.results.rounds import Folded, fold_rounds
 
 
@@ -19,6 +19,12 @@ class Side(Folded):
     threads: float
     commit: str
     is_audit: bool
+    method: str = ""
+    has_new_values: bool = False
+
+    @property
+    def failed_as_warned(self) -> bool:
+        return self.status == "mismatch" and bool(self.caveat)
 
 
 def sides_of(base: pd.DataFrame, head: pd.DataFrame) -> tuple[dict[str, Side], dict[str, Side]]:
@@ -44,8 +50,8 @@ def _gather(rows: pd.DataFrame, on_cards: set[str], on_machines: set[str]) -> di
 def _side_of_each(
     rows: pd.DataFrame, on_cards: set[str], on_machines: set[str], sides: dict[str, Side]
 ) -> Iterator[Side]:
-    columns = "case gpu hardware threads commit input file line"
-    for case, gpu, hardware, threads, commit, family, file, line in zip(
+    columns = "case gpu hardware threads commit input method values file line"
+    for case, gpu, hardware, threads, commit, family, method, values, file, line in zip(
         *(rows[column].tolist() for column in columns.split()), strict=True
     ):
         name = case
@@ -58,9 +64,21 @@ def _side_of_each(
             side = sides[name.lower()] = Side(
                 name, hardware, threads, commit, family == AUDIT_INPUT
             )
+        side.method = side.method or method
+        side.has_new_values |= method not in ("", LOOPED) and values != REPEATED
         if commit.lower() != side.commit.lower():
-            raise CompareError(
-                f"{file}, line {line}: this row is of commit {commit!r}, and an earlier one of its "
-                f"case is of {side.commit!r}; give each side the rows of one commit"
-            )
+            raise _mixture(f"{file}, line {line}", "commit", commit, side.commit)
+        if methods_differ(method, side.method):
+            raise _mixture(f"{file}, line {line}", "method", method, side.method)
         yield side
+
+
+def methods_differ(one: str, other: str) -> bool:
+    return bool(one and other) and one != other
+
+
+def _mixture(place: str, column: str, cell: str, earlier: str) -> CompareError:
+    return CompareError(
+        f"{place}: this row is of {column} {cell!r}, and an earlier one of its case is of "
+        f"{earlier!r}; give each side the rows of one {column}"
+    )

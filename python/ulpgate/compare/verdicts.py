@@ -3,7 +3,7 @@
 import math
 
 from ulpgate.compare.model import Finding, Verdict
-from ulpgate.compare.sides import Side
+from ulpgate.compare.sides import Side, methods_differ
 from ulpgate.compare.statistics import ALPHA, Estimate, holm
 
 
@@ -12,11 +12,15 @@ def first_look(name: str, base: Side | None, head: Side | None) -> tuple[Finding
     settled = _settled_without_timing(base, head)
     finding = Finding(name, *(settled or (Verdict.INCONCLUSIVE, "")))
     finding.is_audit = any(side.is_audit for side in (base, head) if side)
-    finding.is_skipped = head is not None and head.status == "skipped"
+    finding.is_settled = settled is not None
+    finding.is_across_methods = bool(base and head and methods_differ(base.method, head.method))
+    finding.is_new_failure = finding.verdict == Verdict.NEW and bool(head and head.failed_unexcused)
     if base and base.rounds:
         finding.base_ns, finding.base_rounds = base.time_ns, len(base.rounds)
+        finding.base_cores = base.cores
     if head and head.rounds:
         finding.head_ns, finding.head_rounds = head.time_ns, len(head.rounds)
+        finding.head_cores = head.cores
     if finding.base_ns and finding.head_ns:
         finding.estimate = Estimate(math.log(finding.head_ns / finding.base_ns))
     return finding, settled is None
@@ -59,6 +63,8 @@ def _settled_without_timing(base: Side | None, head: Side | None) -> tuple[Verdi
         return Verdict.MISSING, ""
     if base is None:
         return Verdict.NEW, _state(head)
+    if reason := _wrong_by_luck(base, head):
+        return Verdict.SAME, reason
     if base.status == "pass" and head.failed:
         return Verdict.BROKEN, _state(head)
     if (base.conforms, head.conforms) == (True, False):
@@ -69,6 +75,8 @@ def _settled_without_timing(base: Side | None, head: Side | None) -> tuple[Verdi
         return Verdict.NEW, _state(head) or "the base skipped it"
     if head.is_audit and base.failed and head.failed:
         return _between_failed_audits(base, head)
+    if head.failed_unexcused and not base.failed_unexcused:
+        return Verdict.BROKEN, _with_detail(f"{head.status} that no caveat excuses", head)
     if head.failed:
         return Verdict.SAME, "fails the gate on both sides"
     if base.failed:
@@ -77,9 +85,22 @@ def _settled_without_timing(base: Side | None, head: Side | None) -> tuple[Verdi
         return Verdict.FIXED, "now conforms"
     if head.is_audit:
         return Verdict.SAME, "passes on both sides"
+    if methods_differ(base.method, head.method):
+        return Verdict.INCONCLUSIVE, "different methods"
     if is_on_other_hardware(base, head):
         return Verdict.INCONCLUSIVE, "different hardware"
     return None
+
+
+def _wrong_by_luck(base: Side, head: Side) -> str:
+    """On new values, a mismatch that a caveat excuses comes and goes. The corpus does not."""
+    if {base.conforms, head.conforms} != {True, False} and (
+        base.has_new_values or head.has_new_values
+    ):
+        for name, side, other in (("base", base, head), ("head", head, base)):
+            if side.failed_as_warned and other.status == "pass":
+                return f"wrong in the {name} only, on some values, as its caveat warns"
+    return ""
 
 
 def _between_failed_audits(base: Side, head: Side) -> tuple[Verdict, str]:

@@ -27,7 +27,7 @@ def render_json(comparison: Comparison) -> str:
 
 
 def _source(source: Source) -> dict[str, object]:
-    columns = ("commit", "label", "hardware", "compiler", "libraries")
+    columns = ("commit", "label", "hardware", "compiler", "libraries", "method")
     return {"name": source.name} | {column: distinct(source.rows, column) for column in columns}
 
 
@@ -44,4 +44,6 @@ def _case(comparison: Comparison, finding: Finding) -> dict[str, object]:
         "head_rounds": finding.head_rounds,
         "fails": comparison.policy.fails(finding),
         "reason": finding.reason,
+        "base_cores": finding.base_cores,
+        "head_cores": finding.head_cores,
     }

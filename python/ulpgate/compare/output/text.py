@@ -26,7 +26,8 @@ def render_text(comparison: Comparison, show_all: bool = True, colour: bool = Fa
         if not (findings := comparison.having(verdict)):
             continue
         is_whole = show_all or verdict in (Verdict.BROKEN, Verdict.SLOWER)
-        shown = findings if is_whole else findings[:_ROWS_OF_A_HARMLESS_SECTION]
+        room = max(_ROWS_OF_A_HARMLESS_SECTION, sum(each.is_new_failure for each in findings))
+        shown = findings if is_whole else findings[:room]
         lines += ["", painted(wording.section_title(verdict, len(findings)), _BOLD)]
         lines += _table(comparison, shown)
         if len(shown) < len(findings):

@@ -1,6 +1,7 @@
 """The sentences and cells that the formats share. All of it is plain text, not yet escaped."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
 
 from ulpgate.compare.model import Comparison, Finding, Source, Verdict
 from ulpgate.compare.provenance import distinct, listed
@@ -11,18 +12,24 @@ _SPEED_VERDICTS = (Verdict.SLOWER, Verdict.FASTER, Verdict.SAME)
 
 
 def headline(comparison: Comparison) -> str:
-    counts = comparison.counts()
-    allowed = [
-        finding.verdict for finding in comparison.findings if comparison.policy.allows(finding)
-    ]
-    untimed = sum(finding.ratio is None for finding in comparison.having(Verdict.SAME))
-    asides = {verdict: f" ({allowed.count(verdict):,} allowed)" for verdict in set(allowed)}
-    if untimed and not comparison.is_of_audits:
-        asides[Verdict.SAME] = f" ({untimed:,} with no time on either side)"
-    if unproven := sum(finding.looks_slower for finding in comparison.findings):
-        asides[Verdict.INCONCLUSIVE] = f" ({unproven:,} looking slower)"
-    parts = [f"{counts[v]:,} {v}{asides.get(v, '')}" for v in Verdict if counts[v]]
+    parts = []
+    for verdict in Verdict:
+        if findings := comparison.having(verdict):
+            asides = Counter(aside for each in findings for aside in _asides(comparison, each))
+            text = ", ".join(f"{count:,} {aside}" for aside, count in asides.items())
+            parts.append(f"{len(findings):,} {verdict}" + (f" ({text})" if text else ""))
     return f"{_outcome(comparison)}: {', '.join(parts)}"
+
+
+def _asides(comparison: Comparison, finding: Finding) -> Iterator[str]:
+    if finding.is_new_failure:
+        yield "failing the gate"
+    if comparison.policy.allows(finding):
+        yield "allowed"
+    if finding.looks_slower:
+        yield "looking slower"
+    if finding.verdict == Verdict.SAME and not finding.ratio and not comparison.is_of_audits:
+        yield f"with no time on {'one' if finding.base_ns or finding.head_ns else 'either'} side"
 
 
 def _outcome(comparison: Comparison) -> str:
@@ -79,7 +86,12 @@ def figures(finding: Finding) -> list[str]:
 
 def remark(comparison: Comparison, finding: Finding) -> str:
     allowed = "allowed" if comparison.policy.allows(finding) else ""
-    return "; ".join(filter(None, (allowed, finding.reason)))
+    crowded = [
+        f"the {side} kept {cores:g} cores busy"
+        for side, cores in (("base", finding.base_cores), ("head", finding.head_cores))
+        if cores
+    ]
+    return "; ".join(filter(None, (allowed, finding.reason, *crowded)))
 
 
 def _ratio(ratio: float) -> str:
