@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdio>
 #include <exception>
 
@@ -11,7 +14,15 @@
 namespace ulpgate {
 namespace {
 
+// Or the next file or socket to be opened would get a closed stream's number, and its output.
+void fill_closed_streams() {
+  int next = open("/dev/null", O_RDWR);
+  while (next >= 0 && next <= STDERR_FILENO) next = open("/dev/null", O_RDWR);
+  close(next);
+}
+
 int dispatch(int argc, char** argv) {
+  fill_closed_streams();
   // A library built with -ffast-math may have turned FTZ on while it loaded.
   set_float_mode(Ftz::off);
   if (argc == 2 && argv[1] == kWorkerArgument) return serve_supervisor();

@@ -25,5 +25,7 @@ add_library(ulpgate_main INTERFACE)
 add_library(ulpgate::main ALIAS ulpgate_main)
 target_link_libraries(ulpgate_main INTERFACE
   ulpgate_headers "$<LINK_LIBRARY:WHOLE_ARCHIVE,$<TARGET_NAME:ulpgate_archive>>")
+# By this, --resume knows a program that has been rebuilt.
+target_link_options(ulpgate_main INTERFACE "$<HOST_LINK:LINKER:--build-id>")
 set_target_properties(ulpgate_main PROPERTIES
   ULPGATE_HAS_CUDA ${ULPGATE_CUDA} EXPORT_PROPERTIES ULPGATE_HAS_CUDA)

@@ -12,7 +12,9 @@
 #include <string>
 #include <vector>
 
+#include "core/activity.h"
 #include "core/names.h"
+#include "core/watched.h"
 #include "ulpgate/variant.h"
 
 namespace ulpgate {
@@ -37,10 +39,16 @@ struct Mode {
   std::string isa{};
 };
 
-struct Pace {
-  std::uint64_t repeats = 1;
-  // A sample for the record, and not a call for the gate, of which a GPU times only the first well.
+// Calls that are made one after another, each on buffers of its own, and timed together.
+struct Batch {
+  std::span<const detail::Call> calls{};
+  // The problem's length, by which a kernel shares its work among threads.
+  std::size_t n = 0;
+  // Whether the time is for the record, so that the caches must first be brought to a known state.
   bool is_sample = false;
+  Doing doing = Doing::kernel;
+  // Lines of the outputs, each of kWatchedBytes and aligned to that.
+  std::span<const std::byte* const> watched{};
 };
 
 struct Elapsed {
@@ -51,6 +59,10 @@ struct Elapsed {
   std::optional<bool> throttled{};
   // What the reader of this time should know about how it was taken.
   std::string_view remark{};
+  // How many cores a sample kept busy beyond its mode's threads.
+  double extra_cores = 0;
+  // What the watched lines held as the clock stopped.
+  std::vector<std::byte> watched{};
 };
 
 struct DeviceId {
@@ -84,12 +96,12 @@ class Device {
   virtual void use_isa(const std::string& /*isa*/) {}
 
   // Calls the kernel in `mode`, waits for its work, and times only that.
-  virtual Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call,
-                      const Mode& mode, Pace pace) = 0;
-  // Whether each sample is one call on empty caches, and not a batch on warm ones.
-  [[nodiscard]] virtual bool samples_are_cold() const = 0;
+  virtual Elapsed run(const detail::ErasedKernel& kernel, const Batch& batch, const Mode& mode) = 0;
+  // How many calls, with buffers of these bytes each, a batch may have and still run as one would.
+  [[nodiscard]] virtual std::size_t longest_batch(std::size_t /*bytes*/) const { return 1; }
 
   // The canary: whether arithmetic on subnormals behaves as `mode` says wherever kernels run.
+  // It starts the mode's threads, and throws a Shortage if they cannot be had.
   virtual bool proves(const Mode& mode) = 0;
 
   // Plain loops that read a call's inputs and write its outputs. The fastest is the limit.

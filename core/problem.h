@@ -51,6 +51,8 @@ struct Problem {
   [[nodiscard]] double value_of(std::string_view parameter) const;
   // Empty unless the problem was given by its bounds.
   [[nodiscard]] std::vector<Setting> bounds() const;
+  // Whether the input is a user's file or bounds, and so the same in every call.
+  [[nodiscard]] bool repeats() const { return !path.empty() || !bounds().empty(); }
 
   bool operator==(const Problem&) const = default;
 };

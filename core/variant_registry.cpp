@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/activity.h"
 #include "core/names.h"
 #include "core/text.h"
 #include "core/usage_error.h"
@@ -42,6 +43,11 @@ void detail::add_variant(std::string_view op, Types types, const Options& option
                   name_of(options.device), name_of(options.ftz), name_of(added.restrictions));
 }
 
+bool Kernel::is_supported() const {
+  return options.is_supported == nullptr ||
+         run_users_code(Doing::is_supported, [&] { return options.is_supported(types); });
+}
+
 bool Kernel::solves(const Problem& problem) const {
   return op == problem.op && types == problem.types &&
          std::all_of(restrictions.begin(), restrictions.end(), [&](const Axis& only) {
@@ -57,7 +63,9 @@ std::size_t Kernel::scratch_bytes(const Problem& problem, int threads) const {
   for (const Setting& setting : problem.settings) {
     parameters.push_back({setting.name, setting.value});
   }
-  return options.scratch_bytes({types, problem.n, threads, parameters});
+  return run_users_code(Doing::scratch_bytes, [&] {
+    return options.scratch_bytes({types, problem.n, threads, parameters});
+  });
 }
 
 const std::deque<Kernel>& all_kernels() { return registry(); }

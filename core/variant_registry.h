@@ -20,10 +20,11 @@ struct Kernel {
   // What tells it from every other kernel, in any process.
   std::string key{};
 
-  [[nodiscard]] bool has_caveat() const { return !options.caveat.empty(); }
-  [[nodiscard]] bool is_supported() const {
-    return options.is_supported == nullptr || options.is_supported(types);
+  // Empty where none applies.
+  [[nodiscard]] std::string_view caveat_in(Ftz ftz) const {
+    return options.caveat_ftz.value_or(ftz) == ftz ? options.caveat : "";
   }
+  [[nodiscard]] bool is_supported() const;
   [[nodiscard]] bool runs_in(Ftz ftz) const { return options.ftz.value_or(ftz) == ftz; }
   [[nodiscard]] bool solves(const Problem& problem) const;
   [[nodiscard]] std::size_t scratch_bytes(const Problem& problem, int threads) const;

@@ -1,16 +1,20 @@
 #include <fmt/format.h>
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <atomic>
 #include <chrono>
+#include <numeric>
 #include <optional>
 #include <thread>
 
 #include "core/device.h"
 #include "core/float_mode.h"
 #include "core/host_memory.h"
+#include "core/host_threads.h"
+#include "impl_cpu/caches.h"
 #include "impl_cpu/cpu_info.h"
 #include "impl_cpu/isa.h"
 #include "impl_cpu/limit_loops.h"
@@ -31,6 +35,45 @@ class FloatModeScope {
   FloatModeScope& operator=(const FloatModeScope&) = delete;
 };
 
+// No task ends until all have begun, so each is on a thread of its own, and all are then awake.
+template <class Work>
+void on_every_thread(int threads, const Work& work) {
+  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(20);
+  std::atomic<int> arrived = 0;
+  std::atomic<bool> all_met = true;
+  const auto task = [&](int /*index*/) {
+    work();
+    ++arrived;
+    while (arrived < threads && all_met) {
+      if (Clock::now() > deadline) all_met = false;
+      std::this_thread::yield();
+    }
+  };
+  tbb::parallel_for(0, threads, task, tbb::simple_partitioner{});
+  if (!all_met) throw Shortage("TBB's threads did not all come within 20 s");
+}
+
+[[gnu::noinline]] double seconds_of(const detail::ErasedKernel& kernel,
+                                    std::span<const detail::Call> calls) {
+  // The first reading fetches the clock's own code and data, and the fence lets stores drain.
+  Clock::now();
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  const Clock::time_point start = Clock::now();
+  for (const detail::Call& call : calls) kernel(call);
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+// The mean of the middle half, since a clock may move in steps of a third of this.
+double seconds_of_no_call() {
+  static const double seconds = [] {
+    std::array<double, 256> readings{};
+    for (double& reading : readings) reading = seconds_of({}, {});
+    std::sort(readings.begin(), readings.end());
+    return std::accumulate(readings.begin() + 64, readings.end() - 64, 0.0) / 128;
+  }();
+  return seconds;
+}
+
 class CpuDevice final : public Device {
  public:
   [[nodiscard]] DeviceInfo describe() const override { return describe_cpu(); }
@@ -42,38 +85,51 @@ class CpuDevice final : public Device {
 
   void use_isa(const std::string& isa) override { use_target(isa); }
 
-  Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, const Mode& mode,
-              Pace pace) override {
+  Elapsed run(const detail::ErasedKernel& kernel, const Batch& batch, const Mode& mode) override {
+    Elapsed elapsed{.watched = std::vector<std::byte>(batch.watched.size() * kWatchedBytes)};
     ChunkModeWatch watch(mode.ftz);
-    std::chrono::duration<double> elapsed{};
+    std::optional<CoreMeter> meter;
+    if (batch.is_sample) meter.emplace();
     in_mode(mode, [&] {
-      const Clock::time_point start = Clock::now();
-      for (std::uint64_t i = 0; i < pace.repeats; ++i) kernel(call);
-      elapsed = Clock::now() - start;
+      if (batch.is_sample) {
+        on_every_thread(mode.threads, [] {});
+        for (const detail::Call& call : batch.calls) touch_buffers(call, batch.n);
+      }
+      elapsed.seconds =
+          run_users_code(batch.doing, [&] { return seconds_of(kernel, batch.calls); });
+      std::byte* copy = elapsed.watched.data();
+      for (const std::byte* line : batch.watched) copy = std::copy_n(line, kWatchedBytes, copy);
       watch.check_this_thread();
     });
-    return {elapsed.count(), watch.held()};
+    if (meter) {
+      elapsed.seconds = std::max(elapsed.seconds - seconds_of_no_call(), 1e-9);
+      elapsed.extra_cores = std::min<double>(meter->cores_beyond(mode.threads, elapsed.seconds),
+                                             tbb::info::default_concurrency() - mode.threads);
+    }
+    elapsed.mode_held = watch.held();
+    return elapsed;
   }
 
-  [[nodiscard]] bool samples_are_cold() const override { return false; }
+  // As many as fit the smallest cache that one does, with room to spare.
+  [[nodiscard]] std::size_t longest_batch(std::size_t bytes) const override {
+    for (const std::size_t cache : data_caches()) {
+      if (bytes <= cache) return std::max<std::size_t>(cache * 3 / 4 / bytes, 1);
+    }
+    return 1;
+  }
 
   bool proves(const Mode& mode) override {
-    const Clock::time_point deadline = Clock::now() + std::chrono::seconds(20);
-    std::atomic<int> arrived = 0;
-    std::atomic<bool> all_met = true;
+    const Activity activity(Doing::starting_threads);
     std::atomic<bool> all_in_mode = true;
-    // No task ends until all have begun, so each is on a thread of its own.
-    const auto canary = [&](int /*task*/) {
-      if (!arithmetic_shows(mode.ftz)) all_in_mode = false;
-      ++arrived;
-      while (arrived < mode.threads && all_met) {
-        if (Clock::now() > deadline) all_met = false;
-        std::this_thread::yield();
-      }
-    };
-    in_mode(mode, [&] { tbb::parallel_for(0, mode.threads, canary, tbb::simple_partitioner{}); });
-    if (!all_met)
-      throw std::runtime_error(fmt::format("TBB did not start {} threads", mode.threads));
+    try {
+      in_mode(mode, [&] {
+        on_every_thread(mode.threads, [&] {
+          if (!arithmetic_shows(mode.ftz)) all_in_mode = false;
+        });
+      });
+    } catch (const std::runtime_error& error) {
+      throw Shortage(fmt::format("cannot start {} threads: {}", mode.threads, error.what()));
+    }
     return all_in_mode;
   }
 

@@ -49,6 +49,7 @@ class Flags {
   void list(const std::string& flag, const std::string& help,
             const std::function<Names&()>& place) const {
     const auto take = [place, flag](const std::string& text) {
+      if (flag == "--n") refuse_digit_groups(flag, text);
       Names& to = place();
       std::error_code ignored;
       const bool is_one_path = flag == "--input" && std::filesystem::exists(text, ignored);

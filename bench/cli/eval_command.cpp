@@ -136,14 +136,25 @@ int eval_command(const Arguments& arguments) {
 
   Supervisor supervisor(this_program_as_worker(), arguments.timeout);
   Evaluation evaluation{&task, task.references()};
+  const std::vector<Case> cases =
+      cases_for(instance.problem, arguments.selectors,
+                supervisor.describe_devices(may_use_gpus(arguments.selectors.solver)));
   std::vector<Ftz> modes;
-  for (const Case& c :
-       cases_for(instance.problem, arguments.selectors,
-                 supervisor.describe_devices(may_use_gpus(arguments.selectors.solver)))) {
-    Reply reply = supervisor.ask({.job = Job::gate, .subject = c, .inputs = instance.inputs});
-    evaluation.results.push_back({c.variant(), c.device(), c.mode, c.kernel->options.caveat,
-                                  reply.outcome.value(), std::move(reply.outputs)});
-    add_once(modes, c.mode.ftz);
+  for (const Case& c : cases) add_once(modes, c.mode.ftz);
+  // Mode by mode, since each needs a worker of its own.
+  std::vector<Reply> replies(cases.size());
+  for (const Ftz ftz : modes) {
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      if (cases[i].mode.ftz != ftz) continue;
+      replies[i] =
+          supervisor.ask({.job = Job::gate, .subject = cases[i], .inputs = instance.inputs});
+    }
+  }
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const Case& c = cases[i];
+    const Outcome& outcome = replies[i].outcome.value();
+    evaluation.results.push_back({c.variant(), c.device(), c.mode, outcome.caveat_of(c), outcome,
+                                  std::move(replies[i].outputs)});
   }
   for (const Ftz ftz : claims.empty() ? std::vector<Ftz>{} : modes) {
     const Findings findings = task.judge(views_of(claims), ftz);

@@ -1,5 +1,6 @@
 // `run`, and the two commands that are parts of it: `check` and `list`.
 #include <filesystem>
+#include <fstream>
 
 #include "bench/cli/commands.h"
 #include "bench/exec/exhaustive.h"
@@ -71,6 +72,20 @@ void refuse_to_overwrite_own_files(const Arguments& arguments) {
   }
 }
 
+// --benchmark_out overwrites without being forced, as Google Benchmark's does.
+void refuse_to_overwrite_results(const std::string& path) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) return;
+  std::string start(4096, ' ');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  start = lower_case(trim(start));
+  if (start.empty() || start.front() == '{') return;
+  if (lower_case(path).ends_with(".csv") || start.find("time_ns") != std::string::npos) {
+    throw UsageError("{} is a CSV file, which --benchmark_out would overwrite with JSON",
+                     quote(path));
+  }
+}
+
 IfExists policy_of(const Arguments& arguments) {
   if (arguments.resume) return IfExists::resume;
   return arguments.force ? IfExists::overwrite : IfExists::refuse;
@@ -127,6 +142,7 @@ int check_exhaustively(const Arguments& arguments, const Plan& plan, const std::
 
 int run_command(const Arguments& arguments) {
   refuse_to_overwrite_own_files(arguments);
+  if (arguments.benchmark_out) refuse_to_overwrite_results(*arguments.benchmark_out);
   Supervisor supervisor(this_program_as_worker(), arguments.timeout);
   const Plan plan = plan_of(arguments, supervisor);
 
@@ -136,8 +152,7 @@ int run_command(const Arguments& arguments) {
   ResultFile csv(arguments.out ? *arguments.out : default_result_path(hardware_of(plan)),
                  policy_of(arguments), plan.cases, run_info_of(arguments, plan), arguments.rounds);
 
-  Schedule schedule{arguments.rounds, arguments.budget};
-  for (const Row& row : csv.rows()) schedule.finished.emplace(row.round, row.case_index);
+  const Schedule schedule{arguments.rounds, arguments.budget, csv.rows()};
   const auto tell_how_to_resume = [&] {
     print_note(
         fmt::format("stopped after {}; to finish, repeat the command with --out {} --resume{}",
@@ -146,15 +161,17 @@ int run_command(const Arguments& arguments) {
   };
   try {
     execute(plan, schedule, supervisor, [&](const Row& row) { csv.add(row); });
-    csv.sync();
   } catch (...) {
+    csv.finish();
     tell_how_to_resume();
     throw;
   }
+  csv.finish();
 
   const std::vector<CaseResult> results = results_of(plan.cases, csv.rows());
   // Before printing, which a closed pipe would end.
   if (json) {
+    json->reclaim();
     json->truncate(0);
     json->append(benchmark_json(results, csv.run()));
     json->sync();

@@ -1,7 +1,6 @@
 // Whole messages over one end of a socket pair.
 #pragma once
 
-#include <chrono>
 #include <optional>
 
 #include "bench/exec/protocol.h"
@@ -10,9 +9,6 @@ namespace ulpgate {
 
 // Where a worker finds its end.
 inline constexpr int kWorkerChannel = 3;
-
-// While a kernel is making progress, its worker sends an empty message about this often.
-inline constexpr std::chrono::milliseconds kHeartbeatInterval{50};
 
 // False if the other end has gone.
 bool send_message(int socket, const Message& message);

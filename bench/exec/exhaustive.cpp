@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "core/usage_error.h"
 #include "validate/gate/every_input.h"
 
 namespace ulpgate {
@@ -17,11 +18,29 @@ std::optional<std::string> try_together(const std::vector<Swept*>& rivals, Sweep
   for (const Swept* rival : rivals) sweep.cases.push_back(rival->subject);
   const Reply reply =
       supervisor.ask({.job = Job::sweep, .subject = sweep.cases.front(), .sweep = sweep});
+  if (reply.outcome && !reply.outcome->is_failure()) {
+    throw UsageError("cannot try every input: {}", reply.outcome->detail());
+  }
   if (reply.outcome) return reply.outcome->detail();
   // After a stray write, the others' answers are not to be trusted either.
   if (reply.retire_worker && rivals.size() > 1) return "one of them did damage";
   for (std::size_t i = 0; i < rivals.size(); ++i) rivals[i]->tally.add(reply.tallies[i]);
   return std::nullopt;
+}
+
+// Those of one mode that have not been stopped: together, or else one by one.
+void try_stretch(std::vector<Swept>& swept, Ftz ftz, const Sweep& stretch, Supervisor& supervisor) {
+  std::vector<Swept*> running;
+  for (Swept& one : swept) {
+    if (one.subject.mode.ftz == ftz && one.tally.damage.empty()) running.push_back(&one);
+  }
+  if (running.size() > 1 && !try_together(running, stretch, supervisor)) return;
+  for (Swept* one : running) {
+    if (const auto why_not = try_together({one}, stretch, supervisor)) {
+      one->tally.damage = fmt::format("{}, among the inputs {:#x} to {:#x}", *why_not,
+                                      stretch.begin, stretch.end - 1);
+    }
+  }
 }
 
 }  // namespace
@@ -60,25 +79,19 @@ std::vector<Swept> sweep_every_input(const std::vector<Case>& rivals, int thread
   for (const Case& c : rivals) swept.push_back({c});
   const Problem& kind = rivals.front().problem;
   const std::uint64_t count = count_inputs(kind).value();
-  for (std::uint64_t begin = 0; begin < count; begin += kStretch) {
-    std::vector<Swept*> running;
-    for (Swept& one : swept) {
-      if (one.tally.damage.empty()) running.push_back(&one);
-    }
-    if (running.empty()) break;
-    // A log gets a line for each new stage, so there are eight.
-    on_step(
-        {fmt::format("every input, part {} of {}", 8 * begin / count + 1, count > kStretch ? 8 : 1),
-         join(words_of(kind), " "), begin / kStretch, (count + kStretch - 1) / kStretch});
-    const Sweep stretch{
-        .begin = begin, .end = std::min(count, begin + kStretch), .threads = threads};
-    if (running.size() > 1 && !try_together(running, stretch, supervisor)) continue;
-    for (Swept* one : running) {
-      if (const auto why_not = try_together({one}, stretch, supervisor)) {
-        one->tally.damage =
-            fmt::format("{}, among the inputs {:#x} to {:#x}", *why_not, begin, stretch.end - 1);
-      }
-    }
+  std::vector<Ftz> modes;
+  for (const Case& c : rivals) add_once(modes, c.mode.ftz);
+  const std::size_t stretches = (count + kStretch - 1) / kStretch;
+  const std::size_t steps = modes.size() * stretches;
+  // A log gets a line for each new stage, so there are eight.
+  const std::size_t parts = stretches > 1 ? 8 : 1;
+  for (std::size_t step = 0; step < steps; ++step) {
+    on_step({fmt::format("every input, part {} of {}", parts * step / steps + 1, parts),
+             join(words_of(kind), " "), step, steps});
+    const std::uint64_t begin = step % stretches * kStretch;
+    try_stretch(swept, modes[step / stretches],
+                {.begin = begin, .end = std::min(count, begin + kStretch), .threads = threads},
+                supervisor);
   }
   return swept;
 }

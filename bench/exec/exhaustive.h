@@ -20,7 +20,8 @@ struct Swept {
 
   [[nodiscard]] bool is_failure() const { return tally.wrong > 0 || !tally.damage.empty(); }
   [[nodiscard]] bool fails_the_gate() const {
-    return is_failure() && !subject.kernel->has_caveat();
+    return is_failure() &&
+           (tally.damage.empty() ? subject.caveat() : subject.caveat_for_damage()).empty();
   }
 };
 

@@ -66,10 +66,8 @@ Outcome::Outcome(Status status, const Findings& findings)
 
 Outcome Outcome::passed(const Passed& verdict) { return {Status::pass, verdict.findings()}; }
 
-Outcome Outcome::timed(const Passed& before, const Passed& after, const Timing& timing) {
-  Outcome outcome = passed(after);
-  outcome.max_err_ulp_ = std::max(outcome.max_err_ulp_, before.findings().max_err_ulp);
-  outcome.flushed_ = std::max(outcome.flushed_, before.findings().flushed);
+Outcome Outcome::timed(const Passed& first, const Timing& timing) {
+  Outcome outcome = passed(first);
   outcome.timing_ = timing;
   return outcome;
 }
@@ -91,6 +89,14 @@ Outcome Outcome::error(std::string reason) {
   return outcome;
 }
 
+Outcome Outcome::killed() {
+  return error("crashed: the worker died of signal 9 (Killed), perhaps for want of memory");
+}
+
+bool Outcome::is_worth_retrying() const {
+  return status_ == Status::skipped || (fault && fault->reason == killed().fault->reason);
+}
+
 Outcome Outcome::skipped(std::string reason) {
   Outcome outcome(Status::skipped);
   outcome.remark = std::move(reason);
@@ -103,7 +109,7 @@ std::string Outcome::detail(std::string_view line_break) const {
   if (fault->phase == Phase::corpus) text += "on the edge corpus, ";
   text += Failed{{}, fault->reason, fault->counterexample}.text(line_break);
   if (fault->phase == Phase::timing && status_ == Status::mismatch) {
-    text += "; found after timing; the call before it was right";
+    text += "; found while timing; the first call was right";
   }
   if (fault->reproduce.empty()) return text;
   return fmt::format("{}{}reproduce: {}", text, line_break, fault->reproduce);
@@ -129,6 +135,7 @@ Cells Outcome::to_cells() const {
     cells["bytes_per_s"] = fmt::format("{:.0f}", timing_->bytes_per_s);
     cells["limit_frac"] = fmt::format("{:.4g}", timing_->limit_frac);
     if (timing_->throttled) cells["throttled"] = std::to_string(*timing_->throttled);
+    if (timing_->cores) cells["cores"] = fmt::format("{:.1f}", *timing_->cores);
   }
   return cells;
 }
@@ -155,7 +162,8 @@ Outcome Outcome::from_cells(const Cells& cells) {
                      real("items_per_s"),
                      real("bytes_per_s"),
                      real("limit_frac"),
-                     number_in<std::uint64_t>(cells, "throttled")};
+                     number_in<std::uint64_t>(cells, "throttled"),
+                     number_in<double>(cells, "cores")};
   return outcome;
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "bench/plan/case.h"
 #include "validate/gate/task.h"
 
 namespace ulpgate {
@@ -14,7 +15,7 @@ std::string name_of(Status status);
 // Cells of the result file, by column.
 using Cells = std::map<std::string, std::string>;
 
-// Where a fault showed. A mismatch in `timing` is one that only the last timed call had.
+// Where a fault showed. A mismatch in `timing` is one that the first call did not have.
 enum class Phase : std::uint8_t { corpus, input, timing };
 std::string name_of(Phase phase);
 
@@ -36,18 +37,22 @@ struct Timing {
   double bytes_per_s = 0;
   double limit_frac = 0;
   std::optional<std::uint64_t> throttled{};
+  // How many the kernel kept busy, if that is more than its mode has threads.
+  std::optional<double> cores{};
 };
 
 // What became of one case. Every output is written from these, and one can hold a timing only if
-// it was made from the gate's verdicts on the calls before and after it.
+// it was made from the gate's verdict, which is also the only source of a kernel's time.
 class Outcome {
  public:
   static Outcome passed(const Passed& verdict);
-  static Outcome timed(const Passed& before, const Passed& after, const Timing& timing);
+  static Outcome timed(const Passed& first, const Timing& timing);
   static Outcome mismatch(const Failed& verdict);
   // For an output made elsewhere, which never has a time.
   static Outcome of_claim(const Task& task, const Findings& findings);
   static Outcome error(std::string reason);
+  // The error of a worker that got SIGKILL, which may have come from outside.
+  static Outcome killed();
   static Outcome skipped(std::string reason);
 
   // For a worker's reply and for a resumed file. Reading throws a UsageError for a malformed
@@ -58,6 +63,15 @@ class Outcome {
   [[nodiscard]] Status status() const { return status_; }
   [[nodiscard]] bool is_failure() const {
     return status_ == Status::mismatch || status_ == Status::error;
+  }
+  // Whether it may say more of the machine at that moment than of the kernel.
+  [[nodiscard]] bool is_worth_retrying() const;
+  // The case's caveat, unless this has a fault that it does not excuse.
+  [[nodiscard]] std::string_view caveat_of(const Case& c) const {
+    return fault && !fault->reason.empty() ? c.caveat_for_damage() : c.caveat();
+  }
+  [[nodiscard]] bool fails_the_gate(const Case& c) const {
+    return is_failure() && caveat_of(c).empty();
   }
   [[nodiscard]] const std::optional<Timing>& timing() const { return timing_; }
   [[nodiscard]] std::optional<std::uint64_t> mismatches() const { return mismatches_; }

@@ -14,10 +14,11 @@ namespace ulpgate {
 enum class Job : std::uint8_t {
   describe_cpu,
   describe_all,
-  conform,  // try the case's kernel on the edge corpus
-  gate,     // try it on the case's input
-  time,     // the same, and time it if it passes
-  sweep,    // try several kernels of one kind on a stretch of all its inputs
+  conform,            // try the case's kernel on the edge corpus
+  conform_at_length,  // and on what that has at the case's own length
+  gate,               // try it on the case's input
+  time,               // the same, and time it if it passes
+  sweep,              // try several kernels of one kind on a stretch of all its inputs
 };
 
 struct Request {
@@ -27,6 +28,9 @@ struct Request {
   // Values to use in place of the problem's input. The reply then holds the outputs.
   std::optional<std::vector<Array>> inputs{};
   Sweep sweep{};
+  int round = 1;
+  // In seconds, if an earlier case of the problem has measured it.
+  std::optional<double> limit{};
 };
 
 struct Reply {
@@ -36,12 +40,15 @@ struct Reply {
   Devices devices{};
   // Something is wrong with the input, and no case on it can run.
   std::string usage_error{};
-  // The worker's memory or mode may have been damaged.
+  // A kernel has failed in the worker, or has left threads there.
   bool retire_worker = false;
   // Set by the supervisor, for a call that it gave up on.
   bool timed_out = false;
   // For each of a sweep's cases.
   std::vector<Tally> tallies{};
+  std::optional<double> limit{};
+  // The time is of one call, the first on an input that repeats.
+  bool is_first_sight = false;
 };
 
 using Message = std::vector<std::uint8_t>;

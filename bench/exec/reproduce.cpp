@@ -94,6 +94,14 @@ std::optional<std::string> eval_command_for(const Case& c, const Task& task) {
                      input, solver_flags(c));
 }
 
+void add_command(Reply& reply, const Case& c, double timeout) {
+  Fault& fault = reply.outcome.value().fault.value();
+  if (!fault.reproduce.empty()) return;
+  // What only the many calls of the timing loop bring out, `check` would not.
+  fault.reproduce = command_for(fault.phase == Phase::timing ? "run" : "check", c);
+  if (reply.timed_out) fault.reproduce += fmt::format(" --timeout {}", timeout);
+}
+
 std::string shell_word(std::string_view text) {
   const bool plain = std::all_of(text.begin(), text.end(), [](char c) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 ||

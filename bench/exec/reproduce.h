@@ -4,8 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "bench/plan/case.h"
-#include "validate/gate/task.h"
+#include "bench/exec/protocol.h"
 
 namespace ulpgate {
 
@@ -14,6 +13,9 @@ std::string command_for(std::string_view verb, const Case& c);
 
 // `eval` of the case's kernel on the task's own values, if they are few enough to type.
 std::optional<std::string> eval_command_for(const Case& c, const Task& task);
+
+// Gives the reply's fault a command, unless it has one.
+void add_command(Reply& reply, const Case& c, double timeout);
 
 // `text` as one word that a POSIX shell expands nothing in.
 std::string shell_word(std::string_view text);

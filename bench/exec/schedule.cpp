@@ -4,22 +4,13 @@
 
 #include <tuple>
 
+#include "bench/exec/conformance.h"
 #include "bench/exec/reproduce.h"
 #include "bench/plan/selection.h"
-#include "core/text.h"
 #include "validate/numbers/random.h"
 
 namespace ulpgate {
 namespace {
-
-// Sorts the kernels that share a corpus together, so that a worker builds each corpus once.
-auto conformance_key(const Case& c) {
-  return std::tuple(name_of_kind(c.problem), c.device(), c.kernel, c.mode.isa, c.mode.threads,
-                    c.mode.ftz);
-}
-
-// How a kernel failed the corpus or why it skipped it; none for one that conforms.
-using Conformance = std::map<decltype(conformance_key(Case{})), std::optional<Outcome>>;
 
 struct Turn {
   int round;
@@ -30,88 +21,117 @@ std::vector<Turn> turns_of(const std::vector<Case>& cases, const Schedule& sched
   std::vector<Turn> turns;
   std::vector<std::vector<std::size_t>> problems = group_by_problem(cases);
   if (cases.empty()) return turns;
+  std::set<std::pair<int, std::size_t>> finished;
+  for (const Row& row : schedule.finished) finished.emplace(row.round, row.case_index);
   Random random(cases.front().problem.seed);
+  Ftz last_mode = Ftz::off;
   for (int round = 1; round <= schedule.rounds; ++round) {
     random.shuffle(problems);
     for (std::vector<std::size_t>& of_problem : problems) {
       random.shuffle(of_problem);
-      // Each device in turn, or the input would be copied to it again for every case.
-      std::stable_sort(of_problem.begin(), of_problem.end(), [&](std::size_t a, std::size_t b) {
-        return cases[a].device() < cases[b].device();
-      });
+      // Each device in turn, which keeps its buffers, and each mode, which keeps its worker.
+      const auto place = [&](std::size_t i) {
+        return std::pair(cases[i].device(), cases[i].on_cpu() && cases[i].mode.ftz != last_mode);
+      };
+      std::stable_sort(of_problem.begin(), of_problem.end(),
+                       [&](std::size_t a, std::size_t b) { return place(a) < place(b); });
       for (const std::size_t i : of_problem) {
-        if (!schedule.finished.contains({round, i})) turns.push_back({round, i});
+        if (cases[i].on_cpu()) last_mode = cases[i].mode.ftz;
+        if (!finished.contains({round, i})) turns.push_back({round, i});
       }
     }
   }
   return turns;
 }
 
-// What only the many calls of the timing loop bring out, `check` would not.
-void add_command(Reply& reply, const Case& c, const Supervisor& supervisor) {
-  Fault& fault = reply.outcome->fault.value();
-  fault.reproduce = command_for(fault.phase == Phase::timing ? "run" : "check", c);
-  if (reply.timed_out) fault.reproduce += fmt::format(" --timeout {}", supervisor.timeout());
-}
+class CaseRunner {
+ public:
+  CaseRunner(Supervisor& supervisor, std::optional<Budget> budget)
+      : supervisor_(&supervisor), budget_(budget) {}
 
-Conformance try_corpus(const std::vector<Case>& cases, const std::vector<Turn>& turns,
-                       Supervisor& supervisor, const Observers& observers) {
-  std::map<Conformance::key_type, const Case*> needed;
-  for (const Turn turn : turns) {
-    needed.emplace(conformance_key(cases[turn.case_index]), &cases[turn.case_index]);
-  }
-  Conformance conformance;
-  for (const auto& [key, c] : needed) {
-    observers.on_step({"edge corpus", join(words_of(kind_of(c->problem)), " "), conformance.size(),
-                       needed.size()});
-    Reply reply = supervisor.ask({Job::conform, *c});
-    if (reply.outcome && reply.outcome->is_failure()) {
-      reply.outcome->fault->phase = Phase::corpus;
-      if (reply.outcome->fault->reproduce.empty()) add_command(reply, *c, supervisor);
+  // `on_corpus` is null for a kernel that conforms.
+  Outcome run(const Case& c, int round, const Outcome* on_corpus) {
+    const bool barred = on_corpus != nullptr && on_corpus->fails_the_gate(c);
+    // An excuse for its answers on the input must not hide this.
+    if (barred && (on_corpus->status() == Status::error || !c.caveat().empty())) return *on_corpus;
+
+    const bool timed = budget_ && !barred;
+    Reply reply = timed ? time(c, round) : supervisor_->ask({Job::gate, c});
+    Outcome& outcome = reply.outcome.value();
+    if (outcome.is_failure()) {
+      if (timed && outcome.status() == Status::error) outcome.fault->phase = Phase::timing;
+      add_command(reply, c, supervisor_->timeout());
+      return outcome;
     }
-    conformance.emplace(key, std::move(reply.outcome));
-  }
-  return conformance;
-}
-
-Outcome run_case(const Case& c, const std::optional<Outcome>& on_corpus,
-                 const std::optional<Budget>& budget, Supervisor& supervisor) {
-  const bool barred = on_corpus && !c.kernel->has_caveat();
-  if (barred && on_corpus->status() == Status::error) return *on_corpus;
-
-  const bool timed = budget && !barred;
-  Reply reply = supervisor.ask({timed ? Job::time : Job::gate, c, budget.value_or(Budget{})});
-  Outcome& outcome = reply.outcome.value();
-  if (outcome.is_failure()) {
-    if (timed && outcome.status() == Status::error) outcome.fault->phase = Phase::timing;
-    add_command(reply, c, supervisor);
+    if (barred) return *on_corpus;
+    if (on_corpus != nullptr && outcome.status() == Status::pass) outcome.fault = on_corpus->fault;
     return outcome;
   }
-  if (barred) return *on_corpus;
-  if (on_corpus && outcome.status() == Status::pass) outcome.fault = on_corpus->fault;
-  return outcome;
-}
+
+ private:
+  // One call can be slow by chance, so a first sight stands only if it is seen in three processes.
+  Reply time(const Case& c, int round) {
+    constexpr int kSights = 3;
+    Reply best = time_once(c, round);
+    for (int sight = 1; sight < kSights && best.is_first_sight; ++sight) {
+      Reply next = time_once(c, round);
+      if (!next.is_first_sight ||
+          next.outcome->timing()->time_ns < best.outcome->timing()->time_ns) {
+        best = std::move(next);
+      }
+    }
+    return best;
+  }
+
+  Reply time_once(const Case& c, int round) {
+    if (c.problem.repeats()) supervisor_->retire_worker();
+    std::optional<double>& limit = limits_[{round, name_of(c.problem), c.device(), c.mode.threads}];
+    Reply reply = supervisor_->ask({.job = Job::time,
+                                    .subject = c,
+                                    .budget = budget_.value(),
+                                    .round = round,
+                                    .limit = limit});
+    if (reply.limit) limit = reply.limit;
+    return reply;
+  }
+
+  Supervisor* supervisor_;
+  std::optional<Budget> budget_;
+  std::map<std::tuple<int, std::string, DeviceId, int>, std::optional<double>> limits_;
+};
 
 }  // namespace
 
 void run_schedule(const std::vector<Case>& cases, const Schedule& schedule, Supervisor& supervisor,
                   const Observers& observers) {
   const std::vector<Turn> turns = turns_of(cases, schedule);
-  const Conformance conformance = try_corpus(cases, turns, supervisor, observers);
+  std::set<std::size_t> unfinished;
+  for (const Turn turn : turns) unfinished.insert(turn.case_index);
+  const auto on_corpus = try_corpus(cases, unfinished, supervisor, observers);
+
+  // A case that has failed in one round has failed in all.
+  std::map<std::size_t, Row> failures;
+  for (const Row& row : schedule.finished) {
+    if (row.outcome.is_failure()) failures.emplace(row.case_index, row);
+  }
+  CaseRunner runner(supervisor, schedule.budget);
+  const auto row_of = [&](std::size_t i, int round) -> Row {
+    if (const auto failed = failures.find(i); failed != failures.end()) {
+      return {i, round, failed->second.outcome, failed->second.conforms};
+    }
+    const Outcome* fault = on_corpus.contains(i) ? &on_corpus.at(i) : nullptr;
+    if (fault != nullptr && fault->status() == Status::skipped) return {i, round, *fault};
+    return {i, round, runner.run(cases[i], round, fault), fault == nullptr};
+  };
   for (std::size_t done = 0; done < turns.size(); ++done) {
     const auto [round, case_index] = turns[done];
     if (done == 0 || round != turns[done - 1].round) supervisor.retire_worker();
-    const Case& c = cases[case_index];
     const std::string stage =
         schedule.budget ? fmt::format("round {} of {}", round, schedule.rounds) : "inputs";
-    observers.on_step({stage, name_of(c.problem), done, turns.size()});
-    const std::optional<Outcome>& on_corpus = conformance.at(conformance_key(c));
-    if (on_corpus && on_corpus->status() == Status::skipped) {
-      observers.on_row({case_index, round, *on_corpus, std::nullopt});
-    } else {
-      observers.on_row(
-          {case_index, round, run_case(c, on_corpus, schedule.budget, supervisor), !on_corpus});
-    }
+    observers.on_step({stage, name_of(cases[case_index].problem), done, turns.size()});
+    const Row row = row_of(case_index, round);
+    if (row.outcome.is_failure()) failures.emplace(case_index, row);
+    observers.on_row(row);
   }
   supervisor.retire_worker();
 }

@@ -1,4 +1,4 @@
-// The order of a run: conformance once, then each round in a fresh worker.
+// The order of a run: conformance once, then each round in fresh workers.
 #pragma once
 
 #include <functional>
@@ -12,8 +12,8 @@ struct Schedule {
   int rounds = 1;
   // None to gate without timing.
   std::optional<Budget> budget{};
-  // The (round, case) pairs that a resumed file has already.
-  std::set<std::pair<int, std::size_t>> finished{};
+  // Those that a resumed file has already.
+  std::vector<Row> finished{};
 };
 
 struct Step {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -48,26 +49,52 @@ std::vector<char*> worker_environment() {
 
 std::string describe_death(int status) {
   if (!WIFSIGNALED(status)) {
-    return fmt::format("crashed: the worker exited with status {}", WEXITSTATUS(status));
+    return fmt::format("the worker exited with status {}", WEXITSTATUS(status));
   }
-  const int signal = WTERMSIG(status);
-  return fmt::format("crashed: the worker died of signal {} ({}){}", signal, strsignal(signal),
-                     signal == SIGKILL ? ", perhaps for want of memory" : "");
+  return fmt::format("the worker died of signal {} ({})", WTERMSIG(status),
+                     strsignal(WTERMSIG(status)));
+}
+
+bool died_of(int signal, int status) { return WIFSIGNALED(status) && WTERMSIG(status) == signal; }
+
+rlimit cpu_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_CPU, &limit);
+  return limit;
+}
+
+double seconds_in(timeval time) {
+  return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
 }
 
 }  // namespace
 
+// The limit goes by a coarser clock than the one that is reported.
+bool Supervisor::Death::is_of_cpu_limit() const {
+  return (died_of(SIGXCPU, status) || died_of(SIGKILL, status)) &&
+         cpu_seconds >= 0.8 * static_cast<double>(cpu_limit().rlim_cur);
+}
+
 Reply Supervisor::ask(const Request& request) {
   check_for_interrupt();
-  if (worker_ == 0) start_worker();
-  // If the worker is gone, waiting for its reply finds out why.
-  send_message(channel_.get(), encode(request));
-  worker_is_idle_ = false;
-  Reply reply = await_reply();
-  worker_is_idle_ = !reply.retire_worker;
-  if (reply.retire_worker) retire_worker();
-  if (!reply.usage_error.empty()) throw UsageError("{}", reply.usage_error);
-  return reply;
+  const Case& c = request.subject;
+  // A GPU's mode is in its code.
+  const bool sets_mode = c.kernel != nullptr && c.on_cpu();
+  if (sets_mode && worker_mode_.value_or(c.mode.ftz) != c.mode.ftz) retire_worker();
+
+  const bool is_fresh = worker_ == 0;
+  std::optional<Reply> reply = exchange(request);
+  // Earlier cases have had some of the time.
+  if (!reply && !is_fresh) reply = exchange(request);
+  if (!reply) {
+    return {Outcome::skipped(fmt::format(
+        "it needs more than the {} s of CPU time that ulimit -t allows", cpu_limit().rlim_cur))};
+  }
+  worker_is_idle_ = !reply->retire_worker;
+  if (sets_mode) worker_mode_ = c.mode.ftz;
+  if (reply->retire_worker) retire_worker();
+  if (!reply->usage_error.empty()) throw UsageError("{}", reply->usage_error);
+  return std::move(*reply);
 }
 
 Devices Supervisor::describe_devices(bool with_gpus) {
@@ -81,9 +108,9 @@ Devices Supervisor::describe_devices(bool with_gpus) {
   return std::move(reply.devices);
 }
 
-int Supervisor::retire_worker() {
-  int status = 0;
-  if (worker_ == 0) return status;
+Supervisor::Death Supervisor::end_worker() {
+  worker_mode_.reset();
+  if (worker_ == 0) return {};
   // A worker that can is let go by itself, so that a sanitizer that watches it gets to report.
   if (worker_is_idle_ && shutdown(channel_.get(), SHUT_WR) == 0) {
     constexpr int kPatienceMs = 10'000;
@@ -91,12 +118,15 @@ int Supervisor::retire_worker() {
     poll(&gone, 1, kPatienceMs);
   }
   kill(worker_, SIGKILL);
-  waitpid(std::exchange(worker_, 0), &status, 0);
+  int status = 0;
+  rusage usage{};
+  wait4(std::exchange(worker_, 0), &status, 0, &usage);
   channel_ = Descriptor();
-  return status;
+  return {status, seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime)};
 }
 
 void Supervisor::start_worker() {
+  board_.emplace();
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot start a worker");
@@ -108,33 +138,44 @@ void Supervisor::start_worker() {
   if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a worker");
   if (child == 0) become_worker(command_, supervisor, far_end.get());
   worker_ = child;
+  const std::string board = std::to_string(board_->id());
+  send_message(channel_.get(), {board.begin(), board.end()});
 }
 
-Reply Supervisor::await_reply() {
-  const double tick = std::chrono::duration<double>(kHeartbeatInterval).count();
-  // The first heartbeat starts the clock, so making a large input is no kernel's hang. It counts
-  // ticks and not wall time, so neither is a suspended job.
-  bool kernel_started = false;
-  double silence = 0;
+std::optional<Reply> Supervisor::exchange(const Request& request) {
+  if (worker_ == 0) start_worker();
+  // If the worker is gone, waiting for its reply finds out why.
+  send_message(channel_.get(), encode(request));
+  worker_is_idle_ = false;
   while (true) {
+    // Ticks are counted and not wall time, so a suspended job is no hang.
+    constexpr int kTickMs = 50;
     pollfd waiting{channel_.get(), POLLIN, 0};
-    const int ready = poll(&waiting, 1, kHeartbeatInterval.count());
+    const int ready = poll(&waiting, 1, kTickMs);
     check_for_interrupt();
-    if (ready > 0) {
-      const std::optional<Message> message = receive_message(channel_.get());
-      if (!message) return {.outcome = Outcome::error(describe_death(retire_worker()))};
-      if (!message->empty()) return decode_reply(*message);
-      kernel_started = true;
-      silence = 0;
-    } else if (ready == 0 && kernel_started) {
-      silence += tick;
-    }
-    if (silence > timeout_ + tick) {
+    if (ready > 0) break;
+    if (const std::optional<Doing> hung = board_->tick(ready == 0 ? kTickMs / 1e3 : 0, timeout_)) {
       const std::string reason =
-          fmt::format("hung: a call ran past the --timeout of {} s", timeout_);
-      return {.outcome = Outcome::error(reason), .retire_worker = true, .timed_out = true};
+          fmt::format("hung{}: a call ran past the --timeout of {} s", place_of(*hung), timeout_);
+      return Reply{.outcome = Outcome::error(reason), .retire_worker = true, .timed_out = true};
     }
   }
+  if (const auto message = receive_message(channel_.get())) return decode_reply(*message);
+  const Death death = end_worker();
+  if (death.is_of_cpu_limit()) return std::nullopt;
+  return Reply{.outcome = blame(death), .retire_worker = true};
+}
+
+Outcome Supervisor::blame(const Death& death) const {
+  const Doing doing = board_->doing();
+  const std::string how = describe_death(death.status);
+  if (doing == Doing::starting_threads) return Outcome::skipped("cannot start threads: " + how);
+  if (died_of(SIGKILL, death.status)) {
+    if (is_users_code(doing)) return Outcome::killed();
+    return Outcome::skipped(how + " in ulpgate's own work, perhaps for want of memory");
+  }
+  // Also between calls, where a stray thread or a stray write of the kernel's strikes.
+  return Outcome::error(fmt::format("crashed{}: {}", place_of(doing), how));
 }
 
 }  // namespace ulpgate

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include "bench/exec/activity_board.h"
 #include "bench/exec/descriptor.h"
 #include "bench/exec/protocol.h"
 
@@ -17,31 +18,45 @@ struct WorkerCommand {
 
 class Supervisor {
  public:
-  // `timeout` is the seconds that one call of a kernel may take.
+  // `timeout` is the seconds that one call of the user's code may take.
   Supervisor(WorkerCommand command, double timeout)
       : command_(std::move(command)), timeout_(timeout) {}
   ~Supervisor() { retire_worker(); }
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
 
-  // A crash or a hang comes back as an `error` outcome. Throws Interrupted and UsageError.
+  // A crash or a hang comes back as an `error` outcome, or as `skipped` where the machine is to
+  // blame. A worker serves one FTZ mode, since a kernel's own threads keep the one that they were
+  // started in. Throws Interrupted and UsageError.
   Reply ask(const Request& request);
 
   Devices describe_devices(bool with_gpus);
   [[nodiscard]] double timeout() const { return timeout_; }
 
-  // The next request gets a fresh process. Returns the wait status of the old one.
-  int retire_worker();
+  // The next request gets a fresh process.
+  void retire_worker() { end_worker(); }
 
  private:
+  struct Death {
+    int status = 0;
+    double cpu_seconds = 0;
+
+    [[nodiscard]] bool is_of_cpu_limit() const;
+  };
+
   void start_worker();
-  Reply await_reply();
+  Death end_worker();
+  // None if the worker has used up `ulimit -t`.
+  std::optional<Reply> exchange(const Request& request);
+  [[nodiscard]] Outcome blame(const Death& death) const;
 
   WorkerCommand command_;
   double timeout_;
   pid_t worker_ = 0;
   bool worker_is_idle_ = false;
+  std::optional<Ftz> worker_mode_;
   Descriptor channel_;
+  std::optional<ActivityBoard> board_;
 };
 
 }  // namespace ulpgate

@@ -26,43 +26,32 @@ Tally tally_of(const Verdict& verdict, std::uint64_t first, std::uint64_t count)
   return tally;
 }
 
-// One thread's gates. There is one for each mode, since changing a device's mode takes time.
+// One thread's part.
 class Sweeper {
  public:
-  Sweeper(const Sweep& sweep, const OpenDevice& open, const std::function<void()>& heartbeat)
-      : cases_(sweep.cases), kind_(cases_.front().problem), tallies_(cases_.size()) {
-    for (const Case& c : cases_) {
-      std::unique_ptr<Device>& device = devices_[place_of(c)];
-      if (!device) device = open(c.device());
-      gates_.try_emplace(place_of(c), *device, heartbeat);
-    }
-  }
+  Sweeper(const Sweep& sweep, const OpenDevice& open)
+      : cases_(sweep.cases), device_(open(cases_.front().device())), tallies_(cases_.size()) {}
 
   void try_block(std::uint64_t first, std::size_t count) {
     const Task task(operation_, inputs_from(kind_, first, count));
-    for (auto& [place, gate] : gates_) gate.load(task);
+    gate_.load(task);
     for (std::size_t i = 0; i < cases_.size(); ++i) {
-      const Case& c = cases_[i];
       if (!tallies_[i].damage.empty()) continue;
-      Gate& gate = gates_.at(place_of(c));
-      gate.select(*c.kernel, c.mode);
-      if (tallies_[i].tried == 0) gate.run_canary();
-      tallies_[i].add(tally_of(gate.attempt(), first, count));
-      if (!tallies_[i].damage.empty()) gate.load(task);
+      gate_.select(*cases_[i].kernel, cases_[i].mode);
+      if (tallies_[i].tried == 0) gate_.run_canary();
+      tallies_[i].add(tally_of(gate_.attempt(), first, count));
+      if (!tallies_[i].damage.empty()) gate_.load(task);
     }
   }
 
   [[nodiscard]] const std::vector<Tally>& tallies() const { return tallies_; }
 
  private:
-  using Place = std::pair<DeviceId, Ftz>;
-  static Place place_of(const Case& c) { return {c.device(), c.mode.ftz}; }
-
   const std::vector<Case>& cases_;
-  Problem kind_;
+  Problem kind_ = cases_.front().problem;
   const Operation& operation_ = operation_named(kind_.op);
-  std::map<Place, std::unique_ptr<Device>> devices_;
-  std::map<Place, Gate> gates_;
+  std::unique_ptr<Device> device_;
+  Gate gate_{*device_};
   std::vector<Tally> tallies_;
 };
 
@@ -79,8 +68,7 @@ void Tally::add(const Tally& other) {
   counterexample = other.counterexample;
 }
 
-std::vector<Tally> run_sweep(const Sweep& sweep, const OpenDevice& open,
-                             const std::function<void()>& heartbeat) {
+std::vector<Tally> run_sweep(const Sweep& sweep, const OpenDevice& open) {
   const Case& first_case = sweep.cases.front();
   open(first_case.device())->use_isa(first_case.mode.isa);
   const std::uint64_t block = first_case.on_cpu() ? kBlock : kGpuBlock;
@@ -91,7 +79,7 @@ std::vector<Tally> run_sweep(const Sweep& sweep, const OpenDevice& open,
 
   std::atomic<std::uint64_t> next = sweep.begin;
   const auto work = [&] {
-    Sweeper sweeper(sweep, open, heartbeat);
+    Sweeper sweeper(sweep, open);
     for (std::uint64_t first = next.fetch_add(block); first < sweep.end;
          first = next.fetch_add(block)) {
       sweeper.try_block(first, std::min(block, sweep.end - first));
@@ -100,7 +88,8 @@ std::vector<Tally> run_sweep(const Sweep& sweep, const OpenDevice& open,
   };
   const std::uint64_t blocks = (sweep.end - sweep.begin + block - 1) / block;
   std::vector<std::future<std::vector<Tally>>> helpers(std::min(threads, blocks) - 1);
-  for (auto& helper : helpers) helper = std::async(std::launch::async, work);
+  // Where a thread cannot be had, its part is left to the others.
+  for (auto& helper : helpers) helper = std::async(work);
   std::vector<Tally> tallies = work();
   for (auto& helper : helpers) {
     const std::vector<Tally> theirs = helper.get();

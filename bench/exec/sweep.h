@@ -8,8 +8,8 @@
 
 namespace ulpgate {
 
-// The inputs numbered [begin, end) of one kind of problem. Its cases share each reference, which
-// costs more than most kernels.
+// The inputs numbered [begin, end) of one kind of problem. Its cases have one device and one
+// mode, and share each reference, which costs more than most kernels.
 struct Sweep {
   std::vector<Case> cases{};
   std::uint64_t begin = 0;
@@ -32,8 +32,7 @@ struct Tally {
   void add(const Tally& other);
 };
 
-// One tally for each case. Each thread has devices of its own, and calls the kernels by itself.
-std::vector<Tally> run_sweep(const Sweep& sweep, const OpenDevice& open,
-                             const std::function<void()>& heartbeat);
+// One tally for each case. Each thread has a device of its own, and calls the kernels by itself.
+std::vector<Tally> run_sweep(const Sweep& sweep, const OpenDevice& open);
 
 }  // namespace ulpgate

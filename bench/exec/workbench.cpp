@@ -1,11 +1,10 @@
 #include "bench/exec/workbench.h"
 
-#include <limits>
-
 #include "bench/exec/reproduce.h"
-#include "bench/exec/statistics.h"
+#include "bench/exec/timed_calls.h"
 #include "bench/input/npy_file.h"
 #include "core/host_memory.h"
+#include "core/host_threads.h"
 #include "core/text.h"
 #include "core/usage_error.h"
 
@@ -38,26 +37,10 @@ Instance instance_of(const Operation& operation, const Request& request) {
   return instance;
 }
 
-std::optional<std::string> shortage(std::string_view of, std::uint64_t needed,
-                                    std::uint64_t available) {
-  if (needed <= available) return std::nullopt;
-  return fmt::format("too little {}: it needs {} MiB, and {} MiB are available", of,
-                     with_commas((needed >> 20) + 1), with_commas(available >> 20));
-}
-
-Reply reply_to(const Failed& failed) {
-  return {.outcome = Outcome::mismatch(failed), .retire_worker = !failed.damage.empty()};
-}
-
-Timing timing_of(const Samples& samples, const Task& task, double limit) {
-  const double seconds = median(samples.seconds);
-  return {.time_ns = 1e9 * seconds,
-          .noise = (quantile(samples.seconds, 0.75) - quantile(samples.seconds, 0.25)) / seconds,
-          .samples = samples.seconds.size(),
-          .items_per_s = static_cast<double>(task.problem().n) / seconds,
-          .bytes_per_s = static_cast<double>(task.bytes()) / seconds,
-          .limit_frac = limit / seconds,
-          .throttled = samples.throttled};
+void require_bytes(std::string_view of, std::uint64_t needed, std::uint64_t available) {
+  if (needed <= available) return;
+  throw Shortage(fmt::format("too little {}: it needs {} MiB, and {} MiB are available", of,
+                             with_commas((needed >> 20) + 1), with_commas(available >> 20)));
 }
 
 }  // namespace
@@ -69,9 +52,19 @@ Reply Workbench::work_on(const Request& request) {
   if (!c.kernel->is_supported()) {
     return {.outcome = Outcome::skipped("this machine lacks the instructions that it needs")};
   }
-  if (request.job == Job::conform) return conform(c);
-  if (auto reason = set_up(request)) return {.outcome = Outcome::skipped(std::move(*reason))};
-  return request.job == Job::time ? time(c, request.budget) : gate_only(request.inputs.has_value());
+  Reply reply = work_on_a_case(request);
+  // The next kernel would be blamed for what these do, and slowed by them.
+  const std::vector<int> threads = thread_ids();
+  reply.retire_worker =
+      (reply.outcome && reply.outcome->is_failure()) ||
+      !std::includes(own_threads_.begin(), own_threads_.end(), threads.begin(), threads.end());
+  return reply;
+}
+
+void Workbench::clear() {
+  gate_.reset();
+  task_.reset();
+  corpus_.reset();
 }
 
 Device& Workbench::device(DeviceId id) {
@@ -80,116 +73,92 @@ Device& Workbench::device(DeviceId id) {
   return *opened;
 }
 
-void Workbench::clear() {
-  limits_.clear();
-  gate_.reset();
-  task_.reset();
-  corpus_.reset();
-}
-
 Reply Workbench::sweep(const Sweep& sweep) {
   clear();
-  Reply reply{.tallies = run_sweep(sweep, open_, heartbeat_)};
+  Reply reply{.tallies = run_sweep(sweep, open_)};
   for (const Tally& tally : reply.tallies) reply.retire_worker |= !tally.damage.empty();
   return reply;
 }
 
-Reply Workbench::conform(const Case& c) {
-  if (!corpus_ || corpus_->kind() != kind_of(c.problem)) {
-    clear();
-    corpus_.emplace(kind_of(c.problem));
-  }
-  Gate gate(device(c.device()), heartbeat_);
-  const std::optional<CorpusFailure> failure = corpus_->try_kernel(gate, *c.kernel, c.mode);
-  if (!failure) return {};
-  Reply reply = reply_to(failure->failed);
-  // `eval` cannot put its buffers at an offset.
-  if (failure->aligned)
-    reply.outcome->fault->reproduce = eval_command_for(c, *failure->task).value_or("");
-  return reply;
-}
-
-std::optional<std::string> Workbench::set_up(const Request& request) {
+Reply Workbench::work_on_a_case(const Request& request) {
   const Case& c = request.subject;
-  if (!task_ || task_->problem() != c.problem) clear();
-  if (gate_device_ != c.device()) gate_.reset();
+  const bool has_own_input = request.job == Job::gate || request.job == Job::time;
+  if (has_own_input || (corpus_ && corpus_->kind() != kind_of(c.problem))) corpus_.reset();
+  if (!has_own_input || gate_problem_ != c.problem) task_.reset();
+  if (!task_ || gate_device_ != c.device()) gate_.reset();
+  gate_problem_ = c.problem;
   gate_device_ = c.device();
   if (gate_) gate_->select(*c.kernel, c.mode);
+  if (request.job != Job::conform) require_memory(request);
+  if (!gate_) gate_.emplace(device(c.device())).select(*c.kernel, c.mode);
+  gate_->run_canary();
+  own_threads_ = thread_ids();
 
+  if (request.job == Job::conform) return conform(c);
+  if (request.job == Job::conform_at_length) {
+    const auto failed = try_kernel_at_length(*gate_, *c.kernel, c.mode, c.problem);
+    return failed ? Reply{Outcome::mismatch(*failed)} : Reply{};
+  }
+  if (!task_) {
+    const Operation& operation = operation_named(c.problem.op);
+    task_.emplace(operation, instance_of(operation, request),
+                  request.job == Job::time ? Use::seldom : Use::often);
+  }
+  return request.job == Job::time ? time(request) : gate_only(request.inputs.has_value());
+}
+
+void Workbench::require_memory(const Request& request) {
+  const Case& c = request.subject;
   const Operation& operation = operation_named(c.problem.op);
   const std::uint64_t input = bytes_of(operation.inputs_of(c.problem));
   const std::uint64_t output = bytes_of(operation.outputs_of(c.problem));
-  const std::uint64_t for_task = task_ ? 0 : input + operation.working_bytes(c.problem);
+  // Timing has the problem's own input, and a new one beside it.
+  const std::uint64_t tasks = (task_ ? 0 : 1) + (request.job == Job::time ? 1 : 0);
+  const std::uint64_t for_tasks = tasks * (input + operation.working_bytes(c.problem));
   const std::uint64_t for_buffers = gate_ ? 0 : input + output;
   // Asked first, since a GPU kernel sizes its scratch for the card that was last used.
   const std::uint64_t on_device = device(c.device()).available_bytes();
   const std::uint64_t scratch = c.kernel->scratch_bytes(c.problem, c.mode.threads);
   // With room for a peer that allocates inside its call, as std::stable_sort does.
   const std::uint64_t for_kernel = scratch + (scratch + output) / 2;
-  // A GPU's buffers have copies on the host, where they are judged.
-  const std::uint64_t for_host = for_task + for_buffers + (c.on_cpu() ? for_kernel : 0);
-  const std::uint64_t on_host = c.on_cpu() ? on_device : available_host_bytes();
-  if (auto reason = shortage("memory", for_host, on_host)) return reason;
-  if (auto reason = shortage("device memory", for_buffers + for_kernel, on_device)) return reason;
-
-  if (!task_) task_.emplace(operation, instance_of(operation, request));
-  if (!gate_) {
-    gate_.emplace(device(c.device()), heartbeat_).load(*task_);
-    gate_->select(*c.kernel, c.mode);
-  }
-  return std::nullopt;
+  if (c.on_cpu()) return require_bytes("memory", for_tasks + for_buffers + for_kernel, on_device);
+  // A GPU's buffers have copies on the host, where they are judged, and its inputs one on the card.
+  require_bytes("memory", for_tasks + for_buffers, available_host_bytes());
+  require_bytes("device memory", for_buffers + input + for_kernel, on_device);
 }
 
-// Twice, as a timed case is: with each poison, and with a call that is not the first.
+Reply Workbench::conform(const Case& c) {
+  if (!corpus_) corpus_.emplace(kind_of(c.problem));
+  const std::optional<CorpusFailure> failure = corpus_->try_kernel(*gate_, *c.kernel, c.mode);
+  if (!failure) return {};
+  Outcome outcome = Outcome::mismatch(failure->failed);
+  // `eval` cannot put its buffers at an offset.
+  if (failure->aligned) outcome.fault->reproduce = eval_command_for(c, *failure->task).value_or("");
+  return {outcome};
+}
+
+// Twice: with each poison, and with a call that is not the first.
 Reply Workbench::gate_only(bool keep_output) {
-  gate_->run_canary();
+  gate_->load(*task_);
   Verdict verdict = gate_->attempt();
   if (verdict.passed) verdict = gate_->attempt();
-  Reply reply =
-      verdict.passed ? Reply{Outcome::passed(*verdict.passed)} : reply_to(*verdict.failed);
+  Reply reply{verdict.passed ? Outcome::passed(*verdict.passed)
+                             : Outcome::mismatch(*verdict.failed)};
   if (keep_output) reply.outputs = gate_->outputs();
   return reply;
 }
 
-Reply Workbench::time(const Case& c, Budget budget) {
-  const double limit = limit_seconds(c, budget);
-  gate_->run_canary();
-  gate_->poison();
-  const double first_call = gate_->call({}).seconds;
-  const Verdict before = gate_->verdict();
-  if (!before.passed) return reply_to(*before.failed);
-
-  const Sampler sampler{[&](Pace pace) { return gate_->call(pace); },
-                        device(c.device()).samples_are_cold(), [&] { gate_->poison(); }};
-  const Samples samples = take_samples(sampler, first_call, budget);
-  gate_->run_canary();
-  const Verdict after = gate_->verdict();
-  if (after.passed) {
-    Outcome outcome =
-        Outcome::timed(*before.passed, *after.passed, timing_of(samples, *task_, limit));
-    outcome.remark = join(samples.remarks, "; ");
-    return {outcome};
+Reply Workbench::time(Request request) {
+  Device& timed = device(request.subject.device());
+  if (!request.limit) {
+    // The limit is the machine's, whatever instructions the kernels are held to.
+    timed.use_isa("");
+    request.limit = measure_limit(*gate_, *task_, timed.limit_loops(), request.budget);
+    timed.use_isa(request.subject.mode.isa);
   }
-  Reply reply = reply_to(*after.failed);
-  reply.outcome->fault->phase = Phase::timing;
+  Reply reply = time_case(*gate_, *task_, request);
+  reply.limit = request.limit;
   return reply;
-}
-
-double Workbench::limit_seconds(const Case& c, Budget budget) {
-  const auto [known, is_new] =
-      limits_.emplace(std::pair(c.device(), c.mode.threads), std::numeric_limits<double>::max());
-  if (!is_new) return known->second;
-  // The limit is the machine's, whatever instructions the kernels are held to.
-  device(c.device()).use_isa("");
-  for (const detail::ErasedKernel& loop : device(c.device()).limit_loops()) {
-    const Sampler sampler{[&](Pace pace) { return gate_->call_unjudged(loop, c.mode, pace); },
-                          device(c.device()).samples_are_cold()};
-    const Samples samples =
-        take_samples(sampler, sampler.call({}).seconds, {budget.seconds / 4, budget.samples});
-    known->second = std::min(known->second, median(samples.seconds));
-  }
-  device(c.device()).use_isa(c.mode.isa);
-  return known->second;
 }
 
 }  // namespace ulpgate

@@ -5,16 +5,15 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <mutex>
+#include <system_error>
 
+#include "bench/exec/activity_board.h"
 #include "bench/exec/channel.h"
 #include "bench/exec/workbench.h"
 #include "core/usage_error.h"
 
 namespace ulpgate {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 void describe(DeviceKind kind, Devices& devices) {
   // Counting can fail too, and that reason then stands for the first device.
@@ -28,38 +27,33 @@ void describe(DeviceKind kind, Devices& devices) {
   }
 }
 
-class Worker {
- public:
-  Reply answer(const Request& request) {
-    last_heartbeat_.reset();
-    try {
-      if (request.subject.kernel != nullptr) return workbench_.work_on(request);
-      Reply reply;
-      describe(DeviceKind::cpu, reply.devices);
-      if (request.job == Job::describe_all) describe(DeviceKind::gpu, reply.devices);
-      return reply;
-    } catch (const UsageError& error) {
-      return {.usage_error = error.what()};
-    } catch (const std::exception& error) {
-      return {.outcome = Outcome::error(fmt::format("threw: {}", error.what())),
-              .retire_worker = true};
-    }
+Reply answer(const Request& request, Workbench& workbench) {
+  const auto last_words = [](Outcome outcome) {
+    return Reply{.outcome = std::move(outcome), .retire_worker = true};
+  };
+  try {
+    if (request.subject.kernel != nullptr) return workbench.work_on(request);
+    Reply reply;
+    describe(DeviceKind::cpu, reply.devices);
+    if (request.job == Job::describe_all) describe(DeviceKind::gpu, reply.devices);
+    return reply;
+  } catch (const UsageError& error) {
+    return {.usage_error = error.what()};
+  } catch (const UsersFault& fault) {
+    return last_words(Outcome::error(fault.what()));
+  } catch (const Shortage& shortage) {
+    return last_words(Outcome::skipped(shortage.what()));
+  } catch (const std::bad_alloc&) {
+    workbench.clear();
+    return last_words(Outcome::skipped("too little memory: ulpgate itself ran out"));
+  } catch (const std::system_error& error) {
+    return last_words(
+        Outcome::skipped(fmt::format("the system refused ulpgate: {}", error.what())));
+  } catch (const std::exception& error) {
+    // A GPU reports a kernel's fault at whichever call comes next.
+    return last_words(Outcome::error(fmt::format("threw: {}", error.what())));
   }
-
- private:
-  // A sweep calls this from several threads.
-  void heartbeat() {
-    const std::scoped_lock lock(heartbeat_mutex_);
-    const Clock::time_point now = Clock::now();
-    if (last_heartbeat_ && now - *last_heartbeat_ < kHeartbeatInterval) return;
-    last_heartbeat_ = now;
-    send_message(kWorkerChannel, {});
-  }
-
-  std::mutex heartbeat_mutex_;
-  std::optional<Clock::time_point> last_heartbeat_;
-  Workbench workbench_{open_device, [this] { heartbeat(); }};
-};
+}
 
 }  // namespace
 
@@ -67,9 +61,12 @@ int serve_supervisor() {
   // Or process lists would show "exe", the name that it was started by.
   prctl(PR_SET_NAME, program_invocation_short_name);
   fcntl(kWorkerChannel, F_SETFD, FD_CLOEXEC);
-  Worker worker;
+  const std::optional<Message> board = receive_message(kWorkerChannel);
+  if (!board) return 0;
+  ActivityBoard::record_on(std::stoi(std::string(board->begin(), board->end())));
+  Workbench workbench(open_device);
   while (const std::optional<Message> request = receive_message(kWorkerChannel)) {
-    const Reply reply = worker.answer(decode_request(*request));
+    const Reply reply = answer(decode_request(*request), workbench);
     // A worker may end by being killed, which would lose what a kernel has printed.
     std::fflush(nullptr);
     send_message(kWorkerChannel, encode(reply));

@@ -52,6 +52,28 @@ std::uint64_t parse_count(std::string_view flag, std::string_view text, std::uin
   return static_cast<std::uint64_t>(*value);
 }
 
+// A list like 100,200,300 is meant as one. A group with a leading zero, or groups that make a power
+// of two, are not.
+void refuse_digit_groups(std::string_view flag, std::string_view list) {
+  std::string digits;
+  for (const std::string& item : split(trim(list), ",")) {
+    const bool is_group = !item.empty() && item.size() <= 3 &&
+                          item.find_first_not_of("0123456789") == std::string::npos;
+    if (!is_group || item.size() < 3 || digits.empty()) {
+      digits = is_group ? item : "";
+      continue;
+    }
+    digits += item;
+    if (item.front() != '0' && !std::has_single_bit(std::strtoull(digits.c_str(), nullptr, 10))) {
+      continue;
+    }
+    throw UsageError(
+        "{} {} seems to have commas between thousands, but a comma here starts another number; "
+        "leave them out, or for a list put a space after each",
+        flag, quote(list));
+  }
+}
+
 double parse_seconds(std::string_view flag, std::string_view text) {
   constexpr long double kLongest = 1e6;
   std::string number = lower_case(trim(text));

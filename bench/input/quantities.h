@@ -15,4 +15,7 @@ double parse_seconds(std::string_view flag, std::string_view text);
 
 double parse_real(std::string_view flag, std::string_view text);
 
+// Throws a UsageError if the items of a list are rather one number with commas in it: 1,048,576.
+void refuse_digit_groups(std::string_view flag, std::string_view list);
+
 }  // namespace ulpgate

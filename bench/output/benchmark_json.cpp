@@ -52,7 +52,13 @@ Json repetition_of(const CaseResult& result, std::size_t family, const Row& row)
                   {"items_per_second", timing->items_per_s},
                   {"limit_frac", timing->limit_frac}});
     if (!result.conforms()) entry["label"] = "does not conform";
-  } else if (outcome.status() == Status::skipped) {
+    return entry;
+  }
+  // Google Benchmark writes zeros here too, and its compare.py needs them. That script pairs only
+  // entries of one unit, so it will not call a failure faster.
+  add_time(entry, 0, 0);
+  entry["time_unit"] = "s";
+  if (outcome.status() == Status::skipped) {
     entry.update({{"skipped", true}, {"skip_message", outcome.detail()}});
   } else {
     entry.update({{"error_occurred", true}, {"error_message", outcome.detail()}});
@@ -82,7 +88,7 @@ std::string benchmark_json(const std::vector<CaseResult>& results, const RunInfo
                      {"num_cpus", cpu.threads},  {"json_schema_version", 1},
                      {"hardware", cpu.hardware}, {"compiler", built_compiler()},
                      {"commit", built_commit()}, {"run_id", run.run_id},
-                     {"label", run.label}};
+                     {"label", run.label},       {"method", kMethod}};
   Json entries = Json::array();
   for (std::size_t family = 0; family < results.size(); ++family) {
     for (const Row* row : results[family].rounds) {

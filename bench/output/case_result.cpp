@@ -5,7 +5,8 @@
 namespace ulpgate {
 
 const Outcome& CaseResult::outcome() const {
-  const auto urgency = [](const Row* row) {
+  const auto urgency = [this](const Row* row) {
+    if (row->outcome.fails_the_gate(*subject)) return 3;
     return row->outcome.is_failure() ? 2 : static_cast<int>(row->outcome.status() == Status::pass);
   };
   const auto less_urgent = [&](const Row* a, const Row* b) { return urgency(a) < urgency(b); };
@@ -17,8 +18,12 @@ bool CaseResult::conforms() const {
                      [](const Row* row) { return row->conforms.value_or(true); });
 }
 
-bool CaseResult::fails_the_gate() const {
-  return outcome().is_failure() && !subject->kernel->has_caveat();
+bool CaseResult::fails_the_gate() const { return outcome().fails_the_gate(*subject); }
+
+bool CaseResult::took_more_cores() const {
+  const std::vector<Timing> all = timings();
+  return std::any_of(all.begin(), all.end(),
+                     [](const Timing& each) { return each.cores.has_value(); });
 }
 
 std::vector<Timing> CaseResult::timings() const {

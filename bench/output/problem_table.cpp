@@ -71,6 +71,7 @@ Cell cell_of(const CaseResult& result, const Ranking& ranking, Costs costs) {
 
   const std::string variant = result.subject->variant();
   Cell cell = contains(ranking.barred, variant) ? Cell{"! ", Style::warning} : Cell{"  "};
+  if (result.took_more_cores()) cell = {"+ ", Style::warning};
   if (contains(ranking.winners, variant)) {
     cell = {ranking.winners.size() == 1 ? "* " : "= ", Style::best};
   }
@@ -93,11 +94,14 @@ std::string heading_of(const Case& c) {
          (c.mode.isa.empty() ? "" : ", " + c.mode.isa);
 }
 
+bool has_a_time(const Results& results) {
+  return std::any_of(results.begin(), results.end(),
+                     [](const CaseResult* r) { return !r->timings().empty(); });
+}
+
 std::string column_names(const Results& results, Costs costs) {
-  const bool timed = std::any_of(results.begin(), results.end(),
-                                 [](const CaseResult* r) { return !r->timings().empty(); });
-  return std::string(timed ? "     time  ratio limit" : "  gate") + (costs.ulps ? "   ulps" : "") +
-         (costs.flushed ? "    flushed" : "");
+  return std::string(has_a_time(results) ? "     time  ratio limit" : "  gate") +
+         (costs.ulps ? "   ulps" : "") + (costs.flushed ? "    flushed" : "");
 }
 
 // Fastest first, by the first mode that has a time.
@@ -147,8 +151,10 @@ std::string details_of(const Results& results) {
     const Outcome& outcome = result->outcome();
     const bool skipped = outcome.status() == Status::skipped;
     // A pass has something to say only of how it was timed; its `!` stands for the corpus.
-    const std::string said =
-        outcome.status() == Status::pass ? outcome.remark : outcome.detail("\n      ");
+    std::string said = outcome.status() == Status::pass ? "" : outcome.detail("\n      ");
+    for (const Row* row : result->rounds) {
+      if (said.empty() && row->outcome.timing()) said = row->outcome.remark;
+    }
     if (said.empty() ||
         !told.emplace(skipped ? "" : c.variant(), c.device(), outcome.status()).second)
       continue;
@@ -176,7 +182,9 @@ std::string problem_table(const Results& results, const Rankings& rankings) {
   for (const auto& [key, section] : sections) {
     add_section(section, modes, column_names(results, costs), costs, rankings, grid);
   }
-  return styled(title_of(results.front()->subject->problem), Style::heading) + "\n" +
+  const Problem& problem = results.front()->subject->problem;
+  return styled(title_of(problem), Style::heading) +
+         (has_a_time(results) && problem.repeats() ? " (the input repeats)\n" : "\n") +
          aligned(grid) + details_of(results);
 }
 

@@ -1,11 +1,15 @@
 #include "bench/output/provenance.h"
 
 #include <fmt/chrono.h>
+#include <link.h>
+#include <sys/auxv.h>
 
 #include <ctime>
 #include <filesystem>
 #include <random>
+#include <sstream>
 
+#include "bench/input/content_hash.h"
 #include "core/text.h"
 
 namespace ulpgate {
@@ -25,7 +29,29 @@ std::string slug_of(const std::string& name) {
   return std::string(trim(slug, "-"));
 }
 
+// The notes of an ELF file hold its build ID. Those of Linux's own vDSO are not the program's.
+int append_notes(dl_phdr_info* object, std::size_t /*size*/, void* stream) {
+  if (object->dlpi_addr != 0 && object->dlpi_addr == getauxval(AT_SYSINFO_EHDR)) return 0;
+  for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+    if (segment.p_type != PT_NOTE) continue;
+    static_cast<std::stringstream*>(stream)->write(
+        std::bit_cast<const char*>(object->dlpi_addr + segment.p_vaddr),
+        static_cast<std::streamsize>(segment.p_memsz));
+  }
+  return 0;
+}
+
 }  // namespace
+
+const std::string& executable_hash() {
+  static const std::string hash = [] {
+    std::stringstream notes;
+    dl_iterate_phdr(append_notes, &notes);
+    // Not all digits, or a spreadsheet would take it for a number.
+    return "x" + content_hash(notes);
+  }();
+  return hash;
+}
 
 std::string built_version() { return ULPGATE_VERSION; }
 std::string built_compiler() { return ULPGATE_COMPILER; }

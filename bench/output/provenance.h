@@ -8,6 +8,9 @@ namespace ulpgate {
 // With "-dirty" if the tree had changes. The build generates its definition.
 const char* built_commit();
 
+// Of the program and all the libraries that it has loaded, by the hashes that the linker gave them.
+const std::string& executable_hash();
+
 std::string built_version();
 std::string built_compiler();
 // Those of the harness; a device adds its own.

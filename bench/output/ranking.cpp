@@ -57,15 +57,15 @@ Rankings::Rankings(const std::vector<CaseResult>& results, const Devices& device
     std::sort(pooled.rounds.begin(), pooled.rounds.end());
   }
 
-  const auto kernel_of = [&](const Case& c) {
-    return std::tuple(place_of(c), name_of_kind(c.problem), c.variant());
+  // A fault that a caveat foretells counts in its own mode, and any other in all.
+  const auto kernel_of = [&](const Case& c, bool in_any_mode) {
+    return std::tuple(in_any_mode ? devices.usable.at(c.device()).hardware : place_of(c),
+                      name_of_kind(c.problem), c.variant());
   };
-  std::set<decltype(kernel_of(Case{}))> caught;
-  for (const auto& [contest, rivals] : contests) {
-    for (const auto& [variant, result] : rivals) {
-      if (!result.conforms() || result.outcome().status() == Status::mismatch) {
-        caught.insert(kernel_of(*result.subject));
-      }
+  std::set<decltype(kernel_of(Case{}, false))> caught;
+  for (const CaseResult& result : results) {
+    if (!result.conforms() || result.outcome().is_failure()) {
+      caught.insert(kernel_of(*result.subject, result.fails_the_gate()));
     }
   }
 
@@ -73,9 +73,10 @@ Rankings::Rankings(const std::vector<CaseResult>& results, const Devices& device
     Ranking& ranking = rankings_[contest];
     std::vector<const CaseResult*> eligible;
     for (const auto& [variant, result] : rivals) {
-      if (caught.contains(kernel_of(*result.subject))) {
+      if (caught.contains(kernel_of(*result.subject, false)) ||
+          caught.contains(kernel_of(*result.subject, true))) {
         ranking.barred.push_back(variant);
-      } else if (!result.timings().empty()) {
+      } else if (!result.timings().empty() && !result.took_more_cores()) {
         eligible.push_back(&result);
       }
     }

@@ -16,7 +16,7 @@ struct Ranking {
   std::optional<double> best_ns{};
   // That one, and every other that may win and that the rounds cannot tell from it.
   Names winners{};
-  // Those that are wrong on the corpus, or on some input of the same kind.
+  // Those that are wrong on the corpus, or have failed on some input of the same kind.
   Names barred{};
 };
 

@@ -17,7 +17,8 @@ const std::vector<std::string>& result_columns() {
       "detail time_ns noise samples items_per_s bytes_per_s limit_frac "
       "hardware isa driver compiler libraries commit label timestamp "
       "gpu power_limit_w throttled shard planned selection "
-      "params kind remark reason counterexample reproduce phase",
+      "params kind remark reason counterexample reproduce phase "
+      "method values cores executable",
       " ");
   return columns;
 }
@@ -63,7 +64,7 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
                 {"n", std::to_string(c.problem.n)},
                 {"seed", std::to_string(c.problem.seed)},
                 {"source", std::string(c.kernel->options.source)},
-                {"caveat", std::string(c.kernel->options.caveat)},
+                {"caveat", std::string(row.outcome.caveat_of(c))},
                 {"hardware", device.hardware},
                 {"driver", device.driver},
                 {"power_limit_w", device.power_limit_w},
@@ -74,7 +75,10 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
                 {"timestamp", timestamp_now()},
                 {"shard", run.shard},
                 {"planned", std::to_string(run.planned)},
-                {"selection", run.selection}});
+                {"selection", run.selection},
+                {"method", kMethod},
+                {"values", c.problem.repeats() ? "repeated" : "fresh"},
+                {"executable", executable_hash()}});
 
   std::vector<std::string> ordered;
   for (const std::string& column : result_columns()) ordered.push_back(valid_utf8(cells[column]));

@@ -12,6 +12,8 @@
 namespace ulpgate {
 
 inline constexpr const char* kSchema = "1";
+// How times are taken. It changes whenever new ones can no longer be pooled with old.
+inline constexpr const char* kMethod = "judged";
 
 // Released as columns of the result file and as keys of corpus.json. All others go in `params`.
 inline constexpr std::array<std::string_view, 2> kParametersWithColumns{"order", "direction"};

@@ -50,15 +50,24 @@ class RowReader {
     if (outcome.status() != Status::skipped || !cells["conforms"].empty()) {
       conforms = choose_name("conforms", cells["conforms"], {"no", "yes"}) == 1;
     }
-    resumed.rows.push_back({index, static_cast<int>(round), std::move(outcome), conforms});
     resumed.run_id = cells["run_id"];
     resumed.label = cells["label"];
+    if (outcome.is_worth_retrying()) {
+      resumed.has_rows_to_retry = true;
+      return;
+    }
+    resumed.rows.push_back({index, static_cast<int>(round), std::move(outcome), conforms});
+    resumed.records.push_back(csv_record(record.cells));
   }
 
  private:
   std::size_t case_of(Cells& cells) const {
     require_same(cells, "schema", kSchema);
     require_same(cells, "commit", built_commit());
+    if (cells["executable"] != executable_hash()) {
+      throw UsageError(
+          "it is from another executable: this one has been rebuilt, or has other libraries");
+    }
     if (cases_.empty()) throw UsageError("it is from another selection, since this shard is empty");
     require_same(cells, "seed", std::to_string(cases_.front().problem.seed));
     if (!run_.label.empty()) require_same(cells, "label", run_.label);
@@ -102,13 +111,12 @@ std::optional<std::string> fault_of_header(const std::vector<std::string>& cells
                          : "");
 }
 
-// The last cell is the phase, which a row has if it has a command to reproduce a fault.
+// The last cell is the executable's hash, which has a fixed length.
 bool is_cut_off(const CsvRecord& record) {
   if (record.has_line_end) return false;
   const std::vector<std::string>& cells = record.cells;
   if (cells.size() != result_columns().size()) return cells.size() < result_columns().size();
-  const Names phases = names_of(std::vector{Phase::corpus, Phase::input, Phase::timing});
-  return !cells[cells.size() - 2].empty() && !contains(phases, cells.back());
+  return cells.back().size() < executable_hash().size();
 }
 
 Resumed read_rows(const std::string& path, const std::vector<Case>& cases, const RunInfo& run,

@@ -27,10 +27,11 @@ std::string machine_lines(const std::vector<Case>& cases, const Devices& devices
 std::string key_to_marks(bool timed) {
   std::string key =
       "x wrong: [index] what came out, not what should\n"
-      "! right here, wrong on the edge corpus or on another input\n";
+      "! right here, wrong on the edge corpus, on another input or in another mode\n";
   if (!timed) return key;
   return "* the fastest that conforms    = tied for that: the rounds cannot tell them apart\n" +
          key +
+         "+ kept more cores busy than it was offered\n"
          "ratio: time over the fastest's    limit: share of the speed of only moving the bytes\n"
          "flushed: answers that FTZ changed, as the contract allows\n";
 }
@@ -39,8 +40,8 @@ std::string caveat_lines(const std::vector<CaseResult>& results) {
   std::vector<std::pair<std::string, std::string_view>> caveats;
   for (const CaseResult& result : results) {
     const Case& c = *result.subject;
-    if (c.kernel->has_caveat() && (!result.conforms() || result.outcome().is_failure())) {
-      add_once(caveats, {c.variant() + (c.on_cpu() ? "" : " (gpu)"), c.kernel->options.caveat});
+    if (!c.caveat().empty() && (!result.conforms() || result.outcome().is_failure())) {
+      add_once(caveats, {c.variant() + (c.on_cpu() ? "" : " (gpu)"), c.caveat()});
     }
   }
   if (caveats.empty()) return "";

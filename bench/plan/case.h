@@ -21,6 +21,12 @@ struct Case {
 
   [[nodiscard]] DeviceId device() const { return {kernel->options.device, gpu}; }
   [[nodiscard]] bool on_cpu() const { return kernel->options.device == DeviceKind::cpu; }
+  // Empty where none applies.
+  [[nodiscard]] std::string_view caveat() const { return kernel->caveat_in(mode.ftz); }
+  // The same, for a fault that is more than wrong elements.
+  [[nodiscard]] std::string_view caveat_for_damage() const {
+    return kernel->options.is_built_in ? "" : caveat();
+  }
   [[nodiscard]] std::string variant() const { return std::string(kernel->options.name); }
 };
 

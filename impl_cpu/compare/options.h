@@ -13,6 +13,7 @@ inline constexpr Options kFloatCompare{
     .threaded = true,
     .caveat = kFloatCompareCaveat,
     // The subnormals of f16 are normal in f32, where they are compared.
-    .caveat_applies = [](Types types) { return types.dtype != Dtype::f16; }};
+    .caveat_applies = [](Types types) { return types.dtype != Dtype::f16; },
+    .caveat_ftz = Ftz::on};
 
 }  // namespace ulpgate::cpu

@@ -42,13 +42,18 @@ const auto cast =
                        .caveat = "NaN and values out of range give whatever the hardware gives.",
                        .caveat_applies = hardware_cast_is_wrong});
 
-const auto conversion = elementwise<Convert>(
-    {.name = "eigen_cast",
-     .caveat =
-         "It goes through f32, so it rounds twice, and with FTZ on flushes bf16's subnormals.",
-     .caveat_applies = [](Types types) {
-       return f32_loses_something(types) || widens_bf16_to_f64(types);
-     }});
+[[maybe_unused]] const std::array conversions{
+    elementwise<Convert>({.name = "eigen_cast",
+                          .ftz = Ftz::off,
+                          .caveat = "It goes through f32, so it rounds twice.",
+                          .caveat_applies = f32_loses_something}),
+    elementwise<Convert>(
+        {.name = "eigen_cast",
+         .ftz = Ftz::on,
+         .caveat = "It goes through f32, so it rounds twice, and flushes bf16's subnormals.",
+         .caveat_applies = [](Types types) {
+           return f32_loses_something(types) || widens_bf16_to_f64(types);
+         }})};
 
 constexpr Options kArray{.name = "eigen_array"};
 const std::tuple arithmetic{elementwise<Add>(kArray), elementwise<Sub>(kArray),

@@ -49,7 +49,8 @@ Options with_scratch(std::size_t (*scratch_bytes)(const Shape&)) {
           .scratch_bytes = scratch_bytes,
           .caveat = "With FTZ on, it ties subnormals with zero.",
           // The subnormals of f16 are normal in f32, where they are compared.
-          .caveat_applies = [](Types types) { return types.dtype != Dtype::f16; }};
+          .caveat_applies = [](Types types) { return types.dtype != Dtype::f16; },
+          .caveat_ftz = Ftz::on};
 }
 
 const Variant<Sort> sort{with_scratch(spare_keys), [](auto... args) { float_sort(args...); }};

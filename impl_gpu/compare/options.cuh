@@ -12,7 +12,9 @@ constexpr bool comparing_flushes(Types types) {
 }
 
 inline constexpr Options kKeys = on_gpu({.name = "keys"});
-inline constexpr Options kFloatCompare = on_gpu(
-    {.name = "float_compare", .caveat = kFloatCompareCaveat, .caveat_applies = comparing_flushes});
+inline constexpr Options kFloatCompare = on_gpu({.name = "float_compare",
+                                                 .caveat = kFloatCompareCaveat,
+                                                 .caveat_applies = comparing_flushes,
+                                                 .caveat_ftz = Ftz::on});
 
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

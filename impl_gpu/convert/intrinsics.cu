@@ -31,7 +31,8 @@ const Variant<Convert> intrinsics_registration{
     on_gpu({.name = "cuda_intrinsics",
             .source = "cuda",
             .caveat = "With FTZ on, it flushes bf16's subnormals on their way through f32.",
-            .caveat_applies = intrinsics_flush}),
+            .caveat_applies = intrinsics_flush,
+            .caveat_ftz = Ftz::on}),
     [](auto... args) { intrinsics(args...); }};
 
 const Variant<Convert> simd_registration{on_gpu({.name = "simd"}),

@@ -10,19 +10,30 @@ namespace ulpgate::gpu {
 
 // Times one call by CUDA events, with L2 overwritten first. The stream is held until the events and
 // all the work are enqueued, so the time that the host takes to launch is not in between them.
+// Another stream could work meanwhile, so the inputs arrive and the outputs are poisoned behind the
+// hold.
 class ColdTimer {
  public:
   ColdTimer(cudaStream_t stream, std::size_t l2_bytes);
 
-  // The kernel must have run before: loading its code would wait for the held stream.
-  Elapsed time(const detail::ErasedKernel& kernel, const detail::Call& call);
+  // The kernel must have run before: loading its code would wait for the held stream. If anything
+  // throws before `release`, the hold ends by its time-out.
+  void start(const detail::ErasedKernel& kernel, const detail::Call& call);
+  void stop();
+  void release() { hold_->released = 1; }
+  // Once the stream has been waited for.
+  Elapsed read(const detail::ErasedKernel& kernel);
 
  private:
-  double seconds_of(const detail::ErasedKernel& kernel, const detail::Call& call, bool held);
+  enum class Move : std::uint8_t { out, back };
+  void move_inputs(const detail::Call& call, Move move);
+  void poison(std::span<std::byte> buffer);
 
   cudaStream_t stream_;
   std::size_t l2_bytes_;
   DeviceBytes l2_filler_;
+  DeviceBytes stash_;
+  std::size_t stash_bytes_ = 0;
   OwnedEvent start_ = make_event();
   OwnedEvent stop_ = make_event();
   Mapped<Hold> hold_;

@@ -27,24 +27,32 @@ class GpuDevice final : public Device {
   }
 
   // The mode is not set here: a kernel is compiled for one, and is only ever run in it.
-  Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, const Mode& /*mode*/,
-              Pace pace) override {
+  Elapsed run(const detail::ErasedKernel& kernel, const Batch& batch,
+              const Mode& /*mode*/) override {
     Resources& resources = use();
-    detail::Call on_stream = call;
-    on_stream.context.stream = resources.stream.get();
-    if (pace.is_sample) {
-      Elapsed elapsed = resources.timer.time(kernel, on_stream);
-      elapsed.throttled = card_.is_throttled();
-      return elapsed;
-    }
+    detail::Call call = batch.calls.front();
+    call.context.stream = resources.stream.get();
+    if (batch.is_sample) resources.timer.start(kernel, call);
     const auto start = std::chrono::steady_clock::now();
-    kernel(on_stream);
-    check(cudaGetLastError(), "launching the kernel");
-    check(cudaStreamSynchronize(resources.stream.get()), "running the kernel");
-    return {std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
+    run_users_code(batch.doing, [&] {
+      kernel(call);
+      check(cudaGetLastError(), "launching the kernel");
+      if (batch.is_sample) resources.timer.stop();
+      launch_watch(batch.watched, resources.watched.on_device(), resources.stream.get());
+      resources.timer.release();
+      // For every stream: what another writes from now on will differ from the watched lines.
+      check(cudaDeviceSynchronize(), "running the kernel");
+    });
+    Elapsed elapsed{
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
+    if (batch.is_sample) {
+      elapsed = resources.timer.read(kernel);
+      elapsed.throttled = card_.is_throttled();
+    }
+    const auto seen = std::as_bytes(std::span(resources.watched->words));
+    elapsed.watched.assign(seen.data(), seen.data() + batch.watched.size() * kWatchedBytes);
+    return elapsed;
   }
-
-  [[nodiscard]] bool samples_are_cold() const override { return true; }
 
   bool proves(const Mode& mode) override {
     const Resources& resources = use();
@@ -68,6 +76,7 @@ class GpuDevice final : public Device {
     OwnedStream stream = make_stream();
     ColdTimer timer;
     Mapped<Flushing> flushing;
+    Mapped<WatchedLines> watched;
   };
 
   // Makes this the current card, and starts using it the first time.

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "core/activity.h"
 #include "impl_gpu/cuda_check.h"
 
 namespace ulpgate::gpu {
@@ -34,7 +35,10 @@ inline OwnedEvent make_event() {
 
 inline DeviceBytes allocate_on_device(std::size_t bytes) {
   void* start = nullptr;
-  check(cudaMalloc(&start, bytes), "allocating device memory");
+  const cudaError_t status = cudaMalloc(&start, bytes);
+  if (status == cudaErrorMemoryAllocation)
+    throw Shortage("too little device memory: the card ran out");
+  check(status, "allocating device memory");
   return DeviceBytes(static_cast<std::byte*>(start));
 }
 

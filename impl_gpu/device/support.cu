@@ -23,6 +23,19 @@ struct HoldStream {
   }
 };
 
+// A block for each line, and a thread for each of its words.
+struct CopyLines {
+  static constexpr unsigned kWords = kWatchedBytes / sizeof(std::uint64_t);
+
+  std::array<const std::byte*, kMostWatched> lines{};
+  WatchedLines* to = nullptr;
+
+  __device__ void operator()(Thread thread) const {
+    to->words[thread.block * kWords + thread.index] =
+        reinterpret_cast<const std::uint64_t*>(lines[thread.block])[thread.index];
+  }
+};
+
 using Word = std::uint16_t;
 
 // Each word that is read has a say in what is written, or its load would be dropped.
@@ -137,6 +150,13 @@ void move_by_runtime(const detail::Call& call) {
 
 void launch_hold(Hold* hold, std::uint64_t timeout_ns, cudaStream_t stream) {
   ULPGATE_BUILD::launch({1, 1}, ULPGATE_BUILD::HoldStream{hold, timeout_ns}, stream);
+}
+
+void launch_watch(std::span<const std::byte* const> lines, WatchedLines* to, cudaStream_t stream) {
+  if (lines.empty()) return;
+  ULPGATE_BUILD::CopyLines body{.to = to};
+  std::copy(lines.begin(), lines.end(), body.lines.begin());
+  ULPGATE_BUILD::launch({lines.size(), ULPGATE_BUILD::CopyLines::kWords}, body, stream);
 }
 
 std::vector<detail::ErasedKernel> limit_loops() {

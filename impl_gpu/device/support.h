@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/watched.h"
 #include "ulpgate/variant.h"
 
 namespace ulpgate::gpu {
@@ -18,6 +19,14 @@ struct Hold {
 
 // Keeps the stream busy until `released` is set or the time is up.
 void launch_hold(Hold* hold, std::uint64_t timeout_ns, cudaStream_t stream);
+
+// In host memory too.
+struct WatchedLines {
+  std::array<std::uint64_t, kMostWatched * kWatchedBytes / sizeof(std::uint64_t)> words;
+};
+
+// Copies the lines, all at once.
+void launch_watch(std::span<const std::byte* const> lines, WatchedLines* to, cudaStream_t stream);
 
 // Loops that only move a call's bytes.
 std::vector<detail::ErasedKernel> limit_loops();

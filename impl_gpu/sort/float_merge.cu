@@ -60,7 +60,8 @@ constexpr Options float_merge_options(std::size_t (*scratch_bytes)(const Shape&)
                  .order = Order::numeric,
                  .scratch_bytes = scratch_bytes,
                  .caveat = "With FTZ on, it ties subnormals with zero.",
-                 .caveat_applies = is_flushed});
+                 .caveat_applies = is_flushed,
+                 .caveat_ftz = Ftz::on});
 }
 
 const Variant<Sort> float_merge_sort_variant{float_merge_options(float_merge_sort_bytes),

@@ -68,6 +68,10 @@ struct Options {
   std::string_view caveat{};
   // The types that the caveat is about; all of them if null.
   bool (*caveat_applies)(Types) = nullptr;
+  // The FTZ mode that the caveat is about; both if unset.
+  std::optional<Ftz> caveat_ftz{};
+  // The caveat of one of ulpgate's own variants excuses wrong elements, and nothing worse.
+  bool is_built_in = std::string_view(ULPGATE_SOURCE) == "ulpgate";
 };
 
 namespace detail {

@@ -28,4 +28,25 @@ std::optional<CorpusFailure> Corpus::try_kernel(Gate& gate, const Kernel& kernel
   return std::nullopt;
 }
 
+std::optional<Failed> try_kernel_at_length(Gate& gate, const Kernel& kernel, const Mode& mode,
+                                           const Problem& problem) {
+  // A fault that strikes now and then needs more calls than a short budget gives a long input.
+  constexpr int kMostCalls = 8;
+  constexpr double kEnoughSeconds = 0.01;
+  gate.select(kernel, mode);
+  gate.run_canary();
+  const Operation& operation = operation_named(problem.op);
+  for (const Recipe& recipe : operation.corpus_at(problem)) {
+    const Task task(operation, recipe(), Use::seldom);
+    gate.load(task);
+    double seconds = 0;
+    for (int call = 0; call < kMostCalls && seconds < kEnoughSeconds; ++call) {
+      Verdict verdict = gate.attempt();
+      if (verdict.failed) return std::move(verdict.failed);
+      seconds += verdict.passed->elapsed().seconds;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace ulpgate

@@ -28,4 +28,8 @@ class Corpus {
   std::vector<Task> tasks_;
 };
 
+// The first failure on what the corpus has at the problem's own length.
+std::optional<Failed> try_kernel_at_length(Gate& gate, const Kernel& kernel, const Mode& mode,
+                                           const Problem& problem);
+
 }  // namespace ulpgate

@@ -2,8 +2,6 @@
 // through here.
 #pragma once
 
-#include <functional>
-
 #include "core/device.h"
 #include "core/variant_registry.h"
 #include "validate/gate/guarded_buffer.h"
@@ -18,50 +16,63 @@ struct Skew {
   std::array<std::size_t, detail::kMostBuffers> outputs{};
 };
 
+// Whether the calls' time is for the record.
+enum class Purpose : std::uint8_t { check, sample };
+
 class Gate {
  public:
-  // `heartbeat` is called before and after each stretch of a kernel's calls.
-  explicit Gate(
-      Device& device, std::function<void()> heartbeat = [] {});
+  explicit Gate(Device& device);
 
-  // Puts the task's inputs on the device. The task must outlive its use here.
-  void load(const Task& task, const Skew& skew = {});
-  // Chooses what `call` runs, and frees the scratch memory of the kernel before.
+  // Chooses the inputs of the calls: a batch has one task of the same shape for each. The tasks
+  // must outlive their use here.
+  void load(const Task& task, const Skew& skew = {}) { load(std::vector{&task}, skew); }
+  void load(std::vector<const Task*> batch, const Skew& skew = {});
+  // Chooses what `attempt` runs, and frees the scratch memory of the kernel before.
   void select(const Kernel& kernel, const Mode& mode);
-
-  // Overwrites the outputs and the scratch. Successive calls use different bytes, so that an
-  // unwritten element cannot be right by chance twice running.
-  void poison();
-  Elapsed call(Pace pace);
-  // Judges the outputs, and all that happened since `select`.
-  Verdict verdict();
-  // poison, call and verdict.
-  Verdict attempt();
 
   // Runs the FTZ canary. The next verdict fails if it dies.
   void run_canary();
 
-  // Runs a loop that is no kernel on the same buffers.
-  Elapsed call_unjudged(const detail::ErasedKernel& loop, const Mode& mode, Pace pace);
+  // Poisons the outputs and the scratch, calls the kernel on each task, and judges all that has
+  // happened since `select`. There is no other way to call it.
+  Verdict attempt(Purpose purpose = Purpose::check);
+
+  // Calls a loop that is no kernel, prepared in the same way.
+  Elapsed call_unjudged(const detail::ErasedKernel& loop, Purpose purpose);
+
+  // How many calls on tasks like this one a batch may have.
+  [[nodiscard]] std::size_t longest_batch(const Task& task, std::size_t scratch_bytes) const;
 
   [[nodiscard]] std::vector<Array> outputs() const;
 
  private:
-  [[nodiscard]] detail::Call call_on_buffers(const Mode& mode) const;
+  struct Watched {
+    std::vector<const std::byte*> lines{};
+    // For each, the output that it is in.
+    std::vector<std::size_t> outputs{};
+  };
+
+  void prepare(std::size_t scratch_bytes);
+  void choose_watched_lines();
+  Elapsed call(const detail::ErasedKernel& kernel, Purpose purpose, Doing doing);
+  Verdict verdict(Elapsed elapsed);
   void note(const std::optional<std::string>& damage);
   void note_mode(bool held);
-  void inspect_input(const GuardedBuffer& buffer, Operand before);
+  void inspect_input(std::size_t input);
 
   Device* device_;
-  std::function<void()> heartbeat_;
   std::vector<GuardedBuffer> inputs_;
   std::vector<GuardedBuffer> outputs_;
   GuardedBuffer scratch_;
-  const Task* task_ = nullptr;
+  std::vector<const Task*> tasks_;
+  bool inputs_are_written_ = false;
   const Kernel* kernel_ = nullptr;
   Mode mode_;
   std::byte poison_{0x5a};
-  bool has_unjudged_calls_ = false;
+  std::vector<detail::Call> calls_;
+  Watched watched_;
+  // Not from the seed, so that no kernel can know which lines are watched.
+  Random random_;
   // The first thing that the selected kernel did wrong outside its outputs.
   std::optional<std::string> damage_;
 };

@@ -25,10 +25,35 @@ std::size_t first_other_than(std::byte value, std::span<const std::byte> zone) {
 
 }  // namespace
 
-void GuardedBuffer::resize(std::size_t size, std::size_t skew) {
+std::span<const std::byte> GuardedBuffer::Inspection::contents(std::size_t slot) const {
+  return all_.subspan(kGuardBytes + slot * stride_of(buffer_->size_), buffer_->size_);
+}
+
+std::span<const std::byte> GuardedBuffer::Inspection::line(const std::byte* address) const {
+  const std::byte* const first_zone = buffer_->all_slots().data() - kGuardBytes;
+  return all_.subspan(static_cast<std::size_t>(address - first_zone), kWatchedBytes);
+}
+
+std::optional<std::string> GuardedBuffer::Inspection::damage() const {
+  if (auto before = buffer_->damage_before(all_.first(kGuardBytes))) return before;
+  for (std::size_t slot = 1; slot < buffer_->slots_; ++slot) {
+    const std::span gap(contents(slot - 1).data() + buffer_->size_, contents(slot).data());
+    if (auto between = buffer_->damage_after(gap)) return between;
+  }
+  return buffer_->damage_after(all_.last(kGuardBytes));
+}
+
+std::size_t GuardedBuffer::stride_of(std::size_t size) {
+  constexpr std::size_t kAlignment = 256;
+  constexpr std::size_t kNarrowestGap = 64;
+  return (size + kNarrowestGap + kAlignment - 1) / kAlignment * kAlignment;
+}
+
+void GuardedBuffer::resize(std::size_t size, std::size_t slots, std::size_t skew) {
   begin_ = kGuardBytes + skew;
   size_ = size;
-  const std::size_t needed = begin_ + size + kGuardBytes;
+  slots_ = slots;
+  const std::size_t needed = end() + kGuardBytes;
   if (memory_ && memory_->bytes().size() >= needed) return;
   memory_.reset();
   memory_ = device_->allocate(std::max(needed, kLeastBytes));
@@ -41,12 +66,15 @@ void GuardedBuffer::release() {
 void GuardedBuffer::set_guards(std::byte value) {
   guard_ = value;
   memory_->fill(begin_ - kGuardBytes, kGuardBytes, value);
-  memory_->fill(begin_ + size_, kGuardBytes, value);
+  for (std::size_t slot = 1; slot < slots_; ++slot) {
+    memory_->fill(start_of(slot - 1) + size_, stride_of(size_) - size_, value);
+  }
+  memory_->fill(end(), kGuardBytes, value);
 }
 
 void GuardedBuffer::fill(std::byte value) {
   guard_ = value;
-  memory_->fill(begin_ - kGuardBytes, size_ + 2 * kGuardBytes, value);
+  memory_->fill(begin_ - kGuardBytes, end() - begin_ + 2 * kGuardBytes, value);
 }
 
 bool GuardedBuffer::is_untouched(std::span<const std::byte> part) const {
@@ -54,15 +82,13 @@ bool GuardedBuffer::is_untouched(std::span<const std::byte> part) const {
 }
 
 GuardedBuffer::Inspection GuardedBuffer::inspect() const {
-  const auto all = memory_->read(begin_ - kGuardBytes, size_ + 2 * kGuardBytes);
-  const auto before = damage_before(all.first(kGuardBytes));
-  return {all.subspan(kGuardBytes, size_), before ? before : damage_after(all.last(kGuardBytes))};
+  return {*this, memory_->read(begin_ - kGuardBytes, end() - begin_ + 2 * kGuardBytes)};
 }
 
 std::optional<std::string> GuardedBuffer::damage() const {
-  if (size_ <= 4 * kGuardBytes) return inspect().damage;
+  if (size_ <= 4 * kGuardBytes || slots_ > 1) return inspect().damage();
   const auto before = damage_before(memory_->read(begin_ - kGuardBytes, kGuardBytes));
-  return before ? before : damage_after(memory_->read(begin_ + size_, kGuardBytes));
+  return before ? before : damage_after(memory_->read(end(), kGuardBytes));
 }
 
 std::optional<std::string> GuardedBuffer::damage_before(std::span<const std::byte> zone) const {

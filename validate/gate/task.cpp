@@ -4,14 +4,20 @@
 
 namespace ulpgate {
 
-Task::Task(const Operation& operation, Instance instance)
-    : instance_(std::move(instance)),
+Task::Task(const Operation& operation, Instance instance, Use use)
+    : operation_(&operation),
+      use_(use),
+      instance_(std::move(instance)),
       outputs_(operation.outputs_of(problem())),
       arguments_(operation.arguments(problem())) {
   for (std::size_t i = 0; i < operation.inputs.size(); ++i) {
     operands_.push_back({operation.inputs[i].name, instance_.inputs.at(i).view()});
   }
-  judges_ = operation.make_judges(problem(), operands_);
+}
+
+const Judges& Task::made_judges() const {
+  if (judges_.empty()) judges_ = operation_->make_judges(problem(), operands_);
+  return judges_;
 }
 
 std::uint64_t Task::bytes() const {
@@ -22,8 +28,9 @@ std::uint64_t Task::bytes() const {
 
 Findings Task::judge(const Views& outputs, Ftz ftz) const {
   Findings all;
+  if (use_ == Use::seldom && operation_->vouches(problem(), operands_, outputs)) return all;
   for (std::size_t i = 0; i < outputs_.size(); ++i) {
-    Findings findings = judges_.at(i)->judge(outputs[i], ftz);
+    Findings findings = made_judges().at(i)->judge(outputs[i], ftz);
     if (findings.first) findings.first->output = i;
     all.add(findings);
   }
@@ -32,8 +39,8 @@ Findings Task::judge(const Views& outputs, Ftz ftz) const {
 
 std::vector<Array> Task::references() const {
   std::vector<Array> arrays;
-  arrays.reserve(judges_.size());
-  for (const auto& judge : judges_) arrays.push_back(judge->reference());
+  arrays.reserve(outputs_.size());
+  for (const auto& judge : made_judges()) arrays.push_back(judge->reference());
   return arrays;
 }
 

@@ -5,10 +5,14 @@
 
 namespace ulpgate {
 
-// An instance with its judges: all that is needed to gate a kernel on it.
+// How often a task's outputs will be judged. If seldom, the operation may vouch for them.
+enum class Use : std::uint8_t { often, seldom };
+
+// An instance with its judges, which are made when they are first needed: all that it takes to gate
+// a kernel on it.
 class Task {
  public:
-  Task(const Operation& operation, Instance instance);
+  Task(const Operation& operation, Instance instance, Use use = Use::often);
 
   [[nodiscard]] const Problem& problem() const { return instance_.problem; }
   [[nodiscard]] const Operands& operands() const { return operands_; }
@@ -17,18 +21,22 @@ class Task {
   // All that a kernel must read and write.
   [[nodiscard]] std::uint64_t bytes() const;
 
-  [[nodiscard]] const Judge& judge_of(std::size_t output) const { return *judges_[output]; }
+  [[nodiscard]] const Judge& judge_of(std::size_t output) const { return *made_judges()[output]; }
   [[nodiscard]] Findings judge(const Views& outputs, Ftz ftz) const;
   [[nodiscard]] std::vector<Array> references() const;
   // Of findings that have a counterexample.
   [[nodiscard]] WrongElement wrong_element(const Findings& findings) const;
 
  private:
+  [[nodiscard]] const Judges& made_judges() const;
+
+  const Operation* operation_;
+  Use use_;
   Instance instance_;
   Operands operands_;
   Extents outputs_;
   std::vector<double> arguments_;
-  Judges judges_;
+  mutable Judges judges_;
 };
 
 }  // namespace ulpgate

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/device.h"
 #include "validate/judge.h"
 
 namespace ulpgate {
@@ -11,12 +12,16 @@ namespace ulpgate {
 class Passed {
  public:
   [[nodiscard]] const Findings& findings() const { return findings_; }
+  // Of the very calls that were judged.
+  [[nodiscard]] const Elapsed& elapsed() const { return elapsed_; }
 
  private:
   friend class Gate;
-  explicit Passed(Findings findings) : findings_(std::move(findings)) {}
+  Passed(Findings findings, Elapsed elapsed)
+      : findings_(std::move(findings)), elapsed_(std::move(elapsed)) {}
 
   Findings findings_;
+  Elapsed elapsed_;
 };
 
 // A counterexample as it is reported.
@@ -44,18 +49,19 @@ struct WrongElement {
 // At least one of `damage` and `counterexample` is set.
 struct Failed {
   Findings findings{};
-  // The kernel wrote where it should not or left the mode wrong, so its process is not to be
-  // trusted with another.
+  // Anything but a wrong element: a stray write, a wrong mode, work that went on after the call.
   std::string damage{};
   std::optional<WrongElement> counterexample{};
 
   [[nodiscard]] std::string text(std::string_view line_break = "; ") const;
 };
 
-// Exactly one of the two is set.
+// Exactly one of the first two is set.
 struct Verdict {
   std::optional<Passed> passed{};
   std::optional<Failed> failed{};
+  // Of a batch, the call that failed.
+  std::size_t call = 0;
 };
 
 }  // namespace ulpgate

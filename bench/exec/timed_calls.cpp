@@ -1,0 +1,186 @@
+#include "bench/exec/timed_calls.h"
+
+#include <limits>
+#include <sstream>
+
+#include "bench/exec/reproduce.h"
+#include "bench/exec/statistics.h"
+#include "bench/input/content_hash.h"
+#include "core/text.h"
+
+namespace ulpgate {
+namespace {
+
+// Ends the timing of a case.
+struct Rejected : std::exception {
+  explicit Rejected(Outcome why) : outcome(std::move(why)) {}
+  Outcome outcome;
+};
+
+// No two cases, rounds or seeds of a run share one, so no kernel is timed on values that it knows.
+std::uint64_t stream_of(const Request& request) {
+  const Case& c = request.subject;
+  std::stringstream text;
+  text << name_of(c) << ' ' << name_of(c.device()) << ' ' << c.problem.seed << ' ' << request.round;
+  return scramble(std::stoull(content_hash(text), nullptr, 16));
+}
+
+// For a user's file or bounds, the usual family at the same length.
+Problem family_of(Problem problem) {
+  if (!problem.repeats()) return problem;
+  problem.input = operation_named(problem.op).default_families.front();
+  problem.path.clear();
+  std::erase_if(problem.settings, [](const Setting& each) { return each.role == Role::bound; });
+  return problem;
+}
+
+class JudgedCalls {
+ public:
+  JudgedCalls(Gate& gate, const Task& own, const Request& request)
+      : gate_(&gate), own_(&own), case_(request.subject), next_seed_(stream_of(request)) {}
+
+  [[nodiscard]] std::size_t longest_batch() const {
+    return gate_->longest_batch(*own_,
+                                case_.kernel->scratch_bytes(case_.problem, case_.mode.threads));
+  }
+
+  Passed on_own_input(std::size_t calls, Purpose purpose, Phase phase) {
+    gate_->load(std::vector(calls, own_));
+    const Verdict verdict = gate_->attempt(purpose);
+    if (verdict.failed) reject(*verdict.failed, phase, case_.problem);
+    return *verdict.passed;
+  }
+
+  Passed on_new_values(std::size_t calls) {
+    load_new_values(calls);
+    const Verdict verdict = gate_->attempt(Purpose::sample);
+    if (verdict.failed) reject(*verdict.failed, Phase::timing, tasks_[verdict.call].problem());
+    return *verdict.passed;
+  }
+
+  // These values are not the user's, so a kernel with a caveat may be wrong on them.
+  void warm_up(Purpose purpose) {
+    load_new_values(1);
+    const Verdict verdict = gate_->attempt(purpose);
+    if (verdict.failed && (case_.caveat().empty() || !verdict.failed->damage.empty())) {
+      reject(*verdict.failed, Phase::input, tasks_.front().problem());
+    }
+  }
+
+ private:
+  void load_new_values(std::size_t calls) {
+    const Operation& operation = operation_named(family_.op);
+    tasks_.clear();
+    tasks_.reserve(calls);
+    std::vector<const Task*> batch;
+    while (batch.size() < calls) {
+      family_.seed = next_seed_++;
+      batch.push_back(
+          &tasks_.emplace_back(operation, operation.generate_instance(family_), Use::seldom));
+    }
+    gate_->load(std::move(batch));
+  }
+
+  // With the call's own seed, the command starts on the very input that failed.
+  [[noreturn]] void reject(const Failed& failed, Phase phase, const Problem& problem) const {
+    Outcome outcome = Outcome::mismatch(failed);
+    Case culprit = case_;
+    culprit.problem = problem;
+    outcome.fault->phase = phase;
+    outcome.fault->reproduce = command_for(phase == Phase::timing ? "run" : "check", culprit);
+    throw Rejected(std::move(outcome));
+  }
+
+  Gate* gate_;
+  const Task* own_;
+  Case case_;
+  Problem family_ = family_of(case_.problem);
+  std::uint64_t next_seed_;
+  std::vector<Task> tasks_;
+};
+
+Outcome outcome_of(const Passed& first, Samples samples, const Task& task, const Request& request) {
+  const double seconds = median(samples.seconds);
+  Timing timing{
+      .time_ns = 1e9 * seconds,
+      .noise = (quantile(samples.seconds, 0.75) - quantile(samples.seconds, 0.25)) / seconds,
+      .samples = samples.seconds.size(),
+      .items_per_s = static_cast<double>(task.problem().n) / seconds,
+      .bytes_per_s = static_cast<double>(task.bytes()) / seconds,
+      .limit_frac = request.limit.value() / seconds,
+      .throttled = samples.throttled};
+  constexpr double kNoticeable = 0.2;
+  if (samples.extra_cores > kNoticeable) {
+    const int offered = request.subject.mode.threads;
+    timing.cores = offered + samples.extra_cores;
+    samples.remarks.push_back(
+        fmt::format("it kept {:.1f} cores busy where it was offered {}, so it cannot win here",
+                    *timing.cores, offered));
+  }
+  Outcome outcome = Outcome::timed(first, timing);
+  outcome.remark = join(samples.remarks, "; ");
+  return outcome;
+}
+
+Reply time_a_family(JudgedCalls& calls, const Task& own, const Request& request) {
+  const Passed first = calls.on_own_input(1, Purpose::check, Phase::input);
+  const Sampler sampler{[&](std::size_t count) { return calls.on_new_values(count).elapsed(); },
+                        calls.longest_batch()};
+  return {outcome_of(first, take_samples(sampler, request.budget), own, request)};
+}
+
+Reply time_repeats(JudgedCalls& calls, const Task& own, const Request& request) {
+  calls.warm_up(Purpose::check);
+  calls.warm_up(Purpose::sample);
+  const Passed first = calls.on_own_input(1, Purpose::sample, Phase::input);
+  const Sampler sampler{
+      [&](std::size_t count) {
+        return calls.on_own_input(count, Purpose::sample, Phase::timing).elapsed();
+      },
+      calls.longest_batch()};
+  const Samples repeats = take_samples(sampler, request.budget);
+
+  // A lone call is noisy, and overlaps with no other.
+  constexpr double kFarSlower = 1.5;
+  constexpr double kLoneCallSeconds = 2e-7;
+  const double seconds = median(repeats.seconds);
+  if (first.elapsed().seconds <= kFarSlower * seconds + kLoneCallSeconds) {
+    return {outcome_of(first, repeats, own, request)};
+  }
+  Samples first_sight = summarise({first.elapsed()});
+  first_sight.remarks.push_back(fmt::format(
+      "this is the time of the first call on the input; its repeats were {:.1f} times as fast",
+      first.elapsed().seconds / seconds));
+  return {.outcome = outcome_of(first, first_sight, own, request), .is_first_sight = true};
+}
+
+}  // namespace
+
+double measure_limit(Gate& gate, const Task& task, const std::vector<detail::ErasedKernel>& loops,
+                     Budget budget) {
+  double limit = std::numeric_limits<double>::max();
+  for (const detail::ErasedKernel& loop : loops) {
+    const Sampler sampler{[&](std::size_t count) {
+                            gate.load(std::vector(count, &task));
+                            return gate.call_unjudged(loop, Purpose::sample);
+                          },
+                          gate.longest_batch(task, 0)};
+    // As a kernel has had, and a GPU needs to load the code.
+    gate.load(task);
+    gate.call_unjudged(loop, Purpose::check);
+    limit = std::min(limit,
+                     median(take_samples(sampler, {budget.seconds / 8, budget.samples}).seconds));
+  }
+  return limit;
+}
+
+Reply time_case(Gate& gate, const Task& own, const Request& request) {
+  JudgedCalls calls(gate, own, request);
+  try {
+    return (own.problem().repeats() ? time_repeats : time_a_family)(calls, own, request);
+  } catch (const Rejected& rejected) {
+    return {rejected.outcome};
+  }
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,54 @@
+#include "core/host_threads.h"
+
+#include <algorithm>
+#include <ctime>
+#include <filesystem>
+#include <string>
+
+namespace ulpgate {
+namespace {
+
+double seconds_on(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+// The process's clock also counts threads that have ended, but learns of a running one only at the
+// scheduler's ticks, or when that thread's own clock is read.
+double seconds_of_all_threads() {
+  for (const int id : thread_ids()) {
+    constexpr unsigned kClockOfAThread = 6;
+    seconds_on(static_cast<clockid_t>(~static_cast<unsigned>(id) << 3 | kClockOfAThread));
+  }
+  return seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+}  // namespace
+
+std::vector<int> thread_ids() {
+  std::vector<int> ids;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/task")) {
+    ids.push_back(std::stoi(entry.path().filename()));
+  }
+  std::sort(ids.begin(), ids.end());
+  return ids;
+}
+
+CoreMeter::CoreMeter()
+    : own_seconds_(seconds_on(CLOCK_THREAD_CPUTIME_ID)),
+      process_seconds_(seconds_of_all_threads()) {}
+
+double CoreMeter::cores_beyond(int offered, double seconds) const {
+  const double all = seconds_of_all_threads() - process_seconds_;
+  const double own = seconds_on(CLOCK_THREAD_CPUTIME_ID) - own_seconds_;
+  const double wall =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  // Where clocks move only in ticks, one thread can seem to have run for longer than it had.
+  const double excess = all - std::max(0.0, own - wall) - offered * wall;
+  // A pool's idle threads may stir for a moment.
+  constexpr double kStirring = 0.05;
+  return excess > kStirring * wall ? excess / seconds : 0;
+}
+
+}  // namespace ulpgate
