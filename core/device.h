@@ -39,16 +39,29 @@ struct Mode {
   std::string isa{};
 };
 
+using Inputs = decltype(detail::Call::inputs);
+
+// What a device needs to make a batch's time fit for the record. It poisons, and then copies the
+// inputs in, at the last moment, so that nothing can start on them before the clock does.
+struct Staging {
+  // For each call, its inputs on the host.
+  std::vector<Inputs> sources{};
+  std::function<void()> poison{};
+  // The first call with the parameters of an earlier one. Until the poisoning, it may be made to
+  // warm the kernel's code: its inputs are then still old values.
+  detail::Call rehearsal{};
+};
+
 // Calls that are made one after another, each on buffers of its own, and timed together.
 struct Batch {
   std::span<const detail::Call> calls{};
   // The problem's length, by which a kernel shares its work among threads.
   std::size_t n = 0;
-  // Whether the time is for the record, so that the caches must first be brought to a known state.
-  bool is_sample = false;
   Doing doing = Doing::kernel;
   // Lines of the outputs, each of kWatchedBytes and aligned to that.
   std::span<const std::byte* const> watched{};
+  // Null unless this is a sample.
+  const Staging* staging = nullptr;
 };
 
 struct Elapsed {

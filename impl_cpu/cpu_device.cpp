@@ -20,11 +20,15 @@
 #include "impl_cpu/limit_loops.h"
 #include "impl_cpu/mapped_memory.h"
 #include "impl_cpu/parallel.h"
+#include "impl_cpu/warm_up.h"
 
 namespace ulpgate::cpu {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+
+// In seconds. Fetching a kernel's code again takes about a microsecond, which a longer call hides.
+constexpr double kLongestRehearsal = 100e-6;
 
 class FloatModeScope {
  public:
@@ -89,31 +93,40 @@ class CpuDevice final : public Device {
     Elapsed elapsed{.watched = std::vector<std::byte>(batch.watched.size() * kWatchedBytes)};
     ChunkModeWatch watch(mode.ftz);
     std::optional<CoreMeter> meter;
-    if (batch.is_sample) meter.emplace();
+    double rehearsed = 0;
+    const auto time = [&](std::span<const detail::Call> calls) {
+      return run_users_code(batch.doing, [&] { return seconds_of(kernel, calls); });
+    };
     in_mode(mode, [&] {
-      if (batch.is_sample) {
-        on_every_thread(mode.threads, [] {});
-        for (const detail::Call& call : batch.calls) touch_buffers(call, batch.n);
+      if (const Staging* staging = batch.staging) {
+        wake_cores(batch.calls, Clock::now() - last_return_);
+        meter.emplace();
+        if (last_seconds_ < kLongestRehearsal) rehearsed = time({&staging->rehearsal, 1});
+        staging->poison();
+        if (mode.threads > 1) on_every_thread(mode.threads, [] {});
+        fill_caches(batch);
       }
-      elapsed.seconds =
-          run_users_code(batch.doing, [&] { return seconds_of(kernel, batch.calls); });
+      elapsed.seconds = time(batch.calls);
       std::byte* copy = elapsed.watched.data();
       for (const std::byte* line : batch.watched) copy = std::copy_n(line, kWatchedBytes, copy);
       watch.check_this_thread();
     });
+    last_return_ = Clock::now();
+    last_seconds_ = elapsed.seconds;
     if (meter) {
+      elapsed.extra_cores =
+          std::min<double>(meter->cores_beyond(mode.threads, rehearsed + elapsed.seconds),
+                           tbb::info::default_concurrency() - mode.threads);
       elapsed.seconds = std::max(elapsed.seconds - seconds_of_no_call(), 1e-9);
-      elapsed.extra_cores = std::min<double>(meter->cores_beyond(mode.threads, elapsed.seconds),
-                                             tbb::info::default_concurrency() - mode.threads);
     }
     elapsed.mode_held = watch.held();
     return elapsed;
   }
 
-  // As many as fit the smallest cache that one does, with room to spare.
+  // As many as fit, with room to spare, the smallest cache that holds most of one.
   [[nodiscard]] std::size_t longest_batch(std::size_t bytes) const override {
     for (const std::size_t cache : data_caches()) {
-      if (bytes <= cache) return std::max<std::size_t>(cache * 3 / 4 / bytes, 1);
+      if (bytes < 2 * cache) return std::max<std::size_t>(cache * 3 / 4 / bytes, 1);
     }
     return 1;
   }
@@ -162,6 +175,8 @@ class CpuDevice final : public Device {
   std::optional<tbb::global_control> thread_limit_;
   std::optional<tbb::task_arena> arena_;
   Mode arena_mode_;
+  Clock::time_point last_return_;
+  double last_seconds_ = 0;
 };
 
 std::unique_ptr<Device> open_cpu(int /*index*/) { return std::make_unique<CpuDevice>(); }

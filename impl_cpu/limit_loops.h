@@ -10,7 +10,7 @@ namespace ulpgate::cpu {
 enum class Stores : std::uint8_t { cached, streamed, staged };
 
 // Loops that only move a call's bytes. Which is fastest depends on the size: non-temporal stores
-// win in memory and lose in cache.
+// win in memory and lose in cache. The first has plain stores, on all the threads.
 std::vector<detail::ErasedKernel> limit_loops();
 
 }  // namespace ulpgate::cpu

@@ -8,22 +8,37 @@ namespace {
 // Far longer than enqueueing takes, and far shorter than a display's watchdog allows.
 constexpr std::uint64_t kLongestHoldNs = 250'000'000;
 
+void copy_on(cudaStream_t stream, std::span<const std::byte> from, const std::byte* to,
+             cudaMemcpyKind kind) {
+  if (from.empty()) return;
+  check(cudaMemcpyAsync(const_cast<std::byte*>(to), from.data(), from.size(), kind, stream),
+        "copying an input");
+}
+
 }  // namespace
 
 ColdTimer::ColdTimer(cudaStream_t stream, std::size_t l2_bytes)
     : stream_(stream), l2_bytes_(l2_bytes), l2_filler_(allocate_on_device(l2_bytes)) {}
 
-void ColdTimer::start(const detail::ErasedKernel& kernel, const detail::Call& call) {
+void ColdTimer::start(const detail::ErasedKernel& kernel, const detail::Call& call,
+                      const Staging& staging) {
+  stash(staging.sources.front());
+  for (const auto input : call.inputs) {
+    if (input.empty()) continue;
+    check(cudaMemsetAsync(const_cast<std::byte*>(input.data()), 0, input.size(), stream_),
+          "clearing an input");
+  }
+  check(cudaStreamSynchronize(stream_), "copying to the device");
+
   hold_->released = 0;
   hold_->timed_out = 0;
   const bool holds = !synchronising_.contains(&kernel);
-  if (holds) {
-    move_inputs(call, Move::out);
-    check(cudaStreamSynchronize(stream_), "setting the inputs aside");
-    launch_hold(hold_.on_device(), kLongestHoldNs, stream_);
-    for (const std::span<std::byte> output : call.outputs) poison(output);
-    poison(call.context.scratch);
-    move_inputs(call, Move::back);
+  if (holds) launch_hold(hold_.on_device(), kLongestHoldNs, stream_);
+  staging.poison();
+  const std::byte* stashed = stash_.get();
+  for (const auto input : call.inputs) {
+    copy_on(stream_, {stashed, input.size()}, input.data(), cudaMemcpyDeviceToDevice);
+    stashed += input.size();
   }
   check(cudaMemsetAsync(l2_filler_.get(), 0, l2_bytes_, stream_), "overwriting L2");
   check(cudaEventRecord(start_.get(), stream_), "recording an event");
@@ -45,29 +60,20 @@ Elapsed ColdTimer::read(const detail::ErasedKernel& kernel) {
   return elapsed;
 }
 
-void ColdTimer::move_inputs(const detail::Call& call, Move move) {
+// On the card, since a copy from pageable memory would wait for the held stream.
+void ColdTimer::stash(const Inputs& sources) {
   std::size_t bytes = 0;
-  for (const auto input : call.inputs) bytes += input.size();
+  for (const auto source : sources) bytes += source.size();
   if (bytes != stash_bytes_) {
     stash_.reset();
     if (bytes > 0) stash_ = allocate_on_device(bytes);
     stash_bytes_ = bytes;
   }
-  std::byte* stashed = stash_.get();
-  for (const auto input : call.inputs) {
-    if (input.empty()) continue;
-    auto* const own = const_cast<std::byte*>(input.data());
-    check(cudaMemcpyAsync(move == Move::out ? stashed : own, move == Move::out ? own : stashed,
-                          input.size(), cudaMemcpyDeviceToDevice, stream_),
-          "moving an input");
-    if (move == Move::out) poison({own, input.size()});
-    stashed += input.size();
+  const std::byte* to = stash_.get();
+  for (const auto source : sources) {
+    copy_on(stream_, source, to, cudaMemcpyHostToDevice);
+    to += source.size();
   }
-}
-
-void ColdTimer::poison(std::span<std::byte> buffer) {
-  if (buffer.empty()) return;
-  check(cudaMemsetAsync(buffer.data(), 0xa5, buffer.size(), stream_), "poisoning device memory");
 }
 
 }  // namespace ulpgate::gpu

@@ -18,16 +18,14 @@ class ColdTimer {
 
   // The kernel must have run before: loading its code would wait for the held stream. If anything
   // throws before `release`, the hold ends by its time-out.
-  void start(const detail::ErasedKernel& kernel, const detail::Call& call);
+  void start(const detail::ErasedKernel& kernel, const detail::Call& call, const Staging& staging);
   void stop();
   void release() { hold_->released = 1; }
   // Once the stream has been waited for.
   Elapsed read(const detail::ErasedKernel& kernel);
 
  private:
-  enum class Move : std::uint8_t { out, back };
-  void move_inputs(const detail::Call& call, Move move);
-  void poison(std::span<std::byte> buffer);
+  void stash(const Inputs& sources);
 
   cudaStream_t stream_;
   std::size_t l2_bytes_;

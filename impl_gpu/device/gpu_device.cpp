@@ -32,12 +32,12 @@ class GpuDevice final : public Device {
     Resources& resources = use();
     detail::Call call = batch.calls.front();
     call.context.stream = resources.stream.get();
-    if (batch.is_sample) resources.timer.start(kernel, call);
+    if (batch.staging != nullptr) resources.timer.start(kernel, call, *batch.staging);
     const auto start = std::chrono::steady_clock::now();
     run_users_code(batch.doing, [&] {
       kernel(call);
       check(cudaGetLastError(), "launching the kernel");
-      if (batch.is_sample) resources.timer.stop();
+      if (batch.staging != nullptr) resources.timer.stop();
       launch_watch(batch.watched, resources.watched.on_device(), resources.stream.get());
       resources.timer.release();
       // For every stream: what another writes from now on will differ from the watched lines.
@@ -45,7 +45,7 @@ class GpuDevice final : public Device {
     });
     Elapsed elapsed{
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
-    if (batch.is_sample) {
+    if (batch.staging != nullptr) {
       elapsed = resources.timer.read(kernel);
       elapsed.throttled = card_.is_throttled();
     }

@@ -53,12 +53,12 @@ void Gate::select(const Kernel& kernel, const Mode& mode) {
 void Gate::run_canary() { note_mode(device_->proves(mode_)); }
 
 Verdict Gate::attempt(Purpose purpose) {
-  prepare(kernel_->scratch_bytes(tasks_.front()->problem(), mode_.threads));
+  scratch_.resize(kernel_->scratch_bytes(tasks_.front()->problem(), mode_.threads), tasks_.size());
   return verdict(call(kernel_->call, purpose, Doing::kernel));
 }
 
 Elapsed Gate::call_unjudged(const detail::ErasedKernel& loop, Purpose purpose) {
-  prepare(0);
+  scratch_.resize(0, tasks_.size());
   return call(loop, purpose, Doing::own_work);
 }
 
@@ -81,9 +81,7 @@ std::vector<Array> Gate::outputs() const {
   return arrays;
 }
 
-void Gate::prepare(std::size_t scratch_bytes) {
-  scratch_.resize(scratch_bytes, tasks_.size());
-  choose_watched_lines();
+void Gate::poison() {
   // It alternates, so that an unwritten element cannot be right by chance twice running.
   poison_ = ~poison_;
   // Different in each buffer, or copying one's guard over another's would pass.
@@ -93,7 +91,9 @@ void Gate::prepare(std::size_t scratch_bytes) {
   for (GuardedBuffer& output : outputs_) output.fill(next_poison());
   scratch_.fill(next_poison());
   for (GuardedBuffer& input : inputs_) input.set_guards(next_poison());
-  // Last, which leaves a thread that waits for them the least time to work unclocked.
+}
+
+void Gate::write_inputs() {
   if (std::exchange(inputs_are_written_, true)) return;
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     for (std::size_t slot = 0; slot < tasks_.size(); ++slot) {
@@ -121,7 +121,7 @@ void Gate::choose_watched_lines() {
   }
 }
 
-Elapsed Gate::call(const detail::ErasedKernel& kernel, Purpose purpose, Doing doing) {
+void Gate::lay_out_calls() {
   calls_.clear();
   for (std::size_t slot = 0; slot < tasks_.size(); ++slot) {
     detail::Call& call = calls_.emplace_back();
@@ -131,10 +131,27 @@ Elapsed Gate::call(const detail::ErasedKernel& kernel, Purpose purpose, Doing do
     const std::vector<double>& arguments = tasks_[slot]->arguments();
     std::copy(arguments.begin(), arguments.end(), call.parameters.begin());
   }
-  return device_->run(
-      kernel,
-      {calls_, tasks_.front()->problem().n, purpose == Purpose::sample, doing, watched_.lines},
-      mode_);
+}
+
+Elapsed Gate::call(const detail::ErasedKernel& kernel, Purpose purpose, Doing doing) {
+  const detail::Call earlier = calls_.empty() ? detail::Call{} : calls_.front();
+  lay_out_calls();
+  choose_watched_lines();
+  Batch batch{calls_, tasks_.front()->problem().n, doing, watched_.lines};
+  if (purpose == Purpose::check) {
+    poison();
+    write_inputs();
+    return device_->run(kernel, batch, mode_);
+  }
+  Staging staging{.poison = [this] { poison(); }, .rehearsal = calls_.front()};
+  staging.rehearsal.parameters = earlier.parameters;
+  for (const Task* task : tasks_) {
+    Inputs& sources = staging.sources.emplace_back();
+    for (std::size_t i = 0; i < inputs_.size(); ++i)
+      sources[i] = task->operands()[i].values.bytes();
+  }
+  batch.staging = &staging;
+  return device_->run(kernel, batch, mode_);
 }
 
 Verdict Gate::verdict(Elapsed elapsed) {

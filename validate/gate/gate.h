@@ -16,7 +16,7 @@ struct Skew {
   std::array<std::size_t, detail::kMostBuffers> outputs{};
 };
 
-// Whether the calls' time is for the record.
+// Whether the calls' time is for the record. A kernel's first call is never a sample.
 enum class Purpose : std::uint8_t { check, sample };
 
 class Gate {
@@ -34,7 +34,7 @@ class Gate {
   void run_canary();
 
   // Poisons the outputs and the scratch, calls the kernel on each task, and judges all that has
-  // happened since `select`. There is no other way to call it.
+  // happened since `select`.
   Verdict attempt(Purpose purpose = Purpose::check);
 
   // Calls a loop that is no kernel, prepared in the same way.
@@ -52,7 +52,9 @@ class Gate {
     std::vector<std::size_t> outputs{};
   };
 
-  void prepare(std::size_t scratch_bytes);
+  void poison();
+  void write_inputs();
+  void lay_out_calls();
   void choose_watched_lines();
   Elapsed call(const detail::ErasedKernel& kernel, Purpose purpose, Doing doing);
   Verdict verdict(Elapsed elapsed);
