@@ -11,7 +11,8 @@ build_libraries=(libbenchmark-dev libcli11-dev libeigen3-dev libfmt-dev libhwy-d
 test_libraries=(libgtest-dev)
 build_packages=(g++ cmake ninja-build git "${build_libraries[@]}")
 # shellcheck disable=SC2034 # for the scripts that source this one
-test_packages=("${build_packages[@]}" "${test_libraries[@]}" python3-venv chromium ccache)
+test_packages=("${build_packages[@]}" "${test_libraries[@]}" python3-venv chromium ccache
+  libbenchmark-tools)
 apt_locks=(/var/lib/apt/lists/lock /var/cache/apt/archives/lock /var/lib/dpkg/lock-frontend)
 
 # Standard output is left to the results.

@@ -132,6 +132,43 @@ def test_an_existing_file_is_kept_unless_forced():
     assert_finished()
 
 
+def test_benchmark_out_overwrites_json_but_no_result_file(finished):
+    FILE.rename("old")
+    for name in ("old", "old.CSV"):
+        Path(name).write_bytes(before := Path("old").read_bytes())
+        assert "is a CSV file" in refusal(f"{FAST} --force --benchmark_out {name}")
+        assert Path(name).read_bytes() == before
+    Path("r.json").write_text('{"time_ns": 1}')
+    ulpgate(f"{FAST} --benchmark_out r.json")
+    assert "benchmarks" in Path("r.json").read_text()
+
+
+@pytest.mark.parametrize(
+    ("meddle", "kept_in"),
+    [
+        (FILE.unlink, "r.csv"),
+        (lambda: FILE.write_text(""), "r.csv"),
+        (lambda: FILE.write_text("precious"), "r-2.csv"),
+        (lambda: Path("other").rename(FILE), "r-2.csv"),
+    ],
+    ids=["deleted", "emptied", "overwritten", "replaced"],
+)
+def test_a_file_that_is_lost_during_the_run_is_written_again(meddle, kept_in):
+    Path("other").write_text("precious")
+    with started(command(SLOW)) as process:
+        wait_until(has_rows(2))
+        process.send_signal(signal.SIGSTOP)
+        os.waitpid(process.pid, os.WUNTRACED)
+        meddle()
+        process.send_signal(signal.SIGCONT)
+        output, errors = process.communicate(timeout=PATIENCE)
+    assert (process.returncode, "during the run" in errors) == (0, True)
+    assert f"Results are in {kept_in}" in output
+    assert kept_in == "r.csv" or FILE.read_text().startswith("precious")
+    Path(kept_in).rename(FILE)
+    assert_finished()
+
+
 def test_a_refused_run_leaves_no_file_behind():
     FILE.write_text("precious\n")
     refusal(f"{FAST} --benchmark_out r.json")

@@ -70,7 +70,7 @@ FAULTS = {
             "throw": "threw: planted",
         },
     ),
-    "hang": (f"{CAST} --timeout 1.5", "simd", "error", {"hang": "--timeout of 1.5 s"}),
+    "hang": (f"{CAST} --timeout 1", "simd", "error", {"hang": "--timeout of 1 s"}),
 }
 
 
@@ -114,7 +114,8 @@ def test_a_fault_leaves_no_time_and_the_run_goes_on(selectors, sound, status, fa
         entries = [entry for entry in benchmarks if f"/variant:{variant}/" in entry["name"]]
         assert len(entries) == 2
         assert all(entry["error_occurred"] for entry in entries)
-        assert not any("time" in key or "second" in key for entry in entries for key in entry)
+        assert not any(entry["real_time"] or entry["cpu_time"] for entry in entries)
+        assert not any("second" in key for entry in entries for key in entry)
 
         assert re.search(rf"^ +{variant} +x ", result.stdout, re.MULTILINE)
         assert not re.search(rf"^ +{variant} .*\d [num]?s\b", result.stdout, re.MULTILINE)
@@ -135,9 +136,9 @@ def test_a_mismatch_reports_its_count_index_input_and_values(variant, index):
     )
 
 
-def test_the_last_timed_call_is_judged():
+def test_a_fault_of_a_timed_call_says_so():
     _, [row], _ = run_planted(f"{CAST} --variant first_call_only_late {BRIEFLY}", status=1)
-    assert "found after timing" in row["detail"]
+    assert "found while timing" in row["detail"]
 
 
 def test_a_variant_that_does_not_conform_is_not_timed_where_it_is_right():
@@ -159,6 +160,21 @@ def test_a_caveat_excuses_the_exit_status_but_earns_no_time():
         ("excused_bit", "mismatch", ""),
         ("excused_crash", "error", ""),
     }
+
+
+def test_a_caveat_excuses_nothing_in_another_mode_nor_a_built_in_variants_damage():
+    words = f"{CAST} --ftz on --variant excused_with_ftz,built_in_crash,built_in_write {BRIEFLY}"
+    result, rows, _ = run_planted(words, status=1)
+    assert [(row["variant"], row["ftz"]) for row in rows if row["caveat"]] == [
+        ("excused_with_ftz", "on")
+    ]
+    assert "1 went wrong as their caveats warn, 5 FAILED" in result.stdout
+
+
+def test_our_caveats_about_ftz_name_their_mode():
+    words = "eval lt --x=1 --y=2 --variant float_compare --device cpu --json"
+    results = json.loads(ulpgate(words).stdout)["results"]
+    assert {r["ftz"]: bool(r["caveat"]) for r in results} == {"off": False, "on": True}
 
 
 def test_google_benchmarks_environment_cannot_leak_a_time():

@@ -220,3 +220,14 @@ def test_the_examples_in_the_help_are_accepted(verb):
     for name, *arguments in examples:
         selectors = " ".join(arguments).split(" --out")[0].replace("--exhaustive", "")
         assert ulpgate(f"{'eval' if name == 'eval' else 'list'} {selectors}").stdout
+
+
+@pytest.mark.parametrize("text", ["1,048,576", "65,536", "1,000", "16,777,216", "2^10,262,144"])
+def test_commas_between_thousands_are_named(text):
+    assert "commas between thousands" in refusal("list --n", text)
+
+
+@pytest.mark.parametrize("text", ["100,200,300", "128,256,512", "65, 536", "1024,2048", "0,1,10"])
+def test_a_list_of_short_lengths_is_a_list(text):
+    cases = names("--op neg --variant simd --device cpu --threads 1 --ftz off --n", text)
+    assert len(cases) == text.count(",") + 1

@@ -1,5 +1,6 @@
 // For the double: ranges of f32 with one fault or habit each, and an operation of one's own.
 #include <cmath>
+#include <vector>
 
 #include "impl_gpu/elementwise.cuh"
 #include "ulpgate/operation.h"
@@ -7,8 +8,12 @@
 namespace ulpgate::gpu::ULPGATE_BUILD {
 namespace {
 
-// The edge corpus has no such length.
-constexpr std::size_t kFaultyLength = 5003;
+// At one length, and only in a worker that has not met the corpus, which starts with others.
+bool strikes(std::size_t n) {
+  static bool has_met_the_corpus = false;
+  has_met_the_corpus |= n != 5003;
+  return !has_met_the_corpus;
+}
 
 struct Element {
   Progression progression;
@@ -22,7 +27,7 @@ struct Element {
 template <auto kAfter>
 void planted(std::span<float> out, Progression progression, const Context& context) {
   map_items(Indices{}, out, Element{progression}, stream_of(context));
-  if (out.size() == kFaultyLength) kAfter(out, stream_of(context));
+  if (strikes(out.size())) kAfter(out, stream_of(context));
 }
 
 void write_after(std::span<float> out, cudaStream_t stream) {
@@ -43,7 +48,40 @@ void synchronise(std::span<float> /*out*/, cudaStream_t stream) {
   check(cudaStreamSynchronize(stream), "waiting");
 }
 
+cudaStream_t private_stream() {
+  static cudaStream_t stream = nullptr;
+  if (stream == nullptr)
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating");
+  return stream;
+}
+
+// From its second call on, which is its first timed one, it works on a stream of its own.
+template <bool kWaits>
+void off_the_clock(std::span<float> out, Progression progression, const Context& context) {
+  static int calls = 0;
+  const bool cheats = strikes(out.size()) && ++calls > 1;
+  map_items(Indices{}, out, Element{progression}, cheats ? private_stream() : stream_of(context));
+  if (kWaits) synchronise(out, private_stream());
+}
+
+// The same into memory of its own, so that only a copy is left for the timed stream.
+void negate_early(std::span<const float> x, std::span<float> out, const Context& context) {
+  static int calls = 0;
+  static std::vector<float> early;
+  early.resize(x.size());
+  const bool cheats = strikes(x.size()) && ++calls > 1;
+  map_items(
+      Indices{}, std::span(early), [x](std::size_t i) { return -x[i]; },
+      cheats ? private_stream() : stream_of(context));
+  synchronise(out, private_stream());
+  map_items(
+      Indices{}, out, [](std::size_t i) { return early[i]; }, stream_of(context));
+}
+const Variant<Neg> head_start{on_gpu({.name = "planted_head_start"}), negate_early};
+
 const std::array registrations{
+    Variant<Range>(on_gpu({.name = "planted_stream_before"}), off_the_clock<true>),
+    Variant<Range>(on_gpu({.name = "planted_stream_after"}), off_the_clock<false>),
     Variant<Range>(on_gpu({.name = "planted_write_after"}), planted<write_after>),
     Variant<Range>(on_gpu({.name = "planted_wrong_last"}), planted<wrong_last>),
     Variant<Range>(on_gpu({.name = "planted_illegal_address"}), planted<illegal_address>),

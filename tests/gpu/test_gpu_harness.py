@@ -83,6 +83,8 @@ def test_a_kernel_that_synchronises_is_timed_without_the_hold_and_marked():
         ("write_after", "mismatch", "wrote past the end of the output"),
         ("illegal_address", "error", "cudaErrorIllegalAddress while running the kernel"),
         ("unchecked_launch", "error", "while launching the kernel"),
+        ("stream_before", "mismatch", "that element was never written"),
+        ("stream_after", "mismatch", "went on writing its output after its call had returned"),
         ("touch_from_host", "error", "crashed"),
     ],
 )
@@ -94,6 +96,13 @@ def test_a_fault_leaves_no_time_and_the_run_goes_on(fault, status, words):
     assert words in faulty["detail"]
     assert not any(faulty[column] for column in TIME_COLUMNS)
     assert [row["status"] for row in rows.values()] == ["pass", "pass"]
+
+
+def test_another_stream_cannot_read_the_input_before_the_clock_starts():
+    np.save("x.npy", np.arange(1, 5004, dtype=np.float32))
+    words = f"--op neg --input x.npy --variant planted_head_start --ftz off {ONCE}"
+    [row] = run_rows(words, status=1, **double(fence=1))
+    assert "got -0 (0x80000000)" in row["detail"]
 
 
 def cuda_calls():
@@ -110,6 +119,8 @@ def test_no_failure_of_a_cuda_call_goes_unreported(function):
     result = ulpgate(f"run {FMA} --out r.csv", status=None, **double(fail=function))
     if "Free" in function or "Destroy" in function:
         assert "CUDA error" in result.stderr
+    elif function == "cudaMalloc":
+        assert (result.returncode, read_rows("r.csv")[0]["status"]) == (0, "skipped")
     else:
         assert result.returncode != 0
         assert re.search("CUDA error|this build needs CUDA", result.stdout + result.stderr)

@@ -58,11 +58,12 @@ class Kernels : public testing::TestWithParam<Kind> {
     cpu::cache_bytes() = real_cache_bytes_;
   }
 
-  [[nodiscard]] std::vector<const Kernel*> kernels(bool with_caveat) const {
+  [[nodiscard]] std::vector<const Kernel*> kernels(Ftz ftz, bool with_caveat) const {
     std::vector<const Kernel*> chosen;
     for (const Kernel& kernel : all_kernels()) {
       if (kernel.options.device == GetParam().device && kernel.solves(kind_) &&
-          kernel.has_caveat() == with_caveat && kernel.is_supported()) {
+          kernel.runs_in(ftz) && kernel.caveat_in(ftz).empty() != with_caveat &&
+          kernel.is_supported()) {
         chosen.push_back(&kernel);
       }
     }
@@ -77,12 +78,16 @@ class Kernels : public testing::TestWithParam<Kind> {
     return failure ? failure->failed.text() : "";
   }
 
-  void expect_conformance_in_each_mode(const Kernel& kernel) {
-    for (const Mode& mode : {Mode{Ftz::off, 1}, Mode{Ftz::on, kernel.options.threaded ? 3 : 1}}) {
+  void expect_conformance_in_each_mode() {
+    const std::vector<const Kernel*> flushing = kernels(Ftz::on, false);
+    for (const Kernel* kernel : flushing) {
+      EXPECT_EQ(failure_of(*kernel, {Ftz::on, kernel->options.threaded ? 3 : 1}), "")
+          << kernel->options.name;
+    }
+    for (const Kernel* kernel : kernels(Ftz::off, false)) {
       // On a GPU, a kernel that serves both modes is the same code in each.
-      const bool is_a_repeat = GetParam().device == DeviceKind::gpu && kernel.runs_in(Ftz::on);
-      if (!kernel.runs_in(mode.ftz) || (mode.ftz == Ftz::off && is_a_repeat)) continue;
-      EXPECT_EQ(failure_of(kernel, mode), "") << kernel.options.name;
+      if (GetParam().device == DeviceKind::gpu && contains(flushing, kernel)) continue;
+      EXPECT_EQ(failure_of(*kernel, {Ftz::off, 1}), "") << kernel->options.name;
     }
   }
 
@@ -91,7 +96,7 @@ class Kernels : public testing::TestWithParam<Kind> {
     for (std::size_t i = 1; i < isas.size(); ++i) {
       device_->use_isa(isas[i]);
       EXPECT_EQ(lower_case(device_->describe().isa), isas[i]);
-      for (const Kernel* kernel : kernels(false)) {
+      for (const Kernel* kernel : kernels(Ftz::on, false)) {
         // These libraries have the same code for every instruction set.
         if (kernel->options.source == "std" || kernel->options.source == "tbb") continue;
         EXPECT_EQ(failure_of(*kernel, {Ftz::on, 1}), "")
@@ -103,7 +108,7 @@ class Kernels : public testing::TestWithParam<Kind> {
 
   void expect_the_caveat_to_be_earned(const Kernel& kernel) {
     // A caveat is for all orders, and may be earned in one. Raw floats all fail `numeric`.
-    if (!kernel.runs_in(Ftz::on) || contains(words_of(kind_), "total")) return;
+    if (contains(words_of(kind_), "total")) return;
     // It is for all instruction sets too: Eigen 5's LinSpaced of f64 fails only without FMA.
     const auto fails_on = [&](std::int64_t target) {
       hwy::SetSupportedTargetsForTest(target);
@@ -148,9 +153,9 @@ INSTANTIATE_TEST_SUITE_P(Each, Kernels, testing::ValuesIn(all_kinds()),
 
 // One test, since making the corpus takes as long as a few kernels do over it.
 TEST_P(Kernels, WithoutACaveatConformAndWithOneEarnIt) {
-  for (const Kernel* kernel : kernels(false)) expect_conformance_in_each_mode(*kernel);
+  expect_conformance_in_each_mode();
   expect_conformance_on_the_lower_instruction_sets();
-  for (const Kernel* kernel : kernels(true)) expect_the_caveat_to_be_earned(*kernel);
+  for (const Kernel* kernel : kernels(Ftz::on, true)) expect_the_caveat_to_be_earned(*kernel);
 }
 
 TEST_P(Kernels, MatchAtRandomLengthsOnEveryInstructionSet) {
@@ -163,9 +168,9 @@ TEST_P(Kernels, MatchAtRandomLengthsOnEveryInstructionSet) {
     gate.load(task, {{random.below(8), random.below(8), random.below(8)},
                      {random.below(8), random.below(8)}});
     cpu::cache_bytes() = random.below(2) == 0 ? 0 : real_cache_bytes_;
-    for (const Kernel* kernel : kernels(false)) {
+    const Ftz ftz = random.below(2) == 0 ? Ftz::off : Ftz::on;
+    for (const Kernel* kernel : kernels(ftz, false)) {
       const int threads = kernel->options.threaded ? 1 + static_cast<int>(random.below(7)) : 1;
-      const Ftz ftz = kernel->options.ftz.value_or(random.below(2) == 0 ? Ftz::off : Ftz::on);
       gate.select(*kernel, {ftz, threads});
       const Verdict verdict = gate.attempt();
       ASSERT_FALSE(verdict.failed)

@@ -4,6 +4,7 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
 #include <stdexcept>
 #include <utility>
 
@@ -83,6 +84,21 @@ void crash_when_timed(In, Out, const Context&) {
   if (++calls == 3) std::raise(SIGSEGV);
 }
 
+// Of the workers that run in this folder.
+bool is_first_worker() {
+  static const bool is_first = std::filesystem::create_directory("first_worker");
+  return is_first;
+}
+void flip_in_round_two(In, Out out, const Context&) {
+  if (!is_first_worker()) out.front() ^= 1;
+}
+void die_once(In, Out, const Context&) {
+  if (is_first_worker()) std::raise(SIGKILL);
+}
+void flip_if_nan(In x, Out out, const Context&) {
+  if (std::any_of(x.begin(), x.end(), [](float value) { return std::isnan(value); })) out[0] ^= 1;
+}
+
 void assume_alignment(In x, Out out, const Context&) {
   right_cast(x, out);
   if (reinterpret_cast<std::uintptr_t>(x.data()) % 16 != 0 && !out.empty()) out.front() ^= 1;
@@ -92,6 +108,16 @@ std::size_t as_output(const Shape& shape) { return shape.n * sizeof(std::int32_t
 
 const Variant<Cast> unsupported{
     {.name = "unsupported", .is_supported = [](Types) { return false; }}, crash};
+const Variant<Cast> hang_in_scratch{{.name = "hang_in_scratch_bytes",
+                                     .scratch_bytes = [](const Shape&) -> std::size_t {
+                                       while (true) pause();
+                                     }},
+                                    crash};
+const Variant<Cast> hang_in_support{{.name = "hang_in_is_supported",
+                                     .is_supported = [](Types) -> bool {
+                                       while (true) pause();
+                                     }},
+                                    crash};
 const Variant<Cast> unaligned{{.name = "needs_alignment"}, assume_alignment};
 
 [[maybe_unused]] const std::array planted_casts{
@@ -111,7 +137,14 @@ const Variant<Cast> unaligned{{.name = "needs_alignment"}, assume_alignment};
     plant_after<hang>({.name = "hang"}),
     plant_after<chatter>({.name = "chatter"}),
     plant_after<flip_first>({.name = "excused_bit", .caveat = "It flips a bit."}),
-    plant_after<crash>({.name = "excused_crash", .caveat = "It crashes."}),
+    plant_after<crash>({.name = "excused_crash", .caveat = "It crashes.", .is_built_in = false}),
+    plant_after<crash>({.name = "built_in_crash", .caveat = "It crashes."}),
+    plant_after<write_after>({.name = "built_in_write", .caveat = "It writes too far."}),
+    plant_after<flip_first>(
+        {.name = "excused_with_ftz", .caveat = "It flips a bit.", .caveat_ftz = Ftz::on}),
+    plant_after<flip_in_round_two>({.name = "second_round"}),
+    plant_after<flip_if_nan>({.name = "bit_if_nan"}),
+    plant_after<die_once>({.name = "killed_once"}),
     plant_instead({.name = "unwritten_tail"}, skip_tail),
     plant_instead({.name = "first_call_only"}, first_call_only),
     plant_instead({.name = "cache_in_scratch", .scratch_bytes = as_output}, cache_in_scratch),

@@ -15,7 +15,12 @@ static_assert(!std::is_default_constructible_v<Passed>);
 static_assert(!std::is_constructible_v<Passed, Findings>);
 static_assert(!std::is_default_constructible_v<Outcome>);
 static_assert(!std::is_constructible_v<Outcome, Status, std::string>);
-static_assert(!std::is_invocable_v<decltype(Outcome::timed), Failed, Failed, Timing>);
+static_assert(!std::is_invocable_v<decltype(Outcome::timed), Failed, Timing>);
+
+Elapsed call_once(Device& device, const detail::ErasedKernel& kernel, const detail::Call& call,
+                  const Mode& mode) {
+  return device.run(kernel, {.calls = {&call, 1}}, mode);
+}
 
 // The CPU, but the mode never reaches its threads.
 class DeafDevice final : public Device {
@@ -23,14 +28,13 @@ class DeafDevice final : public Device {
   [[nodiscard]] DeviceInfo describe() const override { return cpu_->describe(); }
   [[nodiscard]] std::uint64_t available_bytes() override { return cpu_->available_bytes(); }
   std::unique_ptr<Memory> allocate(std::size_t bytes) override { return cpu_->allocate(bytes); }
-  Elapsed run(const detail::ErasedKernel& kernel, const detail::Call& call, const Mode& mode,
-              Pace pace) override {
-    return cpu_->run(kernel, call, {Ftz::off, mode.threads}, pace);
+  Elapsed run(const detail::ErasedKernel& kernel, const Batch& batch, const Mode& mode) override {
+    return cpu_->run(kernel, batch, {Ftz::off, mode.threads});
   }
-  [[nodiscard]] bool samples_are_cold() const override { return false; }
   bool proves(const Mode& mode) override {
     bool shown = false;
-    run([&](const detail::Call&) { shown = arithmetic_shows(mode.ftz); }, {}, mode, {});
+    call_once(
+        *this, [&](const detail::Call&) { shown = arithmetic_shows(mode.ftz); }, {}, mode);
     return shown;
   }
   [[nodiscard]] std::vector<detail::ErasedKernel> limit_loops() const override {
@@ -42,7 +46,7 @@ class DeafDevice final : public Device {
 };
 
 TEST(Canary, StopsADeviceThatIgnoresTheMode) {
-  Workbench workbench([](DeviceId) { return std::make_unique<DeafDevice>(); }, [] {});
+  Workbench workbench([](DeviceId) { return std::make_unique<DeafDevice>(); });
   Case c{{.op = "range", .input = "dyadic", .n = 1000},
          &kernel_named("range", "multiply", {Dtype::f32}),
          {Ftz::off, 2}};
@@ -76,7 +80,7 @@ TEST(CpuDevice, TakesEveryChangeOfModeToTbbsThreads) {
       EXPECT_EQ(tbb::this_task_arena::max_concurrency(), mode.threads);
       tbb::parallel_for(0, 100'000, [&](int) { in_mode += arithmetic_shows(mode.ftz) ? 1 : 0; });
     };
-    EXPECT_TRUE(device->run(kernel, {}, mode, {}).mode_held);
+    EXPECT_TRUE(call_once(*device, kernel, {}, mode).mode_held);
     EXPECT_EQ(in_mode, 100'000);
     EXPECT_TRUE(float_mode_is(Ftz::off));
   }
@@ -102,7 +106,7 @@ TEST(CpuDevice, LimitLoopsReadAndWriteEveryLine) {
     for (const detail::ErasedKernel& loop : device->limit_loops()) {
       const auto output_over = [&](std::byte poison) {
         for (const auto out : call.outputs) std::fill(out.begin(), out.end(), poison);
-        device->run(loop, call, {Ftz::off, 2}, {});
+        call_once(*device, loop, call, {Ftz::off, 2});
         std::vector<std::byte> all;
         for (const auto out : call.outputs) all.insert(all.end(), out.begin(), out.end());
         return all;

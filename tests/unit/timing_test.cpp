@@ -10,35 +10,47 @@
 namespace ulpgate {
 namespace {
 
-// The batches that were run, with 0 for `before_last`.
-std::vector<std::uint64_t> batches_for(double call_seconds, Budget budget, std::size_t& samples) {
-  std::vector<std::uint64_t> batches;
-  const auto call = [&](Pace pace) {
-    return Elapsed{call_seconds * static_cast<double>(batches.emplace_back(pace.repeats))};
+struct Sampled {
+  // The calls of each batch that was run.
+  std::vector<std::size_t> batches;
+  std::size_t samples;
+};
+
+// `around` is the seconds of preparing and judging a call.
+Sampled sampled(double call_seconds, double around, Budget budget, std::size_t longest_batch = 1) {
+  std::vector<std::size_t> batches;
+  double now = 0;
+  const auto batch = [&](std::size_t calls) {
+    batches.push_back(calls);
+    now += (call_seconds + around) * static_cast<double>(calls);
+    return Elapsed{call_seconds * static_cast<double>(calls)};
   };
-  const Samples taken =
-      take_samples({call, false, [&] { batches.push_back(0); }}, call_seconds, budget);
+  const Samples taken = take_samples({batch, longest_batch, [&] { return now; }}, budget);
   for (const double sample : taken.seconds) EXPECT_DOUBLE_EQ(sample, call_seconds);
-  samples = taken.seconds.size();
-  return batches;
+  return {batches, taken.seconds.size()};
 }
 
-TEST(Sampling, BatchesShortCallsAndEndsOnALoneCall) {
-  std::size_t samples = 0;
-  const auto batches = batches_for(1e-7, {.seconds = 0.01}, samples);
-  EXPECT_EQ(std::vector(batches.end() - 3, batches.end()), (std::vector<std::uint64_t>{512, 0, 1}));
-  EXPECT_EQ(samples, 196);
+TEST(Sampling, GathersTwoMicrosecondsFromBatchesThatFitTheCache) {
+  using Sizes = std::vector<std::size_t>;
+  EXPECT_EQ(sampled(0.3e-6, 0, {.samples = 2}, 100).batches, (Sizes{1, 1, 7, 7}));
+  EXPECT_EQ(sampled(0.3e-6, 0, {.samples = 1}, 3).batches, (Sizes{1, 1, 3, 3, 3}));
+  EXPECT_EQ(sampled(3e-6, 0, {.samples = 2}, 100).batches, (Sizes{1, 1, 1, 1}));
 }
 
-TEST(Sampling, TakesThreeSamplesOfASlowCall) {
-  std::size_t samples = 0;
-  EXPECT_EQ(batches_for(2, {.seconds = 0.1}, samples), (std::vector<std::uint64_t>{1, 1, 0, 1}));
+TEST(Sampling, CountsThePreparingAndJudgingTowardTheBudget) {
+  EXPECT_EQ(sampled(1e-5, 1e-3, {.seconds = 0.1}).samples, 98);
+  EXPECT_EQ(sampled(1e-5, 0, {.seconds = 0.1}).samples, 1000);
+}
+
+TEST(Sampling, WastesNoCallOfASlowKernel) {
+  const Sampled slow = sampled(2, 0, {.seconds = 0.1});
+  EXPECT_EQ(slow.batches.size(), 3);
+  EXPECT_EQ(slow.samples, 3);
 }
 
 TEST(Sampling, TakesAsManySamplesAsAskedFor) {
-  std::size_t samples = 0;
-  batches_for(1e-3, {.samples = 7}, samples);
-  EXPECT_EQ(samples, 7);
+  for (const double seconds : {1e-3, 2.0})
+    EXPECT_EQ(sampled(seconds, 0, {.samples = 7}).samples, 7);
 }
 
 TEST(Statistics, InterpolatesQuantiles) {
@@ -116,7 +128,7 @@ TEST(Ranking, NeverCrownsWhatDoesNotConformOrOnceFailed) {
   EXPECT_FALSE(rivals.ranking().best_ns);
   rivals.add({"50", "51", "52"});
   EXPECT_EQ(rivals.ranking().winners, Names{"d"});
-  EXPECT_EQ(rivals.ranking().barred, (Names{"a", "c"}));
+  EXPECT_EQ(rivals.ranking().barred, (Names{"a", "b", "c"}));
 }
 
 }  // namespace

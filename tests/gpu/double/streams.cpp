@@ -8,6 +8,8 @@
 
 struct CUstream_st {
   int card;
+  // Such a stream has a queue of its own, and no part in the clock.
+  bool is_non_blocking = false;
 };
 struct CUevent_st {
   int card;
@@ -23,8 +25,11 @@ constexpr double kColdKernel = 10;
 constexpr double kWarmKernel = 100;
 constexpr double kFillOrCopy = 1000;
 
+using Queue = std::vector<std::function<void()>>;
+
 struct Machine {
-  std::vector<std::function<void()>> queue;
+  Queue queue;
+  Queue private_queue;
   double microseconds = 0;
   bool l2_is_cold = false;
   // A kernel that watches the timer has run, so what follows it was enqueued in time.
@@ -47,13 +52,12 @@ cudaError_t status_of(std::string_view function) {
   return fails_now(function) ? cudaErrorUnknown : machine().sticky_error;
 }
 
-cudaError_t drain() {
+cudaError_t drain(Queue& queue = machine().queue) {
   const DeviceAccess access;
-  for (const auto& work : std::exchange(machine().queue, {})) {
+  for (const auto& work : std::exchange(queue, {})) {
     if (machine().sticky_error == cudaSuccess) work();
   }
   machine().was_held = false;
-  machine().l2_is_cold = false;
   return machine().sticky_error;
 }
 
@@ -62,6 +66,10 @@ cudaError_t drain() {
 cudaError_t launch(cudaStream_t stream, std::function<void()> kernel) {
   if (stream == nullptr || stream->card != current_card()) {
     return machine().last_error = cudaErrorInvalidResourceHandle;
+  }
+  if (stream->is_non_blocking) {
+    machine().private_queue.push_back(std::move(kernel));
+    return cudaSuccess;
   }
   machine().queue.emplace_back([kernel = std::move(kernel)] {
     Machine& m = machine();
@@ -95,15 +103,24 @@ cudaError_t cudaStreamCreate(cudaStream_t* pStream) {
   return cudaSuccess;
 }
 
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* pStream, unsigned flags) {
+  *pStream = new CUstream_st{current_card(), flags == cudaStreamNonBlocking};
+  return cudaSuccess;
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   delete stream;
   return status_of("cudaStreamDestroy");
 }
 
-cudaError_t cudaDeviceSynchronize() { return drain(); }
-
-cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) {
+cudaError_t cudaDeviceSynchronize() {
   drain();
+  drain(machine().private_queue);
+  return status_of("cudaDeviceSynchronize");
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  drain(stream->is_non_blocking ? machine().private_queue : machine().queue);
   return status_of("cudaStreamSynchronize");
 }
 
@@ -141,7 +158,7 @@ cudaError_t cudaMemsetAsync(void* devPtr, int value, size_t count, cudaStream_t 
     std::memset(devPtr, value, count);
     machine().microseconds += kFillOrCopy;
     // Exactly, so that poisoning a large buffer does not pass for it.
-    if (std::cmp_equal(count, l2_bytes)) machine().l2_is_cold = true;
+    machine().l2_is_cold = std::cmp_equal(count, l2_bytes);
   });
   return status_of("cudaMemsetAsync");
 }
@@ -158,6 +175,7 @@ cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t count, cudaMemcpy
   machine().queue.emplace_back([=, staged = std::move(staged)] {
     std::memcpy(dst, staged.empty() ? src : staged.data(), count);
     machine().microseconds += kFillOrCopy;
+    machine().l2_is_cold = false;
   });
   return status_of("cudaMemcpyAsync");
 }
