@@ -79,7 +79,7 @@ def test_the_command_for_a_timed_call_starts_on_that_calls_input():
 
 
 def test_the_shortest_budget_still_gives_a_long_input_seven_calls():
-    _, [row] = run(f"--op cast --input normal --n 131073 --variant every_seventh {ONE_MODE}", 1, 1)
+    _, [row] = run(f"--op neg --dtype bf16 --n 131073 --variant every_seventh {ONE_MODE}", 1, 1)
     assert (row["status"], row["time_ns"]) == ("mismatch", "")
 
 

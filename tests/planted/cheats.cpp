@@ -114,11 +114,15 @@ void two_cores(In x, Out out, const Context&) {
 // One core at a time is all that it was offered.
 void hand_over(In x, Out out, const Context&) { std::thread(honest_cast, x, out).join(); }
 
-const Variant<Cast> every_seventh{{.name = "every_seventh"}, [](In x, Out out, const Context&) {
-                                    static int calls = 0;
-                                    quick_cast(x, out);
-                                    if (x.size() > 1 << 17 && ++calls % 7 == 0) out[1000] ^= 1;
-                                  }};
+void negate_six_times_in_seven(std::span<const bf16> x, std::span<bf16> out, const Context&) {
+  static int calls = 0;
+  std::transform(x.begin(), x.end(), out.begin(), [](bf16 value) {
+    value.bits ^= 0x8000;
+    return value;
+  });
+  if (x.size() > 1 << 17 && ++calls % 7 == 0) std::copy_n(&x[1000], 64, &out[1000]);
+}
+const Variant<Neg> every_seventh{{.name = "every_seventh"}, negate_six_times_in_seven};
 
 void every_seventh_timed(In x, Out out, const Context&) {
   static int calls = 0;

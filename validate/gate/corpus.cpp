@@ -39,11 +39,11 @@ std::optional<Failed> try_kernel_at_length(Gate& gate, const Kernel& kernel, con
   for (const Recipe& recipe : operation.corpus_at(problem)) {
     const Task task(operation, recipe(), Use::seldom);
     gate.load(task);
-    double seconds = 0;
-    for (int call = 0; call < kMostCalls && seconds < kEnoughSeconds; ++call) {
+    double fastest = kEnoughSeconds;
+    for (int call = 0; call < kMostCalls && call * fastest < kEnoughSeconds; ++call) {
       Verdict verdict = gate.attempt();
       if (verdict.failed) return std::move(verdict.failed);
-      seconds += verdict.passed->elapsed().seconds;
+      fastest = std::min(fastest, verdict.passed->elapsed().seconds);
     }
   }
   return std::nullopt;
