@@ -46,19 +46,30 @@ std::vector<std::size_t> corpus_lengths() {
   return lengths;
 }
 
+std::vector<std::size_t> dense_lengths() {
+  std::vector<std::size_t> lengths(kLongestDense);
+  std::iota(lengths.begin(), lengths.end(), 1);
+  return lengths;
+}
+
+std::vector<std::size_t> tail_lengths() {
+  std::vector<std::size_t> lengths = dense_lengths();
+  std::erase_if(lengths, [](std::size_t n) { return n > 33 && (n + 1) % 64 > 3; });
+  return lengths;
+}
+
 std::vector<Array> specials_in_every_position(Dtype dtype,
                                               const std::vector<std::uint64_t>& specials,
+                                              const std::vector<std::size_t>& lengths,
                                               const std::function<std::uint64_t()>& ordinary) {
   std::vector<Array> arrays;
   for (const std::uint64_t special : specials) {
-    for (std::size_t n = 1; n <= kLongestDense; ++n) {
+    for (const std::size_t n : lengths) {
       arrays.push_back(Array::generate(dtype, n, [&](std::size_t) { return special; }));
     }
-    // Every lane of the widest vector, and a tail.
-    constexpr std::size_t kLength = 64 + 3;
-    for (std::size_t position = 0; position < kLength; ++position) {
+    for (std::size_t position = 0; position < kPositions; ++position) {
       arrays.push_back(Array::generate(
-          dtype, kLength, [&](std::size_t i) { return i == position ? special : ordinary(); }));
+          dtype, kPositions, [&](std::size_t i) { return i == position ? special : ordinary(); }));
     }
   }
   return arrays;

@@ -26,10 +26,36 @@ inline constexpr std::size_t kLongestDense = 130;
 // thread counts switch. In ascending order.
 std::vector<std::size_t> corpus_lengths();
 
-// For each of `specials`: arrays of it alone at every dense length, which puts it in every vector
-// body and every tail; and arrays of `ordinary` values that hold it once, in each position.
+// A run of ties this long overflows a 16-bit counter.
+inline constexpr std::size_t kLongRun = (std::size_t{1} << 16) + 1;
+
+// Makes any bits a value of either sign between 1/32 and 8, ten times as fast as a normal draw.
+class Ordinary {
+ public:
+  explicit Ordinary(FloatFormat format)
+      : mask_(format.sign_bit() | (8 * format.smallest_normal() - 1)),
+        least_(format.from_double(0x1p-5)) {}
+
+  std::uint64_t operator()(std::uint64_t bits) const { return (bits & mask_) + least_; }
+
+ private:
+  std::uint64_t mask_;
+  std::uint64_t least_;
+};
+
+// The lengths of the arrays that one special value fills. A sort has a path for each dense length.
+// An element-wise loop has only a body and tails, and the second list meets each of those.
+std::vector<std::size_t> dense_lengths();
+std::vector<std::size_t> tail_lengths();
+
+// Every lane of the widest vector, and a tail.
+inline constexpr std::size_t kPositions = 64 + 3;
+
+// For each of `specials`: arrays of it alone at each of `lengths`, and arrays of `ordinary` values
+// that hold it once, in each position.
 std::vector<Array> specials_in_every_position(Dtype dtype,
                                               const std::vector<std::uint64_t>& specials,
+                                              const std::vector<std::size_t>& lengths,
                                               const std::function<std::uint64_t()>& ordinary);
 
 // All 65,536 patterns of a 16-bit type, shuffled.

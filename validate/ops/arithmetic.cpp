@@ -33,6 +33,7 @@ std::unique_ptr<Judge> judge_of(const Operands& operands) {
 struct Rule {
   std::size_t operands;
   std::unique_ptr<Judge> (*judge)(const Operands&);
+  PairRule hard_pairs;
   // The product of two subnormals is zero in any mode, so these pair them with normal values.
   bool scales;
   // Its entry in `quick`.
@@ -43,7 +44,7 @@ struct Rule {
 class ArithmeticOperation final : public ElementwiseOperation {
  public:
   ArithmeticOperation(Declaration declaration, Rule rule)
-      : ElementwiseOperation(std::move(declaration)), rule_(rule) {}
+      : ElementwiseOperation(std::move(declaration), rule.hard_pairs), rule_(rule) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems{entry({rule_.dtype}, rule_.input, 16)};
@@ -81,11 +82,11 @@ OperationRegistration arithmetic(Rule rule) {
 }
 
 [[maybe_unused]] const std::array arithmetic_operations{
-    arithmetic<Add>({2, judge_of<soft::add>, false, Dtype::bf16, "normal"}),
-    arithmetic<Sub>({2, judge_of<soft::subtract>, false, Dtype::f16, "normal"}),
-    arithmetic<Mul>({2, judge_of<soft::multiply>, true, Dtype::bf16, "subnormal"}),
-    arithmetic<Div>({2, judge_of<soft::divide>, true, Dtype::f32, "subnormal"}),
-    arithmetic<Neg>({1, judge_of<soft::negate>, false, Dtype::bf16, "bits"})};
+    arithmetic<Add>({2, judge_of<soft::add>, hard_sums, false, Dtype::bf16, "normal"}),
+    arithmetic<Sub>({2, judge_of<soft::subtract>, hard_sums, false, Dtype::f16, "normal"}),
+    arithmetic<Mul>({2, judge_of<soft::multiply>, hard_products, true, Dtype::bf16, "subnormal"}),
+    arithmetic<Div>({2, judge_of<soft::divide>, hard_quotients, true, Dtype::f32, "subnormal"}),
+    arithmetic<Neg>({1, judge_of<soft::negate>, nullptr, false, Dtype::bf16, "bits"})};
 
 }  // namespace
 }  // namespace ulpgate

@@ -9,6 +9,7 @@
 #include "validate/numbers/integer_format.h"
 #include "validate/numbers/random.h"
 #include "validate/ops/elementwise.h"
+#include "validate/ops/long_inputs.h"
 
 namespace ulpgate {
 namespace {
@@ -35,6 +36,13 @@ std::uint64_t value_in_range(FloatFormat format, Dtype to, Random& random) {
                                             : 1000 * normal);
 }
 
+// The same for the corpus, where the distribution does not matter and the time does.
+std::uint64_t any_in_range(FloatFormat format, Dtype to, Random& random) {
+  const bool is_byte = to == Dtype::u8;
+  const std::uint64_t bits = random.bits();
+  return format.round({!is_byte && bits % 2 == 1, bits >> 1, is_byte ? -56 : -51});
+}
+
 // The special floats, and the values at which saturation to `to` begins.
 std::vector<std::uint64_t> specials_of_cast(FloatFormat format, Dtype to) {
   std::vector<std::uint64_t> values = special_values(format);
@@ -55,6 +63,17 @@ std::vector<std::uint64_t> boundaries_of_cast(FloatFormat format) {
     if (power >= 0) add_with_neighbours(format, at - 0.5, values);
   }
   return values;
+}
+
+ValueCases lone_bits_of_cast(FloatFormat format, Dtype to) {
+  const auto highest = static_cast<std::uint64_t>(limits_of(to).highest);
+  ValueCases cases = powers_and_lone_bits(format, static_cast<int>(std::bit_width(highest)));
+  // Any one bit of the fraction makes a NaN of an infinity.
+  for (std::uint64_t bit = 1; bit < format.smallest_normal(); bit *= 2) {
+    cases.add(format.infinity() | bit);
+    cases.add(format.infinity() | bit | format.sign_bit());
+  }
+  return cases;
 }
 
 constexpr Types kUsualCast{Dtype::f32, Dtype::i32};
@@ -112,22 +131,35 @@ class CastOperation final : public ElementwiseOperation {
     const Dtype to = kind.types.to.value();
     const FloatFormat format = format_of(dtype);
     Random random(kCorpusSeed);
-    std::vector<Array> arrays = specials_in_every_position(
-        dtype, specials_of_cast(format, to), [&] { return value_in_range(format, to, random); });
+    std::vector<Array> arrays =
+        specials_in_every_position(dtype, specials_of_cast(format, to), tail_lengths(),
+                                   [&] { return any_in_range(format, to, random); });
 
     const std::vector<std::uint64_t> boundaries = boundaries_of_cast(format);
-    // Alone, a value meets the scalar tail; among the others, the vector body.
-    for (const std::uint64_t value : boundaries) arrays.push_back(Array::of(dtype, {value}));
-    arrays.push_back(Array::of(dtype, boundaries));
+    add_arrays(dtype, {boundaries, boundaries}, arrays);
+    add_arrays(dtype, lone_bits_of_cast(format, to), arrays);
     for (const std::size_t n : corpus_lengths()) {
       arrays.push_back(Array::generate(dtype, n, [&](std::size_t) {
         if (random.below(2) == 0) return random.pick(boundaries);
-        return random.below(2) == 0 ? random.bits() : value_in_range(format, to, random);
+        return random.below(2) == 0 ? random.bits() : any_in_range(format, to, random);
       }));
     }
     if (size_of(dtype) == 2) arrays.push_back(every_pattern(dtype));
 
     return instances_of(kind, std::move(arrays));
+  }
+
+  [[nodiscard]] std::vector<Recipe> corpus_at(const Problem& problem) const override {
+    return {recipe_for(
+        problem, [dtype = problem.types.dtype, to = problem.types.to.value(), n = problem.n] {
+          const FloatFormat format = format_of(dtype);
+          std::vector<std::uint64_t> hard = boundaries_of_cast(format);
+          const ValueCases lone_bits = lone_bits_of_cast(format, to);
+          hard.insert(hard.end(), lone_bits.alone.begin(), lone_bits.alone.end());
+          return long_operand(dtype, n, {specials_of_cast(format, to), hard, [&](Random& random) {
+                                           return any_in_range(format, to, random);
+                                         }});
+        })};
   }
 
   [[nodiscard]] Judges make_judges(const Problem& problem,

@@ -28,7 +28,7 @@ class ComparisonOperation final : public ElementwiseOperation {
  public:
   // `dtype` and `order` make its entry in `quick`.
   ComparisonOperation(Declaration declaration, TruthTable table, Dtype dtype, Order order)
-      : ElementwiseOperation(std::move(declaration)), table_(table) {
+      : ElementwiseOperation(std::move(declaration), hard_comparisons), table_(table) {
     outputs.front().type = Dtype::u8;
     parameters = {order_parameter(Order::ieee)};
     quick_ = entry({dtype}, "bits", 16, {number_of(order)});

@@ -4,6 +4,7 @@
 #include "validate/numbers/integer_format.h"
 #include "validate/ops/convert_inputs.h"
 #include "validate/ops/elementwise.h"
+#include "validate/ops/long_inputs.h"
 
 namespace ulpgate {
 namespace {
@@ -75,6 +76,11 @@ class ConvertOperation final : public ElementwiseOperation {
 
   [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override {
     return instances_of(kind, convert_corpus(kind.types));
+  }
+
+  [[nodiscard]] std::vector<Recipe> corpus_at(const Problem& problem) const override {
+    return {
+        recipe_for(problem, [problem] { return long_convert_input(problem.types, problem.n); })};
   }
 
   [[nodiscard]] Judges make_judges(const Problem& problem,

@@ -5,6 +5,8 @@
 #include "core/text.h"
 #include "validate/edges.h"
 #include "validate/numbers/integer_format.h"
+#include "validate/ops/bit_rules.h"
+#include "validate/ops/long_inputs.h"
 
 namespace ulpgate {
 namespace {
@@ -23,6 +25,11 @@ class Source {
 
   std::uint64_t ordinary(Random& random) const {
     return nearest((is_float(dtype_) ? 1 : 1000) * random.normal());
+  }
+
+  // The same for the corpus, where the distribution does not matter and the time does.
+  std::uint64_t any_ordinary(Random& random) const {
+    return is_float(dtype_) ? ordinary_(random.bits()) : random.below(8192) - 4096;
   }
 
   // Needs no rounding, in either 16-bit type.
@@ -75,6 +82,20 @@ class Source {
     return values;
   }
 
+  // Each bit as the one that decides a rounding, and as all of a NaN's or a subnormal's fraction.
+  [[nodiscard]] ValueCases lone_bits() const {
+    ValueCases cases = rounds() ? sticky_bits(dtype_, target_) : ValueCases{};
+    if (!is_float(dtype_)) return cases;
+    const FloatFormat format = format_of(dtype_);
+    for (std::uint64_t bit = 1; bit < format.smallest_normal(); bit *= 2) {
+      for (const std::uint64_t magnitude : {bit, format.infinity() | bit}) {
+        cases.add(magnitude);
+        cases.add(magnitude | format.sign_bit());
+      }
+    }
+    return cases;
+  }
+
  private:
   [[nodiscard]] bool rounds() const { return target_.sign_bit() == kF16.sign_bit(); }
 
@@ -109,6 +130,7 @@ class Source {
   Dtype dtype_;
   FloatFormat narrow_;
   FloatFormat target_;
+  Ordinary ordinary_{is_float(dtype_) ? format_of(dtype_) : kF64};
 };
 
 // With imaginary parts that must make no difference: NaNs and infinities among them.
@@ -140,8 +162,9 @@ std::vector<Array> convert_corpus(Types types) {
   const Dtype dtype = source.dtype();
   const Values specials = source.specials();
   Random random(kCorpusSeed);
-  std::vector<Array> arrays =
-      specials_in_every_position(dtype, specials, [&] { return source.ordinary(random); });
+  std::vector<Array> arrays = specials_in_every_position(
+      dtype, specials, tail_lengths(), [&] { return source.any_ordinary(random); });
+  add_arrays(dtype, source.lone_bits(), arrays);
 
   Values hard = source.limits();
   // Alone, a value meets the scalar tail; among the others, the vector body.
@@ -157,7 +180,7 @@ std::vector<Array> convert_corpus(Types types) {
         case 0: return random.pick(specials);
         case 1: return random.pick(hard);
         case 2: return source.tiny(random);
-        case 3: return source.ordinary(random);
+        case 3: return source.any_ordinary(random);
         default: return random.bits();
       }
     }));
@@ -166,6 +189,16 @@ std::vector<Array> convert_corpus(Types types) {
     for (Array& array : arrays) array = as_real_parts(types.dtype, array.view(), specials, random);
   }
   return arrays;
+}
+
+Array long_convert_input(Types types, std::size_t n) {
+  const Source source(types);
+  Values hard = source.lone_bits().all;
+  const Values limits = source.limits();
+  hard.insert(hard.end(), limits.begin(), limits.end());
+  return long_operand(types.dtype, n, {source.specials(), hard, [&](Random& random) {
+                                         return source.any_ordinary(random);
+                                       }});
 }
 
 }  // namespace ulpgate

@@ -8,5 +8,6 @@ namespace ulpgate {
 
 Array generate_convert_input(const Problem& problem);
 std::vector<Array> convert_corpus(Types types);
+Array long_convert_input(Types types, std::size_t n);
 
 }  // namespace ulpgate

@@ -68,7 +68,11 @@ Array ElementwiseOperation::generate(const Problem& problem, std::size_t /*input
 }
 
 std::vector<Instance> ElementwiseOperation::corpus(const Problem& kind) const {
-  return corpus_of_operands(kind, inputs.size());
+  return corpus_of_operands(kind, inputs.size(), hard_pairs_);
+}
+
+std::vector<Recipe> ElementwiseOperation::corpus_at(const Problem& problem) const {
+  return {[this, problem] { return long_operands(problem, inputs.size(), hard_pairs_); }};
 }
 
 std::vector<Instance> instances_of(const Problem& kind, std::vector<Array> arrays) {

@@ -5,6 +5,7 @@
 
 #include "validate/numbers/float_format.h"
 #include "validate/operation.h"
+#include "validate/ops/pair_rules.h"
 
 namespace ulpgate {
 
@@ -19,12 +20,18 @@ Declaration declare(std::size_t operands = 1) {
 
 class ElementwiseOperation : public Operation {
  public:
-  using Operation::Operation;
+  // `hard_pairs` is for two operands or more.
+  explicit ElementwiseOperation(Declaration declaration, PairRule hard_pairs = every_hard_pair)
+      : Operation(std::move(declaration)), hard_pairs_(hard_pairs) {}
 
   // For float types: the families that they share with the sorts, and the corpus for as many
   // operands as there are.
   [[nodiscard]] Array generate(const Problem& problem, std::size_t input) const override;
   [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override;
+  [[nodiscard]] std::vector<Recipe> corpus_at(const Problem& problem) const override;
+
+ private:
+  PairRule hard_pairs_;
 };
 
 std::vector<Instance> instances_of(const Problem& kind, std::vector<Array> arrays);

@@ -1,9 +1,10 @@
 // The operations `argmax` and `argmin`.
 #include "core/text.h"
 #include "core/usage_error.h"
-#include "validate/edges.h"
 #include "validate/numbers/rank.h"
 #include "validate/ops/elementwise.h"
+#include "validate/ops/extreme_inputs.h"
+#include "validate/ops/long_inputs.h"
 #include "validate/ops/ordering_inputs.h"
 #include "validate/ops/orders.h"
 
@@ -44,35 +45,6 @@ class ExtremeJudge final : public Judge {
   Operand x_;
   Array index_;
 };
-
-// A sort's corpus nearly always has its extreme near the start, where a NaN soon turns up. These
-// hold one of two rivals far in, and the other after it, among values that lose to both.
-void add_late_rivals(Dtype dtype, Direction direction, std::vector<Array>& arrays) {
-  const FloatFormat format = format_of(dtype);
-  const std::vector<std::uint64_t> specials = special_values(format);
-  const std::uint64_t losing_sign = direction == Direction::asc ? format.sign_bit() : 0;
-  Random random(kCorpusSeed);
-  for (const std::size_t n : corpus_lengths()) {
-    if (n < 2) continue;
-    const std::uint64_t zero = random.bits() & format.sign_bit();
-    const std::uint64_t special = random.pick(specials);
-    const std::array<std::array<std::uint64_t, 2>, 4> rivals{{
-        {special, special},
-        {zero, zero ^ format.sign_bit()},
-        {zero, 1 | (losing_sign ^ format.sign_bit())},
-        {random.pick(specials), random.pick(specials)},
-    }};
-    for (const auto& pair : rivals) {
-      const std::size_t second = random.below(2) == 0 ? n - 1 : 1 + random.below(n - 1);
-      const std::size_t first = random.below(second);
-      const std::uint64_t two = format.from_double(2);
-      arrays.push_back(Array::generate(dtype, n, [&](std::size_t i) {
-        if (i == first || i == second) return pair[i == first ? 0 : 1];
-        return losing_sign | (two + random.below(format.smallest_normal()));
-      }));
-    }
-  }
-}
 
 class ExtremeOperation final : public Operation {
  public:
@@ -119,10 +91,17 @@ class ExtremeOperation final : public Operation {
   }
 
   [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override {
-    std::vector<Array> arrays = ordering_corpus(kind.types.dtype);
-    std::erase_if(arrays, [](const Array& x) { return x.size() == 0; });
-    add_late_rivals(kind.types.dtype, direction_, arrays);
-    return instances_of(kind, std::move(arrays));
+    return instances_of(kind, extreme_corpus(kind.types.dtype, direction_));
+  }
+
+  [[nodiscard]] std::vector<Recipe> corpus_at(const Problem& problem) const override {
+    const Ordering ordering{order_of(problem), direction_};
+    std::vector<Recipe> recipes;
+    for (const auto make : {late_specials, last_by_an_ulp, winning_run}) {
+      recipes.push_back(
+          recipe_for(problem, [=] { return make(problem.types.dtype, problem.n, ordering); }));
+    }
+    return recipes;
   }
 
   [[nodiscard]] Judges make_judges(const Problem& problem,

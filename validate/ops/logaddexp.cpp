@@ -107,7 +107,7 @@ class LogaddexpIntervals {
 
 class LogaddexpOperation final : public ElementwiseOperation {
  public:
-  LogaddexpOperation() : ElementwiseOperation(declare<Logaddexp>(2)) {}
+  LogaddexpOperation() : ElementwiseOperation(declare<Logaddexp>(2), hard_comparisons) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems{entry({Dtype::bf16}, "normal", 16)};

@@ -7,6 +7,7 @@
 #include "validate/edges.h"
 #include "validate/numbers/soft_arithmetic.h"
 #include "validate/ops/elementwise.h"
+#include "validate/ops/long_inputs.h"
 
 namespace ulpgate {
 namespace {
@@ -36,8 +37,10 @@ std::vector<Instance> corpus_of_one_operand(const Problem& kind) {
   const FloatFormat format = format_of(dtype);
   const std::vector<std::uint64_t> specials = special_values(format);
   Random random(kCorpusSeed);
-  std::vector<Array> arrays = specials_in_every_position(
-      dtype, specials, [&] { return format.from_double(random.normal()); });
+  const Ordinary ordinary(format);
+  std::vector<Array> arrays = specials_in_every_position(dtype, specials, tail_lengths(),
+                                                         [&] { return ordinary(random.bits()); });
+  add_arrays(dtype, key_values(format), arrays);
   for (const std::size_t n : corpus_lengths()) {
     arrays.push_back(Array::generate(dtype, n, [&](std::size_t) {
       return random.below(2) == 0 ? random.pick(specials) : random.bits();
@@ -50,9 +53,10 @@ std::vector<Instance> corpus_of_one_operand(const Problem& kind) {
 // The pairs of two operands, and for three operands a third value beside each.
 class TupleCorpus {
  public:
-  TupleCorpus(const Problem& kind, bool has_third)
+  TupleCorpus(const Problem& kind, bool has_third, PairRule hard_pairs)
       : kind_(kind), format_(format_of(kind.types.dtype)), has_third_(has_third) {
-    add_every_hard_pair();
+    add_every_pair_of_hard_values();
+    add_cases(hard_pairs(format_));
     add_specials_in_every_position();
     for (const std::size_t n : corpus_lengths()) add(n, [&](std::size_t) { return any_pair(); });
     if (size_of(kind.types.dtype) == 2) add_every_pattern();
@@ -84,7 +88,7 @@ class TupleCorpus {
     add_operand([&](const Tuple& tuple) { return tuple.z ? *tuple.z : third_for(tuple); });
   }
 
-  std::uint64_t ordinary() { return format_.from_double(random_.normal()); }
+  std::uint64_t ordinary() { return ordinary_(random_.bits()); }
 
   Tuple any_pair() {
     const std::uint64_t bits = random_.bits();
@@ -115,13 +119,29 @@ class TupleCorpus {
   }
 
   // Alone, a pair meets the scalar tail; among the others, the vector body.
-  void add_every_hard_pair() {
+  void add_every_pair_of_hard_values() {
     const auto pair = [&](std::size_t k) {
       return Tuple{hard_[k / hard_.size() % hard_.size()], hard_[k % hard_.size()]};
     };
     const std::size_t count = hard_.size() * hard_.size();
     for (std::size_t k = 0; k < count; ++k) add(1, [&](std::size_t) { return pair(k); });
     add(2 * count, pair);
+  }
+
+  void add_cases(const PairCases& cases) {
+    const auto pair = [&](std::size_t i) { return Tuple{cases.at(i).x, cases.at(i).y}; };
+    for (const OperandPair& each : cases.alone) {
+      add(1, [&](std::size_t) { return Tuple{each.x, each.y}; });
+    }
+    add(cases.long_length(), pair);
+    if (!has_third_) return;
+    // The third operand meets each of the others, and their product, as the second did the first.
+    const std::uint64_t one = format_.from_double(1);
+    add(cases.long_length(), [&](std::size_t i) { return Tuple{pair(i).x, one, pair(i).y}; });
+    add(cases.long_length(), [&](std::size_t i) { return Tuple{one, pair(i).x, pair(i).y}; });
+    for (const OperandPair& each : cases.alone) {
+      add(1, [&](std::size_t) { return Tuple{each.x, one, each.y}; });
+    }
   }
 
   // In arrays short enough for a counterexample to be typed, and then all in one.
@@ -139,19 +159,17 @@ class TupleCorpus {
 
   void add_specials_in_every_position() {
     const std::vector<std::uint64_t> specials = special_values(format_);
-    // Every lane of the widest vector, and a tail.
-    constexpr std::size_t kLength = 64 + 3;
     for (const std::uint64_t special : specials) {
-      for (std::size_t n = 1; n <= kLongestDense; ++n) {
+      for (const std::size_t n : tail_lengths()) {
         add(n, [&](std::size_t i) {
           return Tuple{special, specials[(i + 3 * n) % specials.size()]};
         });
       }
-      for (std::size_t position = 0; position < kLength; ++position) {
-        add(kLength, [&](std::size_t i) {
+      for (std::size_t position = 0; position < kPositions; ++position) {
+        add(kPositions, [&](std::size_t i) {
           Tuple tuple{i == position ? special : ordinary(),
-                      i == (position + kLength / 2) % kLength ? special : ordinary()};
-          if (i == (position + kLength / 4) % kLength) tuple.z = special;
+                      i == (position + kPositions / 2) % kPositions ? special : ordinary()};
+          if (i == (position + kPositions / 4) % kPositions) tuple.z = special;
           return tuple;
         });
       }
@@ -170,14 +188,32 @@ class TupleCorpus {
   FloatFormat format_;
   bool has_third_;
   std::vector<std::uint64_t> hard_ = hard_operands(format_);
+  Ordinary ordinary_{format_};
   Random random_{kCorpusSeed};
   std::vector<Instance> instances_;
 };
 
 }  // namespace
 
-std::vector<Instance> corpus_of_operands(const Problem& kind, std::size_t operands) {
-  return operands == 1 ? corpus_of_one_operand(kind) : TupleCorpus(kind, operands == 3).take();
+std::vector<Instance> corpus_of_operands(const Problem& kind, std::size_t operands,
+                                         PairRule hard_pairs) {
+  if (operands == 1) return corpus_of_one_operand(kind);
+  return TupleCorpus(kind, operands == 3, hard_pairs).take();
+}
+
+Instance long_operands(const Problem& problem, std::size_t operands, PairRule hard_pairs) {
+  const FloatFormat format = format_of(problem.types.dtype);
+  const PairCases pairs = (operands == 1 ? hard_comparisons : hard_pairs)(format);
+  std::vector<Array> inputs;
+  for (std::size_t operand = 0; operand < operands; ++operand) {
+    Ingredients ingredients{
+        special_values(format), {}, [ordinary = Ordinary(format)](Random& random) {
+          return ordinary(random.bits());
+        }};
+    for (const auto [x, y] : pairs.alone) ingredients.hard.push_back(operand == 0 ? x : y);
+    inputs.push_back(long_operand(problem.types.dtype, problem.n, ingredients, operand));
+  }
+  return instance_at(problem, std::move(inputs));
 }
 
 std::vector<Instance> corpus_of_a_function(const Problem& kind) {
@@ -191,6 +227,7 @@ std::vector<Instance> corpus_of_a_function(const Problem& kind) {
     add_with_neighbours(format, std::ldexp(1.0, exponent), values);
     arrays.push_back(Array::of(dtype, values));
   }
+  add_arrays(dtype, powers_and_lone_bits(format, format.fraction_bits), arrays);
   Random random(kCorpusSeed);
   for (int exponent = -12; exponent <= 10; ++exponent) {
     arrays.push_back(Array::generate(dtype, 4099, [&](std::size_t) {

@@ -5,6 +5,7 @@
 #include "core/usage_error.h"
 #include "ulpgate/signatures.h"
 #include "validate/ops/elementwise.h"
+#include "validate/ops/long_inputs.h"
 #include "validate/ops/ordering_checks.h"
 #include "validate/ops/ordering_inputs.h"
 #include "validate/ops/ordering_judges.h"
@@ -32,6 +33,12 @@ class OrderingOperation : public Operation {
 
   [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override {
     return instances_of(kind, ordering_corpus(kind.types.dtype));
+  }
+
+  [[nodiscard]] std::vector<Recipe> corpus_at(const Problem& timed) const override {
+    const Dtype dtype = timed.types.dtype;
+    return {recipe_for(timed, [=] { return mixed_keys(dtype, timed.n); }),
+            recipe_for(timed, [=] { return two_staircases(dtype, timed.n, ordering_of(timed)); })};
   }
 
  protected:

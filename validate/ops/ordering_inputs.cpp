@@ -3,6 +3,9 @@
 #include "core/text.h"
 #include "validate/edges.h"
 #include "validate/numbers/random.h"
+#include "validate/numbers/rank.h"
+#include "validate/ops/bit_rules.h"
+#include "validate/ops/long_inputs.h"
 #include "validate/ops/ordering_judges.h"
 #include "validate/ops/uneven_inputs.h"
 
@@ -51,12 +54,18 @@ std::vector<Array> ordering_corpus(Dtype dtype) {
   const FloatFormat format = format_of(dtype);
   const std::vector<std::uint64_t> specials = special_values(format);
   Random random(kCorpusSeed);
-  std::vector<Array> arrays = specials_in_every_position(
-      dtype, specials, [&] { return format.from_double(random.normal()); });
+  const Ordinary ordinary(format);
+  std::vector<Array> arrays = specials_in_every_position(dtype, specials, dense_lengths(),
+                                                         [&] { return ordinary(random.bits()); });
 
   for (const std::uint64_t a : specials) {
     for (const std::uint64_t b : specials) arrays.push_back(Array::of(dtype, {a, b}));
   }
+  // One order is enough, since a pair that is in order for one direction is not for the other.
+  for (const auto [a, b] : key_neighbours(format)) arrays.push_back(Array::of(dtype, {b, a}));
+  std::vector<std::uint64_t> keys = key_values(format).all;
+  random.shuffle(keys);
+  arrays.push_back(Array::of(dtype, keys));
 
   const auto add_drawn_from = [&](const std::vector<std::uint64_t>& values, std::size_t n) {
     arrays.push_back(Array::generate(dtype, n, [&](std::size_t) { return random.pick(values); }));
@@ -67,7 +76,10 @@ std::vector<Array> ordering_corpus(Dtype dtype) {
   };
   const std::uint64_t sign = format.sign_bit();
   for (const std::size_t n : corpus_lengths()) {
-    add_family("specials", n);
+    arrays.push_back(Array::generate(dtype, n, [&](std::size_t) {
+      if (random.below(2) == 0) return ordinary(random.bits());
+      return random.pick(random.below(2) == 0 ? specials : keys);
+    }));
     if (n > 1100) continue;
     add_family("bits", n);
     add_family(random.pick(families), n);
@@ -79,10 +91,57 @@ std::vector<Array> ordering_corpus(Dtype dtype) {
   }
 
   // Sorts that adapt to their data take other paths on these, and only when they are long.
-  for (const std::string& family : families) add_family(family, 32768 + 77);
+  for (const std::string& family : families) {
+    if (family != "specials") add_family(family, 32768 + 77);
+  }
   for (UnevenInput& input : uneven_inputs(dtype, 32768 + 77)) arrays.push_back(std::move(input.x));
+  // More than 2^16 of one pattern, and among them -0, which may tie with it, and a few others.
+  arrays.push_back(Array::generate(dtype, kLongRun + kLongRun / 32, [&](std::size_t i) {
+    if (i % 64 != 0) return std::uint64_t{0};
+    return i % 128 == 0 ? random.pick(specials) : sign;
+  }));
   if (size_of(dtype) == 2) arrays.push_back(every_pattern(dtype));
   return arrays;
+}
+
+Array mixed_keys(Dtype dtype, std::size_t n) {
+  const FloatFormat format = format_of(dtype);
+  const std::vector<std::uint64_t> specials = special_values(format);
+  const std::vector<std::uint64_t> keys = key_values(format).all;
+  constexpr std::size_t kPicks = 4096;
+  std::vector<std::uint64_t> table(kPicks);
+  for (std::size_t i = 0; i < kPicks; ++i) {
+    table[i] = i % 2 == 0 ? specials[i / 2 % specials.size()] : keys[i / 2 % keys.size()];
+  }
+  Array x =
+      Array::tabulate(dtype, n, [from = table.data(), ordinary = Ordinary(format)](std::size_t i) {
+        const std::uint64_t bits = scramble(i + kCorpusSeed);
+        const std::uint64_t other = bits * 0x9e37'79b9'7f4a'7c15;
+        // An index, since a branch would be mispredicted.
+        const std::array choices{i % 8 == 0 ? other : ordinary(other), from[bits % kPicks]};
+        return choices[static_cast<std::size_t>(is_unusual(i, bits))];
+      });
+  put_at_ends_and_seams(x, specials);
+  return x;
+}
+
+Array two_staircases(Dtype dtype, std::size_t n, Ordering ordering) {
+  const FloatFormat format = format_of(dtype);
+  std::vector<std::uint64_t> steps = special_values(format);
+  std::stable_sort(steps.begin(), steps.end(), [&](std::uint64_t a, std::uint64_t b) {
+    return rank_of(format, a, ordering) < rank_of(format, b, ordering);
+  });
+  // The other steps take at most an eighth, so that each thread's share of the run is long too.
+  const std::size_t width = std::min(n / 8, n - std::min(n, kLongRun)) / (2 * steps.size());
+  const auto lower =
+      static_cast<std::size_t>(std::find(steps.begin(), steps.end(), 0) - steps.begin());
+  const std::size_t upper = steps.size() - 1 - lower;
+  return Array::tabulate(dtype, n, [=, step = steps.data()](std::size_t i) -> std::uint64_t {
+    const std::size_t before = i < n / 2 ? i : i - n / 2;
+    const std::size_t after = (i < n / 2 ? n / 2 : n) - 1 - i;
+    if (before < lower * width) return step[before / width];
+    return after < upper * width ? step[lower + upper - after / width] : 0;
+  });
 }
 
 }  // namespace ulpgate

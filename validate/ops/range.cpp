@@ -115,6 +115,12 @@ std::vector<Edge> edges_of_range(Dtype dtype) {
     edges.push_back({{1e-50, 1e-52}, 100});                 // the parameters narrow to zero
     edges.push_back({{0.9 * largest, largest / 100}, 20});  // overflows the compute type
   }
+  // Each bit of the start and of the step, alone beside the leading one.
+  for (int bit = 1; bit <= compute.fraction_bits; ++bit) {
+    const double value = 1 + std::ldexp(1.0, -bit);
+    edges.push_back({{value, -0x1p-8}, kPositions});
+    edges.push_back({{0, -value}, kPositions});
+  }
   for (const std::size_t n : corpus_lengths()) {
     edges.push_back({kDyadic, n});
     edges.push_back({n % 2 == 0 ? kDecimal : Progression{7.3, -0.37}, n});
@@ -181,19 +187,32 @@ class RangeOperation final : public Operation {
   [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override {
     std::vector<Instance> instances;
     for (const Edge& edge : edges_of_range(kind.types.dtype)) {
-      const auto [start, step] = edge.progression;
-      Problem problem = kind;
-      problem.settings =
-          settings({start, start + (static_cast<double>(edge.n) - 0.5) * step, step});
-      settle(problem);
-      instances.push_back({problem});
+      instances.push_back(instance_of(kind.types, edge));
     }
     return instances;
+  }
+
+  // The families rise from a small start. This one falls, and crosses zero late, where the error of
+  // the product is largest beside the value.
+  [[nodiscard]] std::vector<Recipe> corpus_at(const Problem& problem) const override {
+    const double step = -1000.1 / static_cast<double>(problem.n + 1);
+    return {[this, types = problem.types, edge = Edge{{730.3, step}, problem.n}] {
+      return instance_of(types, edge);
+    }};
   }
 
   [[nodiscard]] Judges make_judges(const Problem& problem,
                                    const Operands& /*operands*/) const override {
     return judges(make_range_judge(problem.types.dtype, progression_of(problem), problem.n));
+  }
+
+ private:
+  [[nodiscard]] Instance instance_of(Types of, const Edge& edge) const {
+    const auto [start, step] = edge.progression;
+    const double stop = start + (static_cast<double>(edge.n) - 0.5) * step;
+    Problem problem{.op = name, .types = of, .settings = settings({start, stop, step})};
+    settle(problem);
+    return {problem};
   }
 };
 
