@@ -103,7 +103,7 @@ class CpuDevice final : public Device {
         meter.emplace();
         if (last_seconds_ < kLongestRehearsal) rehearsed = time({&staging->rehearsal, 1});
         staging->poison();
-        if (mode.threads > 1) on_every_thread(mode.threads, [] {});
+        if (mode.threads > 1) on_every_thread(mode.threads, [&] { watch.check_this_thread(); });
         fill_caches(batch);
       }
       elapsed.seconds = time(batch.calls);

@@ -64,7 +64,9 @@ def test_resume_tries_a_killed_case_again():
 
 @needs_real_memory
 def test_resume_tries_a_skipped_case_again():
-    words = f"run --op neg --dtype f64 --input bits --n 100,2^22 --variant simd {ONE_MODE} --rounds 1"
+    words = (
+        f"run --op neg --dtype f64 --input bits --n 100,2^22 --variant simd {ONE_MODE} --rounds 1"
+    )
     words += " --benchmark_min_time 1x --out r.csv --resume"
     ulpgate(words, **limited(resource.RLIMIT_AS, 200 << 20))
     assert sorted(row["status"] for row in read_rows("r.csv")) == ["pass", "skipped"]
@@ -83,6 +85,13 @@ def test_the_timeout_is_for_all_of_the_users_code(code):
     words = f"{CAST} --variant hang_in_{code} --timeout 0.3 {BRIEFLY}"
     [row] = run_rows(words, program=PLANTED, status=1)
     assert row["reason"] == f"hung in its {code}: a call ran past the --timeout of 0.3 s"
+
+
+def test_the_timeout_is_for_a_reference_too():
+    endless = {**os.environ, "PLANTED_MISTAKE": "endless"}
+    words = f"--op cube --dtype f64 {ONE_MODE} --timeout 0.3 {BRIEFLY}"
+    [row] = run_rows(words, program=PLANTED, status=1, env=endless)
+    assert row["reason"].startswith("hung in the operation's reference")
 
 
 @needs_real_memory

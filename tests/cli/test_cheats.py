@@ -39,7 +39,9 @@ def test_a_sort_meets_new_values_in_a_new_order(family):
 
 
 def test_a_range_of_a_family_has_new_bounds():
-    _, rows = run(f"--op range --input dyadic,decimal --n {LENGTH} --variant by_bounds {ONE_MODE}", 0)
+    _, rows = run(
+        f"--op range --input dyadic,decimal --n {LENGTH} --variant by_bounds {ONE_MODE}", 0
+    )
     assert [float(row["time_ns"]) >= TOIL_NS for row in rows] == [True, True]
 
 

@@ -1,4 +1,6 @@
 // Operations as a user defines them, with nothing but the installed header.
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -119,7 +121,7 @@ Real chosen_function(const Real& choice, const Real& x, const Real& y) {
 }
 const Definition<Op<"chosen_function", 3>> chosen_definition{chosen_function};
 
-// Mistakes that start-up must name.
+// Mistakes that must be named, all but the last at start-up.
 bool make_mistake(const std::string& mistake) {
   const auto same = [](const Real& x) { return x; };
   const auto copy = each<double>([](double x) { return x; });
@@ -129,6 +131,12 @@ bool make_mistake(const std::string& mistake) {
   if (mistake == "bound") Definition<Op<"cube">>{same, {.ulps = -1}};
   if (mistake == "undefined") Variant<Op<"cube">>({.name = "mine"}, copy);
   if (mistake == "imprecise") Variant<Twice>({.name = "mine"}, copy);
+  if (mistake == "endless") {
+    Definition<Op<"cube">>{[](const Real&) -> Real {
+      while (true) pause();
+    }};
+    Variant<Op<"cube">>({.name = "mine"}, copy);
+  }
   return true;
 }
 const char* const kMistake = std::getenv("PLANTED_MISTAKE");

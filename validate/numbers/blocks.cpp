@@ -13,7 +13,7 @@ std::size_t helpful_threads(std::size_t n) {
   constexpr std::size_t kMost = 32;
   static const std::size_t cores =
       std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, kMost);
-  return std::clamp<std::size_t>(n / (8 * kBlockLength), 1, cores);
+  return std::clamp<std::size_t>(n / (2 * kBlockLength), 1, cores);
 }
 
 void for_each_block(std::size_t n, const std::function<void(std::size_t, std::size_t)>& body) {
