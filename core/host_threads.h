@@ -9,19 +9,32 @@ namespace ulpgate {
 // In ascending order.
 std::vector<int> thread_ids();
 
-// Measures how many cores the process keeps busy from its construction on. Its errors are all on
-// the side of too few.
+// Measures the process's CPU time from its construction on.
 class CoreMeter {
  public:
-  CoreMeter();
+  struct Reading {
+    // Beyond what the offered cores have. Its errors are all on the side of too little.
+    double excess_seconds = 0;
+    // Of the threads that are not known, ended ones too.
+    double strangers_seconds = 0;
+  };
 
-  // How many beyond `offered`, if all of the excess fell in a stretch of `seconds`.
-  [[nodiscard]] double cores_beyond(int offered, double seconds) const;
+  // `known` is in ascending order, and must outlive the meter.
+  explicit CoreMeter(const std::vector<int>& known);
+
+  [[nodiscard]] Reading read(int offered_cores) const;
 
  private:
+  struct Seconds {
+    double of_all = 0;
+    double of_known = 0;
+  };
+  [[nodiscard]] Seconds seconds_so_far() const;
+
+  const std::vector<int>* known_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   double own_seconds_;
-  double process_seconds_;
+  Seconds before_;
 };
 
 }  // namespace ulpgate

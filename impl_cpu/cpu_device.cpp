@@ -99,12 +99,14 @@ class CpuDevice final : public Device {
     };
     in_mode(mode, [&] {
       if (const Staging* staging = batch.staging) {
-        wake_cores(batch.calls, Clock::now() - last_return_);
-        meter.emplace();
+        // TBB's threads, once woken, would take the cores from a kernel's own.
+        const int threads = has_threads_of_its_own_ ? 1 : mode.threads;
+        wake_cores(batch.calls, threads, Clock::now() - last_return_);
+        meter.emplace(known_threads_);
         if (last_seconds_ < kLongestRehearsal) rehearsed = time({&staging->rehearsal, 1});
         staging->poison();
-        if (mode.threads > 1) on_every_thread(mode.threads, [&] { watch.check_this_thread(); });
-        fill_caches(batch);
+        if (threads > 1) on_every_thread(threads, [&] { watch.check_this_thread(); });
+        fill_caches(batch, threads);
       }
       elapsed.seconds = time(batch.calls);
       std::byte* copy = elapsed.watched.data();
@@ -114,9 +116,11 @@ class CpuDevice final : public Device {
     last_return_ = Clock::now();
     last_seconds_ = elapsed.seconds;
     if (meter) {
+      const auto [excess, strangers] = meter->read(mode.threads);
+      const double in_calls = rehearsed + elapsed.seconds;
       elapsed.extra_cores =
-          std::min<double>(meter->cores_beyond(mode.threads, rehearsed + elapsed.seconds),
-                           tbb::info::default_concurrency() - mode.threads);
+          std::min<double>(excess / in_calls, tbb::info::default_concurrency() - mode.threads);
+      has_threads_of_its_own_ = strangers > std::max(0.1 * in_calls, 5e-6);
       elapsed.seconds = std::max(elapsed.seconds - seconds_of_no_call(), 1e-9);
     }
     elapsed.mode_held = watch.held();
@@ -143,6 +147,8 @@ class CpuDevice final : public Device {
     } catch (const std::runtime_error& error) {
       throw Shortage(fmt::format("cannot start {} threads: {}", mode.threads, error.what()));
     }
+    known_threads_ = thread_ids();
+    has_threads_of_its_own_ = false;
     return all_in_mode;
   }
 
@@ -175,6 +181,10 @@ class CpuDevice final : public Device {
   std::optional<tbb::global_control> thread_limit_;
   std::optional<tbb::task_arena> arena_;
   Mode arena_mode_;
+  // As of the last canary, which comes before a kernel's first call.
+  std::vector<int> known_threads_;
+  // Of the last call or sample.
+  bool has_threads_of_its_own_ = false;
   Clock::time_point last_return_;
   double last_seconds_ = 0;
 };

@@ -32,19 +32,22 @@ void copy_inputs(const Inputs& from, const Inputs& to) {
 
 }  // namespace
 
-void wake_cores(std::span<const detail::Call> calls, std::chrono::nanoseconds idle) {
+void wake_cores(std::span<const detail::Call> calls, int threads, std::chrono::nanoseconds idle) {
   static const detail::ErasedKernel move = limit_loops().front();
   const auto until = std::chrono::steady_clock::now() +
                      std::min<std::chrono::nanoseconds>(idle, std::chrono::milliseconds(2));
   while (std::chrono::steady_clock::now() < until) {
-    for (const detail::Call& call : calls) move(call);
+    for (detail::Call call : calls) {
+      call.context.threads = threads;
+      move(call);
+    }
   }
 }
 
-void fill_caches(const Batch& batch) {
+void fill_caches(const Batch& batch, int threads) {
   // An operation's inputs need not be as long as the problem.
   const std::size_t n = std::max<std::size_t>(batch.n, 1);
-  for_each_chunk(n, batch.calls.front().context.threads, [&](Chunk chunk) {
+  for_each_chunk(n, threads, [&](Chunk chunk) {
     for (std::size_t i = 0; i < batch.calls.size(); ++i) {
       copy_inputs(share_of({batch.staging->sources[i]}, chunk.begin, chunk.end, n).inputs,
                   share_of(batch.calls[i], chunk.begin, chunk.end, n).inputs);
