@@ -28,6 +28,16 @@ target_link_libraries(ulpgate_planted PRIVATE ulpgate::main ulpgate_cpu_headers)
 target_include_directories(ulpgate_planted PRIVATE
   $<TARGET_PROPERTY:ulpgate_validate,INTERFACE_INCLUDE_DIRECTORIES>)
 
+# scripts/mutate compiles each mutant as a library, which this loads and holds against the gate.
+add_executable(ulpgate_mutants mutants/try_mutants.cpp)
+target_link_libraries(ulpgate_mutants PRIVATE
+  ulpgate_cpu_device ulpgate_operations ulpgate_validate ulpgate_core ${libraries} ${CMAKE_DL_LIBS})
+set_target_properties(ulpgate_mutants PROPERTIES ENABLE_EXPORTS ON)
+# Named here so that the linter reads them, and the script finds their flags.
+ulpgate_find_sources(sources mutants/*/*.cpp)
+add_library(ulpgate_mutated OBJECT EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(ulpgate_mutated PRIVATE ulpgate_cpu_headers)
+
 add_subdirectory(fuzz)
 add_library(ulpgate_exec_under_qemu MODULE arm/exec_under_qemu.cpp)
 

@@ -1,0 +1,65 @@
+"""What is mutated, and the kernels through which the gate meets it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Part:
+    """The lines of a file from the first that holds `start` until the next that holds `stop`."""
+
+    path: str
+    start: str
+    stop: str
+
+
+@dataclass(frozen=True)
+class Subject:
+    # The file that registers the kernels.
+    driver: str
+    parts: tuple[Part, ...]
+    # Integer code of one operand, so that a comparison on every input settles equivalence.
+    is_exhaustible: bool = False
+    needs_avx2: bool = False
+
+
+def textbook(name: str, is_exhaustible: bool = False) -> Subject:
+    path = f"tests/mutants/textbook/{name}.cpp"
+    return Subject(path, (Part(path, "namespace {", "const Variant<"),), is_exhaustible)
+
+
+def built_in(driver: str, *parts: Part) -> Subject:
+    return Subject(f"tests/mutants/drivers/{driver}.cpp", parts)
+
+
+SIMD_CAST = "impl_cpu/cast/simd.cpp"
+
+SUBJECTS = [
+    built_in(
+        "keyed_sorts",
+        Part("impl_common/sort_keys.h", "class KeyCodec", "private:"),
+        Part("impl_cpu/sort/merge_sort.h", "namespace ulpgate::cpu {", "}  // namespace"),
+    ),
+    Subject(
+        SIMD_CAST,
+        (
+            Part(SIMD_CAST, "The instruction gives the lowest", "#else"),
+            Part(SIMD_CAST, "std::uint8_t* to", "AVX2 cannot"),
+            Part(SIMD_CAST, "From floats, twice as many", "#endif"),
+        ),
+        needs_avx2=True,
+    ),
+    built_in(
+        "converts",
+        Part("impl_common/rounding.h", "struct ByMasks", "Rounds a float or a double once"),
+        Part("impl_common/converts.h", "Clears `count` low bits", "The contract's conversion"),
+    ),
+    built_in("compare", Part("impl_common/compare.h", "Signed, since", "For `total`, the")),
+    built_in(
+        "casts",
+        Part("impl_common/casts.h", "The first value above", "The conversion instruction"),
+        Part("impl_common/casts.h", "To branchless_cast", "}  // namespace"),
+    ),
+    *map(textbook, ["arithmetic", "merge_argsort", "radix_sort", "counting_sort", "argmax"]),
+    *map(textbook, ["narrow", "from_integer", "cast", "less", "range", "long_arrays"]),
+    textbook("widen", is_exhaustible=True),
+]
