@@ -21,7 +21,7 @@
 namespace ulpgate {
 namespace {
 
-// It stands for a timed length: above all of the fixed corpus, and no multiple of a vector's.
+// It stands for a timed length: above 2^17, and no multiple of a vector's.
 constexpr std::uint64_t kTimedLength = (1 << 17) + 29;
 
 // The fixed corpus of one kind, and what `run` adds at a timed length.

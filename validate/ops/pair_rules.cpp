@@ -144,6 +144,7 @@ class PairMaker {
     for (int tried = 0; tried < kTries; ++tried) {
       const std::uint64_t y = odd_of(2 + static_cast<int>(random_.below(precision_ - 2)));
       const std::uint64_t x = cofactor(y, precision_, offset);
+      if (offset != 0 && std::has_single_bit(x)) continue;
       if (!decides(offset, __uint128_t{x} * y >> precision_)) continue;
       add_signed(value(x, -precision_), value(y, tiny_));
       return add_signed(value(y, tiny_ + precision_), value(x, -2 * precision_));

@@ -1,4 +1,4 @@
-// Kernels with a formula of their own for arrays longer than any in the fixed corpus.
+// Kernels with a formula of their own for long arrays.
 #include <algorithm>
 #include <bit>
 
