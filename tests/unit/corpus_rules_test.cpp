@@ -76,7 +76,7 @@ struct StickyDepths {
     has_tie |= rest == half;
     const std::uint64_t offset = is_odd ? half - rest : rest - half;
     if (!std::has_single_bit(offset) || offset >= half) return;
-    (is_odd ? down : up) |= half / offset;
+    (is_odd ? down : up) |= half >> std::countr_zero(offset);
   }
   [[nodiscard]] bool reach(int depth) const {
     return has_tie && (~(up & down) & ones(depth) << 1) == 0;

@@ -18,7 +18,7 @@ void put_at_ends_and_seams(Array& x, const std::vector<std::uint64_t>& specials,
   put_around(0, 2 * count);
   put_around(n, 2 * count);
   // A seam may be rounded to a cache line or a vector. The seams take at most a sixth of `x`.
-  constexpr std::size_t kReach = 80;
+  constexpr std::size_t kReach = 128;
   constexpr std::size_t kMostThreads = 64;
   for (std::size_t parts = 2; parts <= kMostThreads && 6 * kReach * parts * parts <= n; ++parts) {
     for (std::size_t k = 1; k < parts; ++k) put_around(n * k / parts, kReach);

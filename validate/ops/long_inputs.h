@@ -32,7 +32,7 @@ Instance instance_at(const Problem& problem, std::vector<Array> inputs);
 
 // For an operation with one input.
 template <class Make>
-Recipe recipe_for(const Problem& problem, Make make) {
+Recipe recipe_for(const Problem& problem, const Make& make) {
   return [problem, make] {
     std::vector<Array> inputs;
     inputs.push_back(make());
