@@ -90,7 +90,10 @@ Samples take_samples(const Sampler& sampler, Budget budget) {
   std::exception_ptr thrown;
   const auto is_done = [&] {
     if (budget.samples != 0) return samples.size() == budget.samples;
-    return samples.size() == kMostSamples || (samples.size() >= kFewestSamples && spent() >= 1);
+    // As near to the budget as whole samples come.
+    const double with_half_another = spent() * (1 + 0.5 / static_cast<double>(samples.size()));
+    return samples.size() == kMostSamples ||
+           (samples.size() >= kFewestSamples && with_half_another >= 1);
   };
   const auto loop = [&](benchmark::State& state) {
     while (state.KeepRunning()) {

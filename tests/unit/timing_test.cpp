@@ -38,7 +38,7 @@ TEST(Sampling, GathersTwoMicrosecondsFromBatchesThatFitTheCache) {
 }
 
 TEST(Sampling, CountsThePreparingAndJudgingTowardTheBudget) {
-  EXPECT_EQ(sampled(1e-5, 1e-3, {.seconds = 0.1}).samples, 98);
+  EXPECT_EQ(sampled(1e-5, 1e-3, {.seconds = 0.1}).samples, 97);
   EXPECT_EQ(sampled(1e-5, 0, {.seconds = 0.1}).samples, 1000);
 }
 

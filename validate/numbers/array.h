@@ -114,7 +114,6 @@ struct Array {
 
   bool operator==(const Array&) const = default;
 
- private:
   template <class Element>
   void fill(std::size_t begin, std::size_t end, const Element& element) {
     switch (size_of(dtype)) {
@@ -126,6 +125,7 @@ struct Array {
     }
   }
 
+ private:
   // On copies, since a store of bytes could change anything else, for all that the compiler knows.
   // In a file as large as a united one, the compiler would stop inlining a reference.
   template <class Bits, class Element>

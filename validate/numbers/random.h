@@ -33,6 +33,17 @@ constexpr double portable_log(double x) {
   return 2 * atanh + (exponent - 0.5) * std::numbers::ln2;
 }
 
+// A draw from the standard normal distribution, with its arithmetic still to do. A loop that does
+// only that, for many, is three times as fast.
+struct PendingNormal {
+  double coordinate = 0;
+  double square = 0;
+
+  [[nodiscard]] double value() const {
+    return coordinate * std::sqrt(std::abs(2 * portable_log(square) / square));
+  }
+};
+
 class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(scramble(seed)) {}
@@ -43,20 +54,20 @@ class Random {
     return static_cast<std::uint64_t>(__uint128_t{bits()} * bound >> 64);
   }
 
-  // The standard normal distribution, by Marsaglia's polar method, which gives two at a time.
-  double normal() {
-    if (std::exchange(has_spare_normal_, false)) return spare_normal_;
+  // Marsaglia's polar method, which gives two at a time.
+  PendingNormal pending_normal() {
+    if (spare_.square != 0) return std::exchange(spare_, {});
     while (true) {
       const double u = coordinate();
       const double v = coordinate();
       const double square = u * u + v * v;
       if (square >= 1 || square == 0) continue;
-      const double scale = std::sqrt(std::abs(2 * portable_log(square) / square));
-      spare_normal_ = v * scale;
-      has_spare_normal_ = true;
-      return u * scale;
+      spare_ = {v, square};
+      return {u, square};
     }
   }
+
+  double normal() { return pending_normal().value(); }
 
   template <class T>
   const T& pick(const std::vector<T>& values) {
@@ -74,8 +85,7 @@ class Random {
   double coordinate() { return static_cast<double>(static_cast<std::int64_t>(bits())) * 0x1p-63; }
 
   std::uint64_t state_;
-  double spare_normal_ = 0;
-  bool has_spare_normal_ = false;
+  PendingNormal spare_;
 };
 
 }  // namespace ulpgate

@@ -7,7 +7,7 @@
 #include "ulpgate/signatures.h"
 #include "validate/edges.h"
 #include "validate/numbers/integer_format.h"
-#include "validate/numbers/random.h"
+#include "validate/numbers/normal_array.h"
 #include "validate/ops/elementwise.h"
 #include "validate/ops/long_inputs.h"
 
@@ -30,8 +30,7 @@ constexpr std::uint64_t reference_cast(FloatFormat format, std::uint64_t bits,
 }
 
 // Within the range of `to`, and of f16.
-std::uint64_t value_in_range(FloatFormat format, Dtype to, Random& random) {
-  const double normal = random.normal();
+std::uint64_t value_in_range(FloatFormat format, Dtype to, double normal) {
   return format.from_double(to == Dtype::u8 ? std::min(64 * std::abs(normal), 255.0)
                                             : 1000 * normal);
 }
@@ -120,9 +119,12 @@ class CastOperation final : public ElementwiseOperation {
     const Dtype to = problem.types.to.value();
     const std::uint64_t nan_percent =
         problem.input == "normal" ? 0 : std::stoul(problem.input.substr(3));
-    return Array::draw(dtype, problem.n, problem.seed, [&](Random& random) {
-      return random.below(100) < nan_percent ? format.quiet_nan()
-                                             : value_in_range(format, to, random);
+    const auto draw = [nan_percent](Random& random) {
+      constexpr PendingNormal kNan{std::numeric_limits<double>::quiet_NaN(), 0.5};
+      return random.below(100) < nan_percent ? kNan : random.pending_normal();
+    };
+    return draw_normals(dtype, problem.n, problem.seed, draw, [format, to](double normal) {
+      return std::isnan(normal) ? format.quiet_nan() : value_in_range(format, to, normal);
     });
   }
 

@@ -2,7 +2,7 @@
 
 #include "core/text.h"
 #include "validate/edges.h"
-#include "validate/numbers/random.h"
+#include "validate/numbers/normal_array.h"
 #include "validate/numbers/rank.h"
 #include "validate/ops/bit_rules.h"
 #include "validate/ops/long_inputs.h"
@@ -45,9 +45,11 @@ Array generate_ordering_input(const std::string& family, Dtype dtype, std::size_
       return random.below(4) == 0 ? random.pick(specials) : normal(random);
     });
   }
-  if (family == "normal") return fill(normal);
+  Array x =
+      draw_normals(dtype, n, seed, [format](double value) { return format.from_double(value); });
+  if (family == "normal") return x;
   const Direction direction = family == "sorted" ? Direction::asc : Direction::desc;
-  return sorted_values(fill(normal).view(), {Order::total, direction});
+  return sorted_values(x.view(), {Order::total, direction});
 }
 
 std::vector<Array> ordering_corpus(Dtype dtype) {
