@@ -123,6 +123,9 @@ struct FloatFormat : FloatLayout {
   [[nodiscard]] std::uint64_t from_double(double value) const;
   // Exact, but for a NaN's payload.
   [[nodiscard]] double to_double(std::uint64_t bits) const;
+
+ private:
+  [[nodiscard]] std::uint64_t from_any_double(double value) const;
 };
 
 constexpr FloatFormat format_of(Dtype dtype) {
@@ -134,6 +137,17 @@ inline constexpr FloatFormat kF16 = format_of(Dtype::f16);
 inline constexpr FloatFormat kBf16 = format_of(Dtype::bf16);
 inline constexpr FloatFormat kF32 = format_of(Dtype::f32);
 inline constexpr FloatFormat kF64 = format_of(Dtype::f64);
+
+// Every timed call needs a new input, so the usual value, a normal one, takes a short cut.
+inline std::uint64_t FloatFormat::from_double(double value) const {
+  const auto bits = std::bit_cast<std::uint64_t>(value);
+  const std::uint64_t field = kF64.magnitude(bits) >> kF64.fraction_bits;
+  const auto lowest = static_cast<std::uint64_t>(min_exponent() - kF64.min_exponent()) + 1;
+  if (field - lowest >= (largest() >> fraction_bits) - 1) return from_any_double(value);
+  const std::uint64_t rebiased = kF64.magnitude(bits) - ((lowest - 1) << kF64.fraction_bits);
+  return sign_bit() * (bits >> 63) |
+         shift_right_to_nearest_even(2 * rebiased, kF64.fraction_bits + 1 - fraction_bits);
+}
 
 // Calls `use` with the format of a float type as a constant, which makes a reference several times
 // as fast. The exhaustive checks need that.

@@ -20,7 +20,8 @@ Array draw_normals(Dtype dtype, std::size_t n, std::uint64_t seed, Draw draw, Fi
       const std::size_t count = std::min(kAtOnce, end - first);
       for (std::size_t i = 0; i < count; ++i) pending[i] = draw(random);
       for (std::size_t i = 0; i < count; ++i) values[i] = pending[i].value();
-      array.fill(first, first + count, [&](std::size_t i) { return finish(values[i - first]); });
+      array.fill(first, first + count,
+                 [&values, first, finish](std::size_t i) { return finish(values[i - first]); });
     }
   });
   return array;

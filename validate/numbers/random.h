@@ -34,7 +34,7 @@ constexpr double portable_log(double x) {
 }
 
 // A draw from the standard normal distribution, with its arithmetic still to do. A loop that does
-// only that, for many, is three times as fast.
+// only that, for many, is faster.
 struct PendingNormal {
   double coordinate = 0;
   double square = 0;
