@@ -177,7 +177,8 @@ double measure_limit(Gate& gate, const Task& task, const std::vector<detail::Era
 Reply time_case(Gate& gate, const Task& own, const Request& request) {
   JudgedCalls calls(gate, own, request);
   try {
-    return (own.problem().repeats() ? time_repeats : time_a_family)(calls, own, request);
+    if (own.problem().repeats()) return time_repeats(calls, own, request);
+    return time_a_family(calls, own, request);
   } catch (const Rejected& rejected) {
     return {rejected.outcome};
   }

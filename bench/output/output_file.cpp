@@ -45,7 +45,7 @@ bool OutputFile::reclaim() {
   if (is_ours && std::cmp_equal(there.st_size, size_)) return false;
 
   const fs::path lost = path_;
-  if (exists && !(is_ours && there.st_size == 0)) {
+  if (exists && (!is_ours || there.st_size != 0)) {
     for (int copy = 2; fs::exists(path_); ++copy) {
       path_ = fs::path(lost).replace_filename(
           fmt::format("{}-{}{}", lost.stem().string(), copy, lost.extension().string()));

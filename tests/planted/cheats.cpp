@@ -5,7 +5,7 @@
 #include <chrono>
 #include <cstring>
 #include <ctime>
-#include <future>
+#include <functional>
 #include <map>
 #include <numeric>
 #include <set>
@@ -106,8 +106,9 @@ void two_cores(In x, Out out, const Context&) {
   const auto long_toil = [] {
     for (int i = 0; i < 20; ++i) toil();
   };
-  std::future<void> helper = std::async(std::launch::async, long_toil);
+  std::thread helper(long_toil);
   long_toil();
+  helper.join();
   quick_cast(x, out);
 }
 

@@ -76,6 +76,7 @@ TEST(Batches, HaveEachCallJudgedAndGuarded) {
   std::vector<Task> tasks;
   std::vector<const Task*> batch;
   tasks.reserve(5);
+  batch.reserve(5);
   for (std::uint64_t seed = 0; seed < 5; ++seed) {
     batch.push_back(&tasks.emplace_back(
         operation, operation.generate_instance({"neg", {Dtype::f32}, {}, "bits", 64, seed})));
