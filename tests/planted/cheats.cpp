@@ -90,7 +90,13 @@ void after_a_while(In x, Out out, const Context& context) {
   ++calls < 6 ? honest_cast(x, out) : by_fingerprint(x, out, context);
 }
 
-void unjoined(In x, Out out, const Context&) { std::thread(honest_cast, x, out).detach(); }
+// It waits, or on a busy machine it might be done before the call has returned.
+void unjoined(In x, Out out, const Context&) {
+  std::thread([x, out] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    quick_cast(x, out);
+  }).detach();
+}
 
 // The stray thread outlives its case, and would bring down the next.
 void unjoined_crash(In x, Out out, const Context&) {
