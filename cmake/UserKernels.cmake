@@ -42,9 +42,12 @@ function(_ulpgate_add_cuda_build target objects ftz)
   target_include_directories(${objects} PRIVATE "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
   target_compile_definitions(${objects} PRIVATE
     "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>" ULPGATE_FTZ=${ftz})
+  # These say that device code calls host code, which in some places is only a warning.
+  set(strict --diag-error=20011$<COMMA>20013$<COMMA>20014$<COMMA>20015)
   # The mode is in a form of its own, or CMake would take it for a repeat of an earlier option.
   target_compile_options(${objects} PRIVATE
-    "$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>" --expt-relaxed-constexpr
+    "$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>"
+    "$<IF:$<BOOL:$<TARGET_PROPERTY:${target},ULPGATE_STRICT_CONSTEXPR>>,${strict},--expt-relaxed-constexpr>"
     "SHELL:--ftz $<IF:$<STREQUAL:${ftz},on>,true,false>")
   if(CMAKE_VERSION VERSION_LESS 3.25.2)
     # It does not know that nvcc has C++20.

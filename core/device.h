@@ -112,6 +112,8 @@ class Device {
   virtual Elapsed run(const detail::ErasedKernel& kernel, const Batch& batch, const Mode& mode) = 0;
   // How many calls, with buffers of these bytes each, a batch may have and still run as one would.
   [[nodiscard]] virtual std::size_t longest_batch(std::size_t /*bytes*/) const { return 1; }
+  // Whether each transfer and each wait is a round trip, so that checks are best made in batches.
+  [[nodiscard]] virtual bool is_remote() const { return false; }
 
   // The canary: whether arithmetic on subnormals behaves as `mode` says wherever kernels run.
   // It starts the mode's threads, and throws a Shortage if they cannot be had.

@@ -1,5 +1,6 @@
 #include "core/host_memory.h"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -89,6 +90,21 @@ std::uint64_t available_host_bytes(const fs::path& root) {
   return std::min({on_machine ? *on_machine * kKibibyte : kUnlimited, left_in_cgroups(root),
                    left_under_rlimit(root, RLIMIT_AS, "VmSize:"),
                    left_under_rlimit(root, RLIMIT_DATA, "VmData:")});
+}
+
+std::vector<std::byte> zeroed_bytes(std::size_t size) {
+  // Anything smaller may lie in the heap that kernels allocate from, which is to be left as it is.
+  constexpr std::size_t kOwnMapping = std::size_t{32} << 20;
+  constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
+  std::vector<std::byte> bytes;
+  bytes.reserve(size);
+  if (size >= kOwnMapping) {
+    const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(bytes.data()) % kHugePageBytes;
+    madvise(bytes.data() + skipped, (size - skipped) / kHugePageBytes * kHugePageBytes,
+            MADV_HUGEPAGE);
+  }
+  bytes.resize(size);
+  return bytes;
 }
 
 }  // namespace ulpgate

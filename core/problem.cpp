@@ -53,6 +53,13 @@ std::string name_of(const std::vector<Axis>& axes) {
 
 std::string name_of(const Problem& problem) { return problem.op + name_of(axes_of(problem)); }
 
+Problem with_input(Problem problem, std::string family) {
+  problem.input = std::move(family);
+  problem.path.clear();
+  std::erase_if(problem.settings, [](const Setting& each) { return each.role == Role::bound; });
+  return problem;
+}
+
 Problem kind_of(const Problem& problem) {
   return {problem.op, problem.types, in_role(Role::contract, problem.settings)};
 }

@@ -67,6 +67,9 @@ std::string name_of(const std::vector<Axis>& axes);
 // sort/dtype:f32/order:total/direction:asc/input:normal/n:1048576
 std::string name_of(const Problem& problem);
 
+// With that family in place of its input, which may be a file or bounds.
+Problem with_input(Problem problem, std::string family);
+
 // The part of a problem that has one edge corpus and one verdict of conformance: the operation,
 // the types, and the parameters that change the contract.
 Problem kind_of(const Problem& problem);

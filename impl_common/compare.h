@@ -2,22 +2,29 @@
 // subnormals as zero. Each turns an element into a value, and has the tests on such values.
 #pragma once
 
-#include <cmath>
-#include <limits>
-
 #include "impl_common/rounding.h"
 #include "ulpgate/signatures.h"
 
 namespace ulpgate {
 
 // Not `&&` and `||`, which would be branches.
-constexpr bool both(bool a, bool b) { return (static_cast<int>(a) & static_cast<int>(b)) != 0; }
-constexpr bool either(bool a, bool b) { return (static_cast<int>(a) | static_cast<int>(b)) != 0; }
+ULPGATE_HOST_DEVICE constexpr bool both(bool a, bool b) {
+  return (static_cast<int>(a) & static_cast<int>(b)) != 0;
+}
+ULPGATE_HOST_DEVICE constexpr bool either(bool a, bool b) {
+  return (static_cast<int>(a) | static_cast<int>(b)) != 0;
+}
+
+// Also for a GPU's own half type, which no isnan takes.
+template <class Float>
+ULPGATE_HOST_DEVICE constexpr bool is_number(Float x) {
+  return x == x;  // NOLINT(misc-redundant-expression)
+}
 
 // The order `numeric` by float instructions.
 template <class Float>
-constexpr bool numeric_less(Float a, Float b) {
-  return both(!(a >= b), !std::isnan(a));
+ULPGATE_HOST_DEVICE constexpr bool numeric_less(Float a, Float b) {
+  return both(!(a >= b), is_number(a));
 }
 
 template <class T>
@@ -25,9 +32,9 @@ using KeyOf = std::make_signed_t<BitsOf<T>>;
 
 // Signed, since AVX2 has no unsigned comparison. Outside `total` the zeros get one key.
 template <Order kOrder, class T>
-constexpr KeyOf<T> signed_key(T x) {
+ULPGATE_HOST_DEVICE constexpr KeyOf<T> signed_key(T x) {
   using Key = KeyOf<T>;
-  const auto sign = static_cast<Key>(std::bit_cast<Key>(x) >> (8 * sizeof(T) - 1));
+  const auto sign = static_cast<Key>(bit_cast<Key>(x) >> (8 * sizeof(T) - 1));
   const auto total = static_cast<Key>(static_cast<Key>(magnitude_bits(x)) ^ sign);
   return kOrder == Order::total ? total : static_cast<Key>(total - sign);
 }
@@ -35,90 +42,98 @@ constexpr KeyOf<T> signed_key(T x) {
 template <Order kOrder>
 struct ByKeys {
   template <class T>
-  static constexpr bool is_nan(T x) {
+  ULPGATE_HOST_DEVICE static constexpr bool is_nan(T x) {
     return static_cast<KeyOf<T>>(magnitude_bits(x)) > static_cast<KeyOf<T>>(kInfinityBits<T>);
   }
   template <class T>
-  static constexpr bool are_ordered(T x, T y) {
+  ULPGATE_HOST_DEVICE static constexpr bool are_ordered(T x, T y) {
     return kOrder == Order::total || !either(is_nan(x), is_nan(y));
   }
 
   template <class T>
-  static constexpr bool holds(Lt /*op*/, T x, T y) {
+  ULPGATE_HOST_DEVICE static constexpr bool holds(Lt /*op*/, T x, T y) {
     return both(signed_key<kOrder>(x) < signed_key<kOrder>(y), are_ordered(x, y));
   }
   template <class T>
-  static constexpr bool holds(Le /*op*/, T x, T y) {
+  ULPGATE_HOST_DEVICE static constexpr bool holds(Le /*op*/, T x, T y) {
     return both(signed_key<kOrder>(x) <= signed_key<kOrder>(y), are_ordered(x, y));
   }
   template <class T>
-  static constexpr bool holds(Eq /*op*/, T x, T y) {
+  ULPGATE_HOST_DEVICE static constexpr bool holds(Eq /*op*/, T x, T y) {
     return both(signed_key<kOrder>(x) == signed_key<kOrder>(y), are_ordered(x, y));
   }
 
   // For argmax and argmin: what an element competes with, and whether one such beats another.
   template <class Op, class T>
-  static constexpr KeyOf<T> score(Op /*op*/, T x) {
+  ULPGATE_HOST_DEVICE static constexpr KeyOf<T> score(Op /*op*/, T x) {
     using Key = KeyOf<T>;
     const auto key =
         static_cast<Key>(signed_key<kOrder>(x) ^ mask_if<Key>(std::is_same_v<Op, Argmin>));
-    return blend(kOrder == Order::numeric && is_nan(x), std::numeric_limits<Key>::max(), key);
+    return blend(kOrder == Order::numeric && is_nan(x), portable::numeric_limits<Key>::max(), key);
   }
   template <class Key>
-  static constexpr bool beats(Key a, Key b) {
+  ULPGATE_HOST_DEVICE static constexpr bool beats(Key a, Key b) {
     return a > b;
   }
 };
 
+// What float instructions compare in place of an element.
+struct Widened {
+  template <class T>
+  ULPGATE_HOST_DEVICE static constexpr ComputeOf<T> of(T x) {
+    return widen(x);
+  }
+};
+
 // For `total`, the instructions decide what they can, and the bits the zeros and the NaNs.
-template <Order kOrder>
-struct ByFloats {
+template <Order kOrder, class Operand>
+struct ByFloatsOf {
   template <class Float>
-  static constexpr bool less(Float a, Float b) {
+  ULPGATE_HOST_DEVICE static constexpr bool less(Float a, Float b) {
     if constexpr (kOrder == Order::total) {
       const auto key_a = signed_key<kOrder>(a);
       const auto key_b = signed_key<kOrder>(b);
       return either(a < b, either(both(a == b, both(key_a < 0, key_b >= 0)),
-                                  both(std::isunordered(a, b), key_a < key_b)));
+                                  both(either(!is_number(a), !is_number(b)), key_a < key_b)));
     } else {
       return kOrder == Order::numeric ? numeric_less(a, b) : a < b;
     }
   }
 
   template <class T>
-  static constexpr bool holds(Lt /*op*/, T x, T y) {
-    return less(widen(x), widen(y));
+  ULPGATE_HOST_DEVICE static constexpr bool holds(Lt /*op*/, T x, T y) {
+    return less(Operand::of(x), Operand::of(y));
   }
   template <class T>
-  static constexpr bool holds(Le /*op*/, T x, T y) {
-    return kOrder == Order::total ? !holds(Lt{}, y, x) : widen(x) <= widen(y);
+  ULPGATE_HOST_DEVICE static constexpr bool holds(Le /*op*/, T x, T y) {
+    return kOrder == Order::total ? !holds(Lt{}, y, x) : Operand::of(x) <= Operand::of(y);
   }
   template <class T>
-  static constexpr bool holds(Eq /*op*/, T x, T y) {
-    const auto different =
-        static_cast<KeyOf<T>>(std::bit_cast<KeyOf<T>>(x) ^ std::bit_cast<KeyOf<T>>(y));
-    const bool equal = widen(x) == widen(y);
+  ULPGATE_HOST_DEVICE static constexpr bool holds(Eq /*op*/, T x, T y) {
+    const auto different = static_cast<KeyOf<T>>(bit_cast<KeyOf<T>>(x) ^ bit_cast<KeyOf<T>>(y));
+    const bool equal = Operand::of(x) == Operand::of(y);
     return kOrder == Order::total ? either(both(equal, different >= 0), different == 0) : equal;
   }
 
   // The sign is flipped as a bit, which a GPU's negation would not do to a NaN.
   template <class Op, class T>
-  static constexpr ComputeOf<T> score(Op /*op*/, T x) {
-    using Bits = BitsOf<ComputeOf<T>>;
-    constexpr Bits kFlip = std::is_same_v<Op, Argmin> ? kSignBit<Bits> : 0;
-    return std::bit_cast<ComputeOf<T>>(std::bit_cast<Bits>(widen(x)) ^ kFlip);
+  ULPGATE_HOST_DEVICE static constexpr auto score(Op /*op*/, T x) {
+    return std::is_same_v<Op, Argmin> ? flip_sign(Operand::of(x)) : Operand::of(x);
   }
   template <class Float>
-  static constexpr bool beats(Float a, Float b) {
+  ULPGATE_HOST_DEVICE static constexpr bool beats(Float a, Float b) {
     return less(b, a);
   }
 };
+
+template <Order kOrder>
+using ByFloats = ByFloatsOf<kOrder, Widened>;
 
 // One element of a comparison. `gt` and `ge` are `lt` and `le` of the operands swapped.
 template <class By, class Op>
 struct Compare {
   template <class T>
-  constexpr std::uint8_t operator()(T x, T y) const {
+  ULPGATE_HOST_DEVICE constexpr std::uint8_t operator()(T x, T y) const {
     if constexpr (std::is_same_v<Op, Ne>) {
       return static_cast<std::uint8_t>(!By::holds(Eq{}, x, y));
     } else {

@@ -18,7 +18,7 @@ template <class T>
 concept WiderThanF32 = std::same_as<T, double> || std::same_as<T, c128> || std::integral<T>;
 
 template <class T>
-constexpr auto real_part(T x) {
+ULPGATE_HOST_DEVICE constexpr auto real_part(T x) {
   if constexpr (Complex<T>) {
     return x.real;
   } else {
@@ -32,14 +32,14 @@ using RealOf = decltype(real_part(T{}));
 // Clears `count` low bits, and sets the next if any was set. That is rounding to odd, in two's
 // complement too, and a later rounding to at least two bits fewer is then the only one.
 template <class Bits>
-constexpr Bits fold_low_bits(Bits bits, int count) {
+ULPGATE_HOST_DEVICE constexpr Bits fold_low_bits(Bits bits, int count) {
   const Bits low = (Bits{1} << count) - 1;
   return (bits | ((bits & low) + low)) & ~low;
 }
 
 // A float or a double that rounds to 16 bits as `x` does.
 template <class By, class T>
-constexpr auto faithful_float(T x) {
+ULPGATE_HOST_DEVICE constexpr auto faithful_float(T x) {
   if constexpr (std::same_as<T, std::int64_t>) {
     const auto bits = static_cast<std::uint64_t>(x);
     const bool is_long = (bits + (std::uint64_t{1} << 53)) >> 54 != 0;
@@ -57,7 +57,7 @@ constexpr auto faithful_float(T x) {
 
 // The contract's conversion.
 template <class To, class By = ByMasks, class T>
-constexpr To convert(T x) {
+ULPGATE_HOST_DEVICE constexpr To convert(T x) {
   if constexpr (Float16<To>) {
     return round_to_16<To, By>(faithful_float<By>(x));
   } else if constexpr (Complex<To>) {
@@ -69,14 +69,14 @@ constexpr To convert(T x) {
 
 // The shortcuts found in real code, with the sentences that go with them.
 
-constexpr bf16 truncate_to_bf16(float x) {
-  return {static_cast<std::uint16_t>(std::bit_cast<std::uint32_t>(x) >> 16)};
+ULPGATE_HOST_DEVICE constexpr bf16 truncate_to_bf16(float x) {
+  return {static_cast<std::uint16_t>(bit_cast<std::uint32_t>(x) >> 16)};
 }
 inline constexpr const char* kTruncateCaveat =
     "It drops the low half without rounding, and turns a NaN with a low payload into infinity.";
 
-constexpr bf16 round_to_bf16_unchecked(float x) {
-  return {static_cast<std::uint16_t>(round_off(std::bit_cast<std::uint32_t>(x), 16))};
+ULPGATE_HOST_DEVICE constexpr bf16 round_to_bf16_unchecked(float x) {
+  return {static_cast<std::uint16_t>(round_off(bit_cast<std::uint32_t>(x), 16))};
 }
 inline constexpr const char* kNoNanCheckCaveat =
     "It rounds some NaNs to infinity and others to zero.";

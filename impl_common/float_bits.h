@@ -3,8 +3,10 @@
 
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
+#include "impl_common/portable.h"
 #include "ulpgate/types.h"
 
 namespace ulpgate {
@@ -39,23 +41,40 @@ inline constexpr int kBias = (1 << (8 * sizeof(T) - kFractionBits<T> - 2)) - 1;
 
 // The bits of 2^exponent, which may be the infinity just past T's normal values.
 template <class T>
-constexpr BitsOf<T> power_bits(int exponent) {
+ULPGATE_HOST_DEVICE constexpr BitsOf<T> power_bits(int exponent) {
   return static_cast<BitsOf<T>>(static_cast<BitsOf<T>>(exponent + kBias<T>) << kFractionBits<T>);
 }
 
+// From sm_100 on, nvcc would turn work on a float's sign bit into `abs` or `neg`, which need not
+// keep a NaN's bits. It cannot see through the empty assembly.
 template <class T>
-constexpr BitsOf<T> magnitude_bits(T x) {
-  return std::bit_cast<BitsOf<T>>(x) & (kSignBit<BitsOf<T>> - 1);
+ULPGATE_HOST_DEVICE BitsOf<T> to_bits(T x) {
+  auto bits = bit_cast<BitsOf<T>>(x);
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) asm("" : "+r"(bits));
+  if constexpr (std::is_same_v<T, double>) asm("" : "+l"(bits));
+#endif
+  return bits;
+}
+
+template <class T>
+ULPGATE_HOST_DEVICE constexpr BitsOf<T> magnitude_bits(T x) {
+  return to_bits(x) & (kSignBit<BitsOf<T>> - 1);
+}
+
+template <class T>
+ULPGATE_HOST_DEVICE constexpr T flip_sign(T x) {
+  return bit_cast<T>(static_cast<BitsOf<T>>(to_bits(x) ^ kSignBit<BitsOf<T>>));
 }
 
 // All ones or all zeros. Compilers may turn `?:` into a branch, but leave masks alone.
 template <class Bits>
-constexpr Bits mask_if(bool condition) {
+ULPGATE_HOST_DEVICE constexpr Bits mask_if(bool condition) {
   return static_cast<Bits>(Bits{0} - static_cast<Bits>(condition));
 }
 
 template <class Bits>
-constexpr Bits blend(bool condition, Bits if_true, Bits if_false) {
+ULPGATE_HOST_DEVICE constexpr Bits blend(bool condition, Bits if_true, Bits if_false) {
   return static_cast<Bits>(if_false ^ ((if_true ^ if_false) & mask_if<Bits>(condition)));
 }
 

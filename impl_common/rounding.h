@@ -8,7 +8,7 @@ namespace ulpgate {
 
 struct ByMasks {
   template <class Bits>
-  static constexpr Bits choose(bool is_special, Bits special, Bits usual) {
+  ULPGATE_HOST_DEVICE static constexpr Bits choose(bool is_special, Bits special, Bits usual) {
     // Not `blend`, which GCC 15 sees through, and turns into a branch where one side costs more.
     return static_cast<Bits>((special & mask_if<Bits>(is_special)) |
                              (usual & mask_if<Bits>(!is_special)));
@@ -17,28 +17,28 @@ struct ByMasks {
 
 // Exact, a NaN's payload included.
 template <class Wide, class By = ByMasks, class T>
-constexpr Wide widen_16(T x) {
+ULPGATE_HOST_DEVICE constexpr Wide widen_16(T x) {
   using Bits = BitsOf<Wide>;
   constexpr int kGrowth = 8 * (sizeof(Wide) - sizeof(T));
   if constexpr (kBias<T> == kBias<Wide>) {
-    return std::bit_cast<Wide>(Bits{x.bits} << kGrowth);
+    return bit_cast<Wide>(Bits{x.bits} << kGrowth);
   } else {
     const Bits magnitude = magnitude_bits(x);
     const Bits normal =
         (magnitude << (kFractionBits<Wide> - kFractionBits<T>)) + power_bits<Wide>(-kBias<T>);
     // Read as a normal value, a subnormal has gained a leading 1 and lost half its scale.
-    const auto misread = std::bit_cast<Wide>(normal);
-    const Wide subnormal = misread + misread - std::bit_cast<Wide>(power_bits<Wide>(1 - kBias<T>));
+    const auto misread = bit_cast<Wide>(normal);
+    const Wide subnormal = misread + misread - bit_cast<Wide>(power_bits<Wide>(1 - kBias<T>));
     Bits wide =
-        By::choose(magnitude < power_bits<T>(1 - kBias<T>), std::bit_cast<Bits>(subnormal), normal);
+        By::choose(magnitude < power_bits<T>(1 - kBias<T>), bit_cast<Bits>(subnormal), normal);
     wide = By::choose(magnitude >= kInfinityBits<T>, normal | kInfinityBits<Wide>, wide);
-    return std::bit_cast<Wide>(wide | ((Bits{x.bits} << kGrowth) & kSignBit<Bits>));
+    return bit_cast<Wide>(wide | ((Bits{x.bits} << kGrowth) & kSignBit<Bits>));
   }
 }
 
 // To the type that arithmetic is done in.
 template <class T>
-constexpr ComputeOf<T> widen(T x) {
+ULPGATE_HOST_DEVICE constexpr ComputeOf<T> widen(T x) {
   if constexpr (std::is_floating_point_v<T>) {
     return x;
   } else {
@@ -48,17 +48,17 @@ constexpr ComputeOf<T> widen(T x) {
 
 // Drops `count` low bits, to nearest with ties to even.
 template <class Bits>
-constexpr Bits round_off(Bits bits, int count) {
+ULPGATE_HOST_DEVICE constexpr Bits round_off(Bits bits, int count) {
   return (bits + ((Bits{1} << (count - 1)) - 1) + ((bits >> count) & 1U)) >> count;
 }
 
 // To nearest, with ties to even.
 template <class T, class By = ByMasks, class Wide>
-constexpr T round_to_16(Wide x) {
+ULPGATE_HOST_DEVICE constexpr T round_to_16(Wide x) {
   using Bits = BitsOf<Wide>;
   constexpr int kDropped = kFractionBits<Wide> - kFractionBits<T>;
   constexpr Bits kNan = 0x7fff;
-  const auto bits = std::bit_cast<Bits>(x);
+  const auto bits = bit_cast<Bits>(x);
   const Bits magnitude = magnitude_bits(x);
   const bool is_nan = magnitude > kInfinityBits<Wide>;
   if constexpr (kBias<T> == kBias<Wide>) {
@@ -67,8 +67,7 @@ constexpr T round_to_16(Wide x) {
     // An ulp of this is T's smallest subnormal, so the addition does the rounding.
     constexpr Bits kAnchor = power_bits<Wide>(1 - kBias<T> + kDropped);
     const Bits subnormal =
-        std::bit_cast<Bits>(std::bit_cast<Wide>(magnitude) + std::bit_cast<Wide>(kAnchor)) -
-        kAnchor;
+        bit_cast<Bits>(bit_cast<Wide>(magnitude) + bit_cast<Wide>(kAnchor)) - kAnchor;
     Bits half = round_off(magnitude - power_bits<Wide>(-kBias<T>), kDropped);
     half = By::choose(magnitude < power_bits<Wide>(1 - kBias<T>), subnormal, half);
     half = By::choose(magnitude >= power_bits<Wide>(kBias<T> + 1), Bits{kInfinityBits<T>}, half);
@@ -79,7 +78,7 @@ constexpr T round_to_16(Wide x) {
 
 // Rounds a float or a double once, to any float type.
 template <class T, class Wide>
-constexpr T narrow(Wide x) {
+ULPGATE_HOST_DEVICE constexpr T narrow(Wide x) {
   if constexpr (std::is_floating_point_v<T>) {
     return static_cast<T>(x);
   } else {

@@ -10,7 +10,7 @@ namespace ulpgate {
 template <class Bits>
 class KeyCodec {
  public:
-  constexpr KeyCodec(Bits infinity, Ordering ordering)
+  ULPGATE_HOST_DEVICE constexpr KeyCodec(Bits infinity, Ordering ordering)
       : infinity_(infinity),
         numeric_(ordering.order == Order::numeric),
         negative_nans_(numeric_ ? static_cast<Bits>(kMagnitude - infinity) : Bits{0}),
@@ -18,18 +18,18 @@ class KeyCodec {
 
   // One-to-one, so that a sort of the keys alone loses no bit. For `numeric`, the subtraction
   // wraps the negative NaNs from the bottom of the total order round to its top.
-  [[nodiscard]] constexpr Bits encode(Bits bits) const {
+  [[nodiscard]] ULPGATE_HOST_DEVICE constexpr Bits encode(Bits bits) const {
     const auto total = static_cast<Bits>(bits ^ (mask_if<Bits>(bits >= kSign) | kSign));
     return static_cast<Bits>(static_cast<Bits>(total - negative_nans_) ^ flip_);
   }
 
-  [[nodiscard]] constexpr Bits decode(Bits key) const {
+  [[nodiscard]] ULPGATE_HOST_DEVICE constexpr Bits decode(Bits key) const {
     const auto total = static_cast<Bits>((key ^ flip_) + negative_nans_);
     return static_cast<Bits>(total ^ (mask_if<Bits>(total < kSign) | kSign));
   }
 
   // Gives values that tie the same key, as a stable sort needs. It cannot be decoded.
-  [[nodiscard]] constexpr Bits encode_with_ties(Bits bits) const {
+  [[nodiscard]] ULPGATE_HOST_DEVICE constexpr Bits encode_with_ties(Bits bits) const {
     const auto magnitude = static_cast<Bits>(bits & kMagnitude);
     const Bits tied =
         blend(magnitude > infinity_, kMagnitude, blend(magnitude == 0, Bits{0}, bits));

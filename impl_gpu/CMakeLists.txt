@@ -49,8 +49,9 @@ function(add_gpu_build ftz flushes)
   target_link_libraries(${target} PRIVATE ulpgate_gpu_headers)
   target_compile_definitions(${target} PRIVATE
     ULPGATE_FTZ=${ftz} ULPGATE_BUILD=${build} THRUST_CUB_WRAPPED_NAMESPACE=ulpgate_${build})
-  # Relaxed constexpr lets device code call the formulas of impl_common, which know no CUDA.
-  target_compile_options(${target} PRIVATE -ftz=${flushes} --expt-relaxed-constexpr)
+  # A call of host code from device code is only a warning, where both kinds of caller are possible.
+  target_compile_options(${target} PRIVATE
+    -ftz=${flushes} --diag-error=20011,20013,20014,20015 --pre-include=impl_gpu/cub_mends.cuh)
 endfunction()
 
 add_gpu_build(off false ${units_of_both_modes} ${thrust_unit} ${units_of_each_mode})

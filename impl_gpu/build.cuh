@@ -5,6 +5,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include "impl_common/portable.h"
 #include "ulpgate/gpu.h"
 
 namespace ulpgate::gpu::ULPGATE_BUILD {

@@ -1,4 +1,3 @@
-#include <bit>
 #include <cstdint>
 #include <limits>
 
@@ -15,8 +14,8 @@ struct Canary {
   Flushing* seen;
 
   __device__ void operator()(Thread /*thread*/) const {
-    *seen = {std::bit_cast<std::uint32_t>(subnormal * 0x1p100F) == 0,
-             std::bit_cast<std::uint32_t>(smallest_normal * 0.5F) == 0};
+    *seen = {bit_cast<std::uint32_t>(subnormal * 0x1p100F) == 0,
+             bit_cast<std::uint32_t>(smallest_normal * 0.5F) == 0};
   }
 };
 

@@ -4,9 +4,6 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
-#include <algorithm>
-#include <bit>
-#include <cmath>
 #include <cstdint>
 #include <type_traits>
 
@@ -27,7 +24,7 @@ __host__ __device__ ComputeOf<T> to_compute(T x) {
     raw.x = x.bits;
     return __half2float(raw);
   } else if constexpr (std::is_same_v<T, bf16>) {
-    return std::bit_cast<float>(std::uint32_t{x.bits} << 16);
+    return bit_cast<float>(std::uint32_t{x.bits} << 16);
   } else {
     return x;
   }
@@ -65,9 +62,9 @@ struct MendedCast {
     using Register = std::conditional_t<sizeof(To) == 8, std::int64_t, std::int32_t>;
     constexpr bool kNanGivesZero = sizeof(x) == 4 && sizeof(Register) == 4;
     const Register whole =
-        hardware_cast<Register>(x) & mask_if<Register>(kNanGivesZero || !std::isnan(x));
+        hardware_cast<Register>(x) & mask_if<Register>(kNanGivesZero || !portable::isnan(x));
     if constexpr (sizeof(To) == 1) {
-      return static_cast<To>(std::min(std::max(whole, 0), 255));
+      return static_cast<To>(whole < 0 ? 0 : (whole > 255 ? 255 : whole));
     } else {
       return whole;
     }

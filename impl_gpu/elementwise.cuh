@@ -1,181 +1,144 @@
-// The kernels around a per-element formula. Indices are 64-bit throughout.
+// The one kernel around every per-element formula, so that variants differ in their formulas alone.
+// Indices are 64-bit throughout.
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <cstdint>
 #include <span>
-#include <type_traits>
 
 #include "impl_gpu/launch.cuh"
+#include "impl_gpu/packs.cuh"
 
 namespace ulpgate::gpu::ULPGATE_BUILD {
 
-inline constexpr unsigned kBlockThreads = 256;
-inline constexpr std::size_t kVectorBytes = 16;
+// A source has the operands of a formula. `load` fetches those of one pack of outputs, and `apply`
+// calls the formula on one lane of what it fetched.
 
-// Elements that one instruction moves together, as far as they fit in 128 bits.
-template <class T, std::size_t kLanes>
-struct alignas(sizeof(T) * kLanes < kVectorBytes ? sizeof(T) * kLanes : kVectorBytes) Pack {
-  std::array<T, kLanes> lanes;
-};
-
-template <class Item>
-bool is_aligned_for(const void* address) {
-  return reinterpret_cast<std::uintptr_t>(address) % alignof(Item) == 0;
-}
-
-// An input whose element i is i.
+// The operand of element i is i.
 struct Indices {
-  __device__ std::size_t operator[](std::size_t i) const { return i; }
+  static constexpr std::size_t kElementBytes = 0;
+
+  template <std::size_t kLanes>
+  [[nodiscard]] bool is_aligned() const {
+    return true;
+  }
+  template <std::size_t kLanes>
+  [[nodiscard]] __device__ std::size_t load(std::size_t pack) const {
+    return pack * kLanes;
+  }
+  __device__ static auto apply(const auto& formula, std::size_t first, std::size_t lane) {
+    return formula(first + lane);
+  }
 };
 
-template <class Item>
-struct Pair {
-  Item x;
-  Item y;
+template <class T>
+struct OneInput {
+  static constexpr std::size_t kElementBytes = sizeof(T);
+  const T* x;
+
+  template <std::size_t kLanes>
+  [[nodiscard]] bool is_aligned() const {
+    return is_aligned_for<kLanes>(x);
+  }
+  template <std::size_t kLanes>
+  [[nodiscard]] __device__ Pack<T, kLanes> load(std::size_t pack) const {
+    return reinterpret_cast<const Pack<T, kLanes>*>(x)[pack];
+  }
+  __device__ static auto apply(const auto& formula, const auto& loaded, std::size_t lane) {
+    return formula(loaded.lanes[lane]);
+  }
 };
 
-// Two inputs as one.
-template <class Item>
-struct Pairs {
-  const Item* x;
-  const Item* y;
+template <class T>
+struct TwoInputs {
+  static constexpr std::size_t kElementBytes = sizeof(T);
+  OneInput<T> x;
+  OneInput<T> y;
 
-  __device__ Pair<Item> operator[](std::size_t i) const { return {x[i], y[i]}; }
+  template <std::size_t kLanes>
+  [[nodiscard]] bool is_aligned() const {
+    return is_aligned_for<kLanes>(x.x) && is_aligned_for<kLanes>(y.x);
+  }
+  template <std::size_t kLanes>
+  [[nodiscard]] __device__ portable::array<Pack<T, kLanes>, 2> load(std::size_t pack) const {
+    return {x.template load<kLanes>(pack), y.template load<kLanes>(pack)};
+  }
+  __device__ static auto apply(const auto& formula, const auto& loaded, std::size_t lane) {
+    return formula(loaded[0].lanes[lane], loaded[1].lanes[lane]);
+  }
 };
 
-// out[i] = formula(x[i]) for i in [begin, end). Neighbouring threads touch neighbouring items.
-template <class Input, class Item, class Formula>
-struct MapItems {
-  // A thread needs several loads in flight to hide the memory's latency.
-  static constexpr std::size_t kPerThread = sizeof(Item) <= kVectorBytes ? 4 : 1;
-  static constexpr std::size_t kTile = kPerThread * kBlockThreads;
+// The first blocks take a tile of packs each, with neighbouring threads on neighbouring packs. The
+// blocks after them take the elements that are in no pack, one to a thread.
+template <class Source, class To, class Formula>
+struct Map {
+  // The wider type moves 128 bits at a time. Giving the narrower one that many too would leave gaps
+  // between what neighbouring threads touch of the wider.
+  static constexpr std::size_t kLanes = kVectorBytes / std::max(Source::kElementBytes, sizeof(To));
+  static constexpr std::size_t kTile = kInFlight * kBlockThreads;
 
-  Input x;
-  Item* out;
-  std::size_t begin;
-  std::size_t end;
+  Source source;
+  To* out;
+  std::size_t packs;
+  std::size_t n;
   Formula formula;
 
   __device__ void operator()(Thread thread) const {
-    const std::size_t tile = begin + thread.block * kTile;
-    const std::size_t first = tile + thread.index;
-    if (tile + kTile > end) {
-#pragma unroll 1
-      for (std::size_t i = first; i < end; i += kBlockThreads) out[i] = formula(x[i]);
-      return;
-    }
+    const std::size_t tiles = (packs + kTile - 1) / kTile;
+    if (thread.block < tiles) return map_packs(thread.block * kTile + thread.index);
+    const std::size_t i = packs * kLanes + (thread.block - tiles) * kBlockThreads + thread.index;
+    if (i < n) out[i] = Source::apply(formula, source.template load<1>(i), 0);
+  }
+
+  __device__ void map_packs(std::size_t first) const {
+    if (first >= packs) return;
     // All loads come first, since a store or a formula's branch would hold back those after it.
-    std::array<std::remove_cvref_t<decltype(x[0])>, kPerThread> loaded;
+    portable::array<decltype(source.template load<kLanes>(0)), kInFlight> loaded;
 #pragma unroll
-    for (std::size_t k = 0; k < kPerThread; ++k) loaded[k] = x[first + k * kBlockThreads];
+    for (std::size_t k = 0; k < kInFlight; ++k) {
+      const std::size_t pack = first + k * kBlockThreads;
+      loaded[k] = source.template load<kLanes>(pack < packs ? pack : first);
+    }
 #pragma unroll
-    for (std::size_t k = 0; k < kPerThread; ++k)
-      out[first + k * kBlockThreads] = formula(loaded[k]);
+    for (std::size_t k = 0; k < kInFlight; ++k) {
+      Pack<To, kLanes> made;
+#pragma unroll
+      for (std::size_t lane = 0; lane < kLanes; ++lane)
+        made.lanes[lane] = Source::apply(formula, loaded[k], lane);
+      const std::size_t pack = first + k * kBlockThreads;
+      if (pack < packs) reinterpret_cast<Pack<To, kLanes>*>(out)[pack] = made;
+    }
   }
 };
 
-// One item to a load, from the item `begin` on. Input and output may be the same memory.
-template <class Input, class Item, class Formula>
-void map_items(Input x, std::span<Item> out, Formula formula, cudaStream_t stream,
-               std::size_t begin = 0) {
-  using Body = MapItems<Input, Item, Formula>;
-  const std::size_t tiles = (out.size() - begin + Body::kTile - 1) / Body::kTile;
-  if (tiles == 0) return;
-  launch({tiles, kBlockThreads}, Body{x, out.data(), begin, out.size(), formula}, stream);
+template <class Source, class To, class Formula>
+void map_source(Source source, std::span<To> out, Formula formula, cudaStream_t stream) {
+  using Body = Map<Source, To, Formula>;
+  if (out.empty()) return;
+  const bool aligned =
+      source.template is_aligned<Body::kLanes>() && is_aligned_for<Body::kLanes>(out.data());
+  const std::size_t packs = aligned ? out.size() / Body::kLanes : 0;
+  const std::size_t blocks =
+      groups_of(Body::kTile, packs) + groups_of(kBlockThreads, out.size() - packs * Body::kLanes);
+  launch({blocks, kBlockThreads}, Body{source, out.data(), packs, out.size(), formula}, stream);
 }
 
-// The whole packs at the start of `elements`: none, if it is not aligned for them.
-template <std::size_t kLanes, class T>
-std::span<Pack<T, kLanes>> packs_in(std::span<T> elements) {
-  using Item = Pack<T, kLanes>;
-  if (!is_aligned_for<Item>(elements.data())) return {};
-  return {reinterpret_cast<Item*>(elements.data()), elements.size() / kLanes};
+// out[i] = formula(i)
+template <class To, class Formula>
+void tabulate(std::span<To> out, Formula formula, cudaStream_t stream) {
+  map_source(Indices{}, out, formula, stream);
 }
 
-// Whole packs by `make_pack(pack's index)`, and what is left by `make_one(element's index)`.
-template <std::size_t kLanes, class T, class MakePack, class MakeOne>
-void tabulate_packs(std::span<T> out, MakePack make_pack, MakeOne make_one, cudaStream_t stream) {
-  const auto packs = packs_in<kLanes>(out);
-  map_items(Indices{}, packs, make_pack, stream);
-  map_items(Indices{}, out, make_one, stream, packs.size() * kLanes);
-}
-
-template <std::size_t kLanes, class Formula>
-struct EachIndex {
-  Formula formula;
-
-  __device__ auto operator()(std::size_t pack) const {
-    Pack<decltype(formula(pack)), kLanes> made;
-#pragma unroll
-    for (std::size_t k = 0; k < kLanes; ++k) made.lanes[k] = formula(pack * kLanes + k);
-    return made;
-  }
-};
-
-// out[i] = formula(i), with 128-bit stores.
-template <class T, class Formula>
-void tabulate_vectors(std::span<T> out, Formula formula, cudaStream_t stream) {
-  constexpr std::size_t kLanes = kVectorBytes / sizeof(T);
-  tabulate_packs<kLanes>(out, EachIndex<kLanes, Formula>{formula}, formula, stream);
-}
-
-template <class Formula>
-struct EachLane {
-  Formula formula;
-
-  template <class From, std::size_t kLanes>
-  __device__ auto operator()(Pack<From, kLanes> loaded) const {
-    Pack<decltype(formula(From{})), kLanes> made;
-#pragma unroll
-    for (std::size_t k = 0; k < kLanes; ++k) made.lanes[k] = formula(loaded.lanes[k]);
-    return made;
-  }
-};
-
-// out[i] = formula(x[i]), with the wider type moving 128 bits at a time. Giving the narrower one
-// that many too would leave gaps between what neighbouring threads touch of the wider.
+// out[i] = formula(x[i]). Input and output may be the same memory.
 template <class From, class To, class Formula>
-void map_vectors(const From* x, std::span<To> out, Formula formula, cudaStream_t stream) {
-  constexpr std::size_t kLanes = kVectorBytes / std::max(sizeof(From), sizeof(To));
-  using Loaded = Pack<From, kLanes>;
-  const auto packs = packs_in<kLanes>(out.first(is_aligned_for<Loaded>(x) ? out.size() : 0));
-  map_items(reinterpret_cast<const Loaded*>(x), packs, EachLane<Formula>{formula}, stream);
-  map_items(x, out, formula, stream, packs.size() * kLanes);
+void map_elements(const From* x, std::span<To> out, Formula formula, cudaStream_t stream) {
+  map_source(OneInput<From>{x}, out, formula, stream);
 }
 
-// Applies a formula of two operands to a pair of elements, or to each lane of a pair of packs.
-template <class Formula>
-struct OfPair {
-  Formula formula;
-
-  template <class From>
-  __device__ auto operator()(Pair<From> pair) const {
-    return formula(pair.x, pair.y);
-  }
-
-  template <class From, std::size_t kLanes>
-  __device__ auto operator()(Pair<Pack<From, kLanes>> pair) const {
-    Pack<decltype(formula(From{}, From{})), kLanes> made;
-#pragma unroll
-    for (std::size_t k = 0; k < kLanes; ++k)
-      made.lanes[k] = formula(pair.x.lanes[k], pair.y.lanes[k]);
-    return made;
-  }
-};
-
-// out[i] = formula(x[i], y[i]), with 128-bit loads.
+// out[i] = formula(x[i], y[i])
 template <class From, class To, class Formula>
-void map_vector_pairs(const From* x, const From* y, std::span<To> out, Formula formula,
-                      cudaStream_t stream) {
-  constexpr std::size_t kLanes = kVectorBytes / sizeof(From);
-  using Loaded = Pack<From, kLanes>;
-  const bool aligned = is_aligned_for<Loaded>(x) && is_aligned_for<Loaded>(y);
-  const auto packs = packs_in<kLanes>(out.first(aligned ? out.size() : 0));
-  map_items(Pairs<Loaded>{reinterpret_cast<const Loaded*>(x), reinterpret_cast<const Loaded*>(y)},
-            packs, OfPair<Formula>{formula}, stream);
-  map_items(Pairs<From>{x, y}, out, OfPair<Formula>{formula}, stream, packs.size() * kLanes);
+void map_pairs(const From* x, const From* y, std::span<To> out, Formula formula,
+               cudaStream_t stream) {
+  map_source(TwoInputs<From>{{x}, {y}}, out, formula, stream);
 }
 
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

@@ -11,14 +11,17 @@
 
 namespace ulpgate::gpu::ULPGATE_BUILD {
 
+inline constexpr std::size_t kUnaskedSharedBytes = 48 * 1024;
+
 template <class Body>
 __global__ void run_threads(Body body) {
   body(Thread{blockIdx.x, threadIdx.x});
 }
 
-// The bound keeps the registers few enough for the largest block to launch.
+// The bound keeps the registers few enough for the largest block to launch. Left to aim at two such
+// blocks, nvcc saves registers by issuing loads one at a time.
 template <class Body>
-__global__ void __launch_bounds__(1024) run_phases(Body body) {
+__global__ void __launch_bounds__(1024, 1) run_phases(Body body) {
   extern __shared__ std::uint32_t shared_words[];
 #pragma unroll
   for (int phase = 0; phase < Body::kPhases; ++phase) {
@@ -28,19 +31,27 @@ __global__ void __launch_bounds__(1024) run_phases(Body body) {
 }
 
 template <class Body>
+void launch_kernel(void (*kernel)(Body), Grid grid, Body body, cudaStream_t stream) {
+  void* argument = &body;
+  check(cudaLaunchKernel(kernel, static_cast<unsigned>(grid.blocks), grid.threads, &argument,
+                         grid.shared_bytes, stream),
+        "launching a kernel");
+}
+
+template <class Body>
 void launch(Grid grid, Body body, cudaStream_t stream) {
-  run_threads<<<static_cast<unsigned>(grid.blocks), grid.threads, 0, stream>>>(body);
-  check(cudaGetLastError(), "launching a kernel");
+  launch_kernel(run_threads<Body>, grid, body, stream);
 }
 
 // For a body with shared memory: all of a block's threads end one phase before any starts the next.
 template <class Body>
 void launch_in_phases(Grid grid, Body body, cudaStream_t stream) {
-  check(cudaFuncSetAttribute(run_phases<Body>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             static_cast<int>(grid.shared_bytes)),
-        "asking for shared memory");
-  run_phases<<<static_cast<unsigned>(grid.blocks), grid.threads, grid.shared_bytes, stream>>>(body);
-  check(cudaGetLastError(), "launching a kernel");
+  if (grid.shared_bytes > kUnaskedSharedBytes) {
+    check(cudaFuncSetAttribute(run_phases<Body>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(grid.shared_bytes)),
+          "asking for shared memory");
+  }
+  launch_kernel(run_phases<Body>, grid, body, stream);
 }
 
 __device__ inline std::uint64_t device_nanoseconds() {

@@ -11,6 +11,12 @@ namespace ulpgate::gpu::ULPGATE_BUILD {
 // The bytes that Scratch::take uses for a part of this size.
 constexpr std::size_t padded(std::size_t bytes) { return (bytes + 255) / 256 * 256; }
 
+struct TooLittleScratch : std::length_error {
+  explicit TooLittleScratch(std::size_t bytes)
+      : std::length_error("the scratch memory is too small"), wanted(bytes) {}
+  std::size_t wanted;
+};
+
 // Hands out a kernel's scratch memory in aligned parts.
 class Scratch {
  public:
@@ -19,7 +25,7 @@ class Scratch {
   template <class T>
   std::span<T> take(std::size_t count) {
     const std::size_t bytes = padded(count * sizeof(T));
-    if (bytes > left_.size()) throw std::length_error("the scratch memory is too small");
+    if (bytes > left_.size()) throw TooLittleScratch(bytes);
     const std::span<T> taken(reinterpret_cast<T*>(left_.data()), count);
     left_ = left_.subspan(bytes);
     return taken;
@@ -30,6 +36,10 @@ class Scratch {
  private:
   std::span<std::byte> left_;
 };
+
+// Stands for an array where a library only works out a size.
+template <class T>
+inline T untouched{};
 
 // Calls `use` with a value of the type that `dtype` names.
 template <class Use>

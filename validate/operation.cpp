@@ -35,6 +35,24 @@ std::vector<double> Operation::arguments(const Problem& problem) const {
   return values;
 }
 
+// Each type's first problem of `quick`, made long enough to outgrow a GPU's cache and to take some
+// ten times as long as a launch. The host needs a second for each case of that size.
+std::vector<Problem> Operation::gpu_preset(Preset preset) const {
+  constexpr std::uint64_t kLeastBytes = std::uint64_t{1} << 27;
+  std::vector<Problem> problems;
+  std::vector<Types> lengthened;
+  for (Problem problem : this->preset(Preset::quick)) {
+    if (problem.repeats() || contains(lengthened, problem.types)) continue;
+    lengthened.push_back(problem.types);
+    while (bytes_of(inputs_of(problem)) + bytes_of(outputs_of(problem)) < kLeastBytes)
+      problem.n *= 2;
+    problems.push_back(problem);
+  }
+  if (preset == Preset::quick) return problems;
+  for (const Problem& problem : largest_problems()) problems.push_back(problem);
+  return problems;
+}
+
 Instance Operation::generate_instance(const Problem& problem) const {
   Instance instance{problem};
   for (Problem seeded = problem; instance.inputs.size() < inputs.size();

@@ -36,7 +36,9 @@ class Operation : public Declaration {
 
   [[nodiscard]] virtual std::vector<Problem> preset(Preset preset) const = 0;
   // What a GPU runs besides: the sizes that it needs to reach its speed.
-  [[nodiscard]] virtual std::vector<Problem> gpu_preset(Preset /*preset*/) const { return {}; }
+  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const;
+  // Those that `full` has and `quick` has not.
+  [[nodiscard]] virtual std::vector<Problem> largest_problems() const { return {}; }
 
   // Throws a UsageError if a user has defined it so that it cannot work.
   virtual void check_definition() const {}

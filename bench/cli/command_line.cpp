@@ -262,9 +262,13 @@ Arguments parse_command_line(int argc, const char* const* argv) {
   app.footer(help_footer(Command::help));
   for (CLI::App* command : {&run, &check, &list}) add_selectors(*command, arguments.selectors);
   add_run_flags(run, arguments);
-  Flags(check, "Running")
-      .on_off("--exhaustive", "Also try every input, where there are at most 2^32",
-              arguments.exhaustive);
+  const Flags checking(check, "Running");
+  CLI::Option* exhaustive = checking.on_off(
+      "--exhaustive", "Also try every input, where there are at most 2^32", arguments.exhaustive);
+  checking
+      .on_off("--skip-corpus", "Only the selected inputs, as under a sanitizer",
+              arguments.skip_corpus)
+      ->excludes(exhaustive);
   add_eval_flags(eval, arguments);
   for (CLI::App* command : {&run, &check, &eval}) add_timeout(*command, arguments);
 

@@ -27,6 +27,7 @@ struct Arguments {
 
   // check
   bool exhaustive = false;
+  bool skip_corpus = false;
 
   // eval
   // Both by flag, without its dashes.

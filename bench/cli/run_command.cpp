@@ -1,6 +1,7 @@
 // `run`, and the two commands that are parts of it: `check` and `list`.
 #include <filesystem>
 #include <fstream>
+#include <set>
 
 #include "bench/cli/commands.h"
 #include "bench/exec/exhaustive.h"
@@ -185,8 +186,11 @@ int check_command(const Arguments& arguments) {
   Supervisor supervisor(this_program_as_worker(), arguments.timeout);
   const Plan plan = plan_of(arguments, supervisor);
   std::vector<Row> rows;
-  execute(plan, {}, supervisor, [&](const Row& row) { rows.push_back(row); });
+  execute(plan, {.with_corpus = !arguments.skip_corpus}, supervisor,
+          [&](const Row& row) { rows.push_back(row); });
   const int status = report(plan, results_of(plan.cases, rows));
+  if (arguments.skip_corpus)
+    print("The edge corpus was skipped, so this does not show that they conform.\n");
   if (!arguments.exhaustive) return status;
   return std::max(status, check_exhaustively(arguments, plan, rows, supervisor));
 }

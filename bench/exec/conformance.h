@@ -1,14 +1,36 @@
-// The first stage of a run: each kernel meets the edge corpus, and what that has at each length.
+// Each kernel meets the edge corpus once in a run, and what that has at each of its lengths.
 #pragma once
 
-#include "bench/exec/schedule.h"
+#include <map>
+#include <tuple>
+
+#include "bench/exec/supervisor.h"
 
 namespace ulpgate {
 
-// For each of the cases at these positions: how its kernel failed, or why it was skipped. Those
-// that conform are left out.
-std::map<std::size_t, Outcome> try_corpus(const std::vector<Case>& cases,
-                                          const std::set<std::size_t>& positions,
-                                          Supervisor& supervisor, const Observers& observers);
+class Conformance {
+ public:
+  explicit Conformance(Supervisor& supervisor) : supervisor_(&supervisor) {}
+
+  [[nodiscard]] bool is_known_for(const Case& c) const {
+    return at_length_.contains(key_at_length(c));
+  }
+  // Cases of one problem are best tried together, since a worker builds their corpus once.
+  void try_all(std::vector<const Case*> cases);
+  // How the kernel of a case that has been tried failed, or why it was skipped. Null if it
+  // conforms.
+  [[nodiscard]] const Outcome* fault_of(const Case& c) const;
+
+ private:
+  using Key = std::tuple<Ftz, std::string, DeviceId, const Kernel*, std::string, int>;
+  using Verdicts = std::map<Key, std::optional<Outcome>>;
+
+  static Key key_of(const Case& c, std::string inputs);
+  static Key key_at_length(const Case& c);
+
+  Supervisor* supervisor_;
+  Verdicts on_corpus_;
+  Verdicts at_length_;
+};
 
 }  // namespace ulpgate

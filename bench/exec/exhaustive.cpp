@@ -1,5 +1,7 @@
 #include "bench/exec/exhaustive.h"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "core/text.h"

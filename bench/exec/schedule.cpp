@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <tuple>
 
 #include "bench/exec/conformance.h"
 #include "bench/exec/reproduce.h"
 #include "bench/plan/selection.h"
+#include "core/text.h"
 #include "validate/numbers/random.h"
 
 namespace ulpgate {
@@ -105,9 +107,22 @@ class CaseRunner {
 void run_schedule(const std::vector<Case>& cases, const Schedule& schedule, Supervisor& supervisor,
                   const Observers& observers) {
   const std::vector<Turn> turns = turns_of(cases, schedule);
-  std::set<std::size_t> unfinished;
-  for (const Turn turn : turns) unfinished.insert(turn.case_index);
-  const auto on_corpus = try_corpus(cases, unfinished, supervisor, observers);
+  Conformance conformance(supervisor);
+  const bool with_corpus = schedule.with_corpus || schedule.budget;
+  // For the turns of one problem, from this one on.
+  const auto try_corpus = [&](std::size_t done) {
+    const Problem& problem = cases[turns[done].case_index].problem;
+    observers.on_step({"edge corpus", join(words_of(kind_of(problem)), " "), done, turns.size()});
+    std::vector<const Case*> rivals;
+    for (const Turn turn : std::span(turns).subspan(done)) {
+      if (cases[turn.case_index].problem != problem) break;
+      rivals.push_back(&cases[turn.case_index]);
+    }
+    conformance.try_all(rivals);
+    // A CPU's times depend on what its process has done before, which rounds must not differ in.
+    const auto on_cpu = [](const Case* c) { return c->on_cpu(); };
+    if (schedule.budget && std::ranges::any_of(rivals, on_cpu)) supervisor.retire_worker();
+  };
 
   // A case that has failed in one round has failed in all.
   std::map<std::size_t, Row> failures;
@@ -119,13 +134,15 @@ void run_schedule(const std::vector<Case>& cases, const Schedule& schedule, Supe
     if (const auto failed = failures.find(i); failed != failures.end()) {
       return {i, round, failed->second.outcome, failed->second.conforms};
     }
-    const Outcome* fault = on_corpus.contains(i) ? &on_corpus.at(i) : nullptr;
+    if (!with_corpus) return {i, round, runner.run(cases[i], round, nullptr)};
+    const Outcome* fault = conformance.fault_of(cases[i]);
     if (fault != nullptr && fault->status() == Status::skipped) return {i, round, *fault};
     return {i, round, runner.run(cases[i], round, fault), fault == nullptr};
   };
   for (std::size_t done = 0; done < turns.size(); ++done) {
     const auto [round, case_index] = turns[done];
-    if (done == 0 || round != turns[done - 1].round) supervisor.retire_worker();
+    if (done > 0 && round != turns[done - 1].round) supervisor.retire_worker();
+    if (with_corpus && !conformance.is_known_for(cases[case_index])) try_corpus(done);
     const std::string stage =
         schedule.budget ? fmt::format("round {} of {}", round, schedule.rounds) : "inputs";
     observers.on_step({stage, name_of(cases[case_index].problem), done, turns.size()});

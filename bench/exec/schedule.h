@@ -1,8 +1,8 @@
-// The order of a run: conformance once, then each round in fresh workers.
+// The order of a run: each round in fresh workers, with a problem's conformance before its first
+// case, so that no verdict waits for the end to be saved.
 #pragma once
 
 #include <functional>
-#include <set>
 
 #include "bench/exec/supervisor.h"
 
@@ -14,13 +14,15 @@ struct Schedule {
   std::optional<Budget> budget{};
   // Those that a resumed file has already.
   std::vector<Row> finished{};
+  // Only a run without timing may leave it out.
+  bool with_corpus = true;
 };
 
 struct Step {
   // "edge corpus", "round 2 of 3"
   std::string stage;
   std::string subject;
-  // Counted over the whole corpus stage, or over all rounds.
+  // Counted over all rounds.
   std::size_t done;
   std::size_t total;
 };

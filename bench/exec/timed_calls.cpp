@@ -26,12 +26,9 @@ std::uint64_t stream_of(const Request& request) {
 }
 
 // For a user's file or bounds, the usual family at the same length.
-Problem family_of(Problem problem) {
+Problem family_of(const Problem& problem) {
   if (!problem.repeats()) return problem;
-  problem.input = operation_named(problem.op).default_families.front();
-  problem.path.clear();
-  std::erase_if(problem.settings, [](const Setting& each) { return each.role == Role::bound; });
-  return problem;
+  return with_input(problem, operation_named(problem.op).default_families.front());
 }
 
 class JudgedCalls {
@@ -78,7 +75,7 @@ class JudgedCalls {
       batch.push_back(
           &tasks_.emplace_back(operation, operation.generate_instance(family_), Use::seldom));
     }
-    gate_->load(std::move(batch));
+    gate_->load(batch);
   }
 
   // With the call's own seed, the command starts on the very input that failed.

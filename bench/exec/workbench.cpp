@@ -53,10 +53,14 @@ Reply Workbench::work_on(const Request& request) {
     return {.outcome = Outcome::skipped("this machine lacks the instructions that it needs")};
   }
   Reply reply = work_on_a_case(request);
-  // The next kernel would be blamed for what these do, and slowed by them.
+  // The next kernel would be blamed for what these do, and slowed by them. The wrong elements that
+  // a built-in variant warns of harm nothing, and a GPU's worker is slow to start.
+  const bool may_have_done_harm =
+      reply.outcome && reply.outcome->is_failure() &&
+      (!c.kernel->options.is_built_in || reply.outcome->fails_the_gate(c));
   const std::vector<int> threads = thread_ids();
   reply.retire_worker =
-      (reply.outcome && reply.outcome->is_failure()) ||
+      may_have_done_harm ||
       !std::includes(own_threads_.begin(), own_threads_.end(), threads.begin(), threads.end());
   return reply;
 }
@@ -132,8 +136,9 @@ Reply Workbench::conform(const Case& c) {
   const std::optional<CorpusFailure> failure = corpus_->try_kernel(*gate_, *c.kernel, c.mode);
   if (!failure) return {};
   Outcome outcome = Outcome::mismatch(failure->failed);
-  // `eval` cannot put its buffers at an offset.
-  if (failure->aligned) outcome.fault->reproduce = eval_command_for(c, *failure->task).value_or("");
+  if (failure->fails_plainly) {
+    outcome.fault->reproduce = eval_command_for(c, *failure->task).value_or("");
+  }
   return {outcome};
 }
 

@@ -16,6 +16,19 @@ std::vector<std::optional<Dtype>> or_any(const std::vector<Dtype>& named) {
   return {named.begin(), named.end()};
 }
 
+std::vector<Dtype> types_named(std::string_view flag, const Names& names,
+                               const std::vector<Dtype>& offered) {
+  std::vector<Dtype> named;
+  for (const std::string& name : names) {
+    if (lower_case(name) == "all") {
+      for (const Dtype dtype : offered) add_once(named, dtype);
+    } else {
+      add_once(named, choose(flag, without_type_alias(name), offered));
+    }
+  }
+  return named;
+}
+
 }  // namespace
 
 std::string list_of(const Operations& operations) {
@@ -48,10 +61,8 @@ NamedTypes::NamedTypes(const Names& dtypes, const Names& targets, const Operatio
   }
   offered_dtypes_.assign(all_dtypes.begin(), all_dtypes.end());
   const std::vector<Dtype> offered_targets(all_targets.begin(), all_targets.end());
-  for (const std::string& name : dtypes)
-    add_once(dtypes_, choose("--dtype", without_type_alias(name), offered_dtypes_));
-  for (const std::string& name : targets)
-    add_once(targets_, choose("--to", without_type_alias(name), offered_targets));
+  dtypes_ = types_named("--dtype", dtypes, offered_dtypes_);
+  targets_ = types_named("--to", targets, offered_targets);
 }
 
 std::vector<Types> NamedTypes::all_for(const Operation& operation) const {

@@ -184,9 +184,11 @@ PresetProblems preset_problems(std::string_view preset) {
     for (const Problem& problem : operation->preset(chosen)) {
       operation->settle(problems.all.emplace_back(problem));
     }
-    for (const Problem& problem : operation->gpu_preset(chosen)) {
-      operation->settle(problems.all.emplace_back(problem));
-      problems.for_gpus_only.push_back(problems.all.back());
+    for (Problem problem : operation->gpu_preset(chosen)) {
+      operation->settle(problem);
+      if (contains(problems.all, problem)) continue;
+      problems.all.push_back(problem);
+      problems.for_gpus_only.push_back(problem);
     }
   }
   return problems;

@@ -17,8 +17,7 @@ struct Arithmetic {
 struct FlipSign {
   template <class T>
   __host__ __device__ T operator()(T x) const {
-    return std::bit_cast<T>(
-        static_cast<BitsOf<T>>(std::bit_cast<BitsOf<T>>(x) ^ kSignBit<BitsOf<T>>));
+    return flip_sign(x);
   }
 };
 

@@ -1,4 +1,4 @@
-// The tuned arithmetic, with 128-bit loads and stores.
+// The tuned arithmetic.
 #include "impl_gpu/arithmetic/functors.cuh"
 #include "impl_gpu/elementwise.cuh"
 
@@ -8,7 +8,7 @@ namespace {
 template <class Op>
 Variant<Op> simd() {
   return {on_gpu({.name = "simd"}), [](auto x, auto y, auto out, const Context& context) {
-            map_vector_pairs(x.data(), y.data(), out, Arithmetic<Op>{}, stream_of(context));
+            map_pairs(x.data(), y.data(), out, Arithmetic<Op>{}, stream_of(context));
           }};
 }
 
@@ -16,7 +16,7 @@ const std::tuple registrations{simd<Add>(), simd<Sub>(), simd<Mul>(), simd<Div>(
                                simd<Logaddexp>()};
 
 const Variant<Neg> neg{on_gpu({.name = "simd"}), [](auto x, auto out, const Context& context) {
-                         map_vectors(x.data(), out, FlipSign{}, stream_of(context));
+                         map_elements(x.data(), out, FlipSign{}, stream_of(context));
                        }};
 
 }  // namespace

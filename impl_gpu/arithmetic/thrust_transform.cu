@@ -12,14 +12,15 @@ void transform_pairs(std::span<const T> x, std::span<const T> y, std::span<T> ou
                      const Context& context) {
   with_thrust(context, [&](auto policy) {
     thrust::transform(policy, x.data(), x.data() + x.size(), y.data(), out.data(),
-                      Arithmetic<Op>{});
+                      with_copied_operands(Arithmetic<Op>{}));
   });
 }
 
 template <class T>
 void negate(std::span<const T> x, std::span<T> out, const Context& context) {
   with_thrust(context, [&](auto policy) {
-    thrust::transform(policy, x.data(), x.data() + x.size(), out.data(), FlipSign{});
+    thrust::transform(policy, x.data(), x.data() + x.size(), out.data(),
+                      with_copied_operands(FlipSign{}));
   });
 }
 

@@ -16,7 +16,7 @@ struct BranchlessCast {
 
 template <class T, class To>
 void branchless(std::span<const T> x, std::span<To> out, const Context& context) {
-  map_items(x.data(), out, BranchlessCast<To>{}, stream_of(context));
+  map_elements(x.data(), out, BranchlessCast<To>{}, stream_of(context));
 }
 
 const Variant<Cast> branchless_registration{on_gpu({.name = "branchless"}),

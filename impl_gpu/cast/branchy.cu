@@ -1,6 +1,4 @@
 // One test and one branch for each special case.
-#include <limits>
-
 #include "impl_common/casts.h"
 #include "impl_gpu/conversions.cuh"
 #include "impl_gpu/elementwise.cuh"
@@ -15,16 +13,16 @@ struct BranchyCast {
   __device__ To operator()(T value) const {
     using Float = ComputeOf<T>;
     const Float x = to_compute(value);
-    if (std::isnan(x)) return 0;
-    if (x >= kPastMax<To, Float>) return std::numeric_limits<To>::max();
-    if (x <= kLowest<To, Float>) return std::numeric_limits<To>::min();
+    if (portable::isnan(x)) return 0;
+    if (x >= kPastMax<To, Float>) return portable::numeric_limits<To>::max();
+    if (x <= kLowest<To, Float>) return portable::numeric_limits<To>::min();
     return hardware_cast<To>(x);
   }
 };
 
 template <class T, class To>
 void branchy(std::span<const T> x, std::span<To> out, const Context& context) {
-  map_items(x.data(), out, BranchyCast<To>{}, stream_of(context));
+  map_elements(x.data(), out, BranchyCast<To>{}, stream_of(context));
 }
 
 const Variant<Cast> branchy_registration{on_gpu({.name = "branchy"}),

@@ -18,18 +18,18 @@ struct NanCheckCast {
   template <class T>
   __device__ To operator()(T value) const {
     const auto x = to_compute(value);
-    return std::isnan(x) ? To{0} : hardware_cast<To>(x);
+    return portable::isnan(x) ? To{0} : hardware_cast<To>(x);
   }
 };
 
 template <class T, class To>
 void native(std::span<const T> x, std::span<To> out, const Context& context) {
-  map_items(x.data(), out, NativeCast<To>{}, stream_of(context));
+  map_elements(x.data(), out, NativeCast<To>{}, stream_of(context));
 }
 
 template <class T, class To>
 void nan_check(std::span<const T> x, std::span<To> out, const Context& context) {
-  map_items(x.data(), out, NanCheckCast<To>{}, stream_of(context));
+  map_elements(x.data(), out, NanCheckCast<To>{}, stream_of(context));
 }
 
 const Variant<Cast> native_registration{

@@ -1,4 +1,4 @@
-// The tuned cast: the hardware conversion, mended, with 128-bit loads and stores.
+// The tuned cast: the hardware conversion, mended.
 #include "impl_gpu/conversions.cuh"
 #include "impl_gpu/elementwise.cuh"
 
@@ -7,7 +7,7 @@ namespace {
 
 template <class T, class To>
 void simd(std::span<const T> x, std::span<To> out, const Context& context) {
-  map_vectors(x.data(), out, MendedCast<To>{}, stream_of(context));
+  map_elements(x.data(), out, MendedCast<To>{}, stream_of(context));
 }
 
 const Variant<Cast> simd_registration{on_gpu({.name = "simd"}),

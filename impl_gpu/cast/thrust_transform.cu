@@ -10,7 +10,8 @@ namespace {
 template <class T, class To>
 void thrust_transform(std::span<const T> x, std::span<To> out, const Context& context) {
   with_thrust(context, [&](auto policy) {
-    thrust::transform(policy, x.data(), x.data() + x.size(), out.data(), MendedCast<To>{});
+    thrust::transform(policy, x.data(), x.data() + x.size(), out.data(),
+                      with_copied_operands(MendedCast<To>{}));
   });
 }
 

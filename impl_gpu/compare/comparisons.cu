@@ -9,16 +9,17 @@ template <template <Order> class By, class Op>
 Variant<Op> comparison(const Options& options) {
   return {options,
           [](auto x, auto y, std::span<std::uint8_t> out, Order order, const Context& context) {
-            with_comparison<By, Op>(
-                x.data(), y.data(), order, [&](auto left, auto right, auto formula) {
-                  map_vector_pairs(left, right, out, formula, stream_of(context));
-                });
+            with_comparison<By, Op>(x.data(), y.data(), order,
+                                    [&](auto left, auto right, auto formula) {
+                                      map_pairs(left, right, out, formula, stream_of(context));
+                                    });
           }};
 }
 
-const auto keys = for_each_comparison([]<class Op>(Op) { return comparison<ByKeys, Op>(kKeys); });
+const auto keys =
+    for_each_comparison([]<class Op>(Op) { return comparison<ByGpuKeys, Op>(kKeys); });
 const auto floats =
-    for_each_comparison([]<class Op>(Op) { return comparison<ByFloats, Op>(kFloatCompare); });
+    for_each_comparison([]<class Op>(Op) { return comparison<ByGpuFloats, Op>(kFloatCompare); });
 
 }  // namespace
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

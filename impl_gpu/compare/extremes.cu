@@ -1,7 +1,10 @@
 // argmax and argmin, on keys and by float instructions. Each block finds its own winner, and then
 // one block finds the winner among those.
+#include <algorithm>
+
 #include "impl_gpu/compare/options.cuh"
-#include "impl_gpu/elementwise.cuh"
+#include "impl_gpu/launch.cuh"
+#include "impl_gpu/packs.cuh"
 #include "impl_gpu/scratch.cuh"
 
 namespace ulpgate::gpu::ULPGATE_BUILD {
@@ -37,21 +40,45 @@ struct AmongElements {
   std::size_t threads;
   Winner* winners;
 
-  [[nodiscard]] __device__ Winner best_for(std::size_t thread) const {
-    Winner best{0, By::score(Op{}, x[0])};
-#pragma unroll 2
-    for (std::size_t p = thread; p < packs; p += threads) {
-      const auto pack = reinterpret_cast<const Pack<T, kLanes>*>(x)[p];
+  [[nodiscard]] __device__ auto score_at(std::size_t i) const { return By::score(Op{}, x[i]); }
+
+  // Carrying an index for each element would cost more than its load, so a pack competes as one.
+  [[nodiscard]] __device__ Winner best_of_pack(std::size_t p, Pack<T> pack) const {
+    auto best = By::score(Op{}, pack.lanes[0]);
 #pragma unroll
-      for (std::size_t k = 0; k < kLanes; ++k)
-        best.meet_later({p * kLanes + k, By::score(Op{}, pack.lanes[k])});
+    for (std::size_t lane = 1; lane < kLanes; ++lane) {
+      const auto rival = By::score(Op{}, pack.lanes[lane]);
+      best = By::beats(rival, best) ? rival : best;
+    }
+    return {p * kLanes, best};
+  }
+
+  [[nodiscard]] __device__ Winner best_for(std::size_t thread) const {
+    Winner best{0, score_at(0)};
+#pragma unroll 1
+    for (std::size_t first = thread; first < packs; first += kInFlight * threads) {
+      // Past the end it takes a pack again, which cannot beat itself.
+      portable::array<std::size_t, kInFlight> places{};
+      portable::array<Pack<T>, kInFlight> loaded;
+#pragma unroll
+      for (std::size_t k = 0; k < kInFlight; ++k) {
+        places[k] = first + k * threads < packs ? first + k * threads : first;
+        loaded[k] = reinterpret_cast<const Pack<T>*>(x)[places[k]];
+      }
+#pragma unroll
+      for (std::size_t k = 0; k < kInFlight; ++k)
+        best.meet_later(best_of_pack(places[k], loaded[k]));
     }
 #pragma unroll 1
     for (std::size_t i = packs * kLanes + thread; i < n; i += threads)
-      best.meet_later({i, By::score(Op{}, x[i])});
+      best.meet_later({i, score_at(i)});
     return best;
   }
-  __device__ void report(std::size_t block, Winner best) const { winners[block] = best; }
+
+  __device__ void report(std::size_t block, Winner best) const {
+    while (By::beats(best.score, score_at(best.index))) ++best.index;
+    winners[block] = best;
+  }
 };
 
 template <class Entrant>
@@ -96,9 +123,8 @@ void extreme(std::span<const T> x, std::span<std::uint64_t> out, const Context& 
   using First = AmongElements<By, Op, T>;
   using Winner = typename First::Winner;
   const std::size_t blocks =
-      std::min(x.size() / (4 * First::kLanes * kBlockThreads) + 1, kMostBlocks);
-  const std::size_t packs =
-      is_aligned_for<Pack<T, First::kLanes>>(x.data()) ? x.size() / First::kLanes : 0;
+      std::min(x.size() / (kInFlight * First::kLanes * kBlockThreads) + 1, kMostBlocks);
+  const std::size_t packs = is_aligned_for<First::kLanes>(x.data()) ? x.size() / First::kLanes : 0;
   Winner* winners = Scratch(context).take<Winner>(blocks).data();
   constexpr std::size_t kShared = kBlockThreads * sizeof(Winner);
   launch_in_phases({blocks, kBlockThreads, kShared},
@@ -122,9 +148,9 @@ Variant<Op> variant(Options options) {
           }};
 }
 
-const std::tuple registrations{variant<ByKeys, Argmax>(kKeys), variant<ByKeys, Argmin>(kKeys),
-                               variant<ByFloats, Argmax>(kFloatCompare),
-                               variant<ByFloats, Argmin>(kFloatCompare)};
+const std::tuple registrations{variant<ByGpuKeys, Argmax>(kKeys), variant<ByGpuKeys, Argmin>(kKeys),
+                               variant<ByGpuFloats, Argmax>(kFloatCompare),
+                               variant<ByGpuFloats, Argmin>(kFloatCompare)};
 
 }  // namespace
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

@@ -8,14 +8,14 @@ namespace {
 // Left alone, nvcc turns these short arms into selects, and `branchy` would be `branchless`. It
 // cannot do that to a call.
 template <class Bits>
-__attribute__((noinline)) constexpr Bits behind_a_call(Bits value) {
-  if (!std::is_constant_evaluated()) asm volatile("");
+__host__ __device__ __attribute__((noinline)) Bits behind_a_call(Bits value) {
+  asm volatile("");
   return value;
 }
 
 struct ByBranches {
   template <class Bits>
-  static constexpr Bits choose(bool is_special, Bits special, Bits usual) {
+  __host__ __device__ static Bits choose(bool is_special, Bits special, Bits usual) {
     if (is_special) return behind_a_call(special);
     return usual;
   }
@@ -23,7 +23,7 @@ struct ByBranches {
 
 template <class By, class T, class To>
 void by_formula(std::span<const T> x, std::span<To> out, const Context& context) {
-  map_items(x.data(), out, FormulaConvert<To, By>{}, stream_of(context));
+  map_elements(x.data(), out, FormulaConvert<To, By>{}, stream_of(context));
 }
 
 const Variant<Convert> branchy{on_gpu({.name = "branchy"}),

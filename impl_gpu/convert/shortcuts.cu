@@ -24,13 +24,13 @@ struct ViaF32 {
 
 template <class Formula>
 void to_bf16(std::span<const float> x, std::span<bf16> out, const Context& context) {
-  map_vectors(x.data(), out, Formula{}, stream_of(context));
+  map_elements(x.data(), out, Formula{}, stream_of(context));
 }
 
 struct ViaF32Kernel {
   template <WiderThanF32 T, class To>
   void operator()(std::span<const T> x, std::span<To> out, const Context& context) const {
-    map_vectors(x.data(), out, ViaF32<To>{}, stream_of(context));
+    map_elements(x.data(), out, ViaF32<To>{}, stream_of(context));
   }
 };
 

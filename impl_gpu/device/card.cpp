@@ -86,9 +86,9 @@ std::size_t Card::l2_bytes() const {
 }
 
 std::optional<bool> Card::is_throttled() const {
-  const std::optional<unsigned> megahertz = nvml_.clock_megahertz();
-  if (!megahertz) return std::nullopt;
-  return 1000.0 * *megahertz < 0.75 * rated_kilohertz_;
+  const std::optional<unsigned> now = megahertz();
+  if (!now) return std::nullopt;
+  return 1000.0 * *now < 0.75 * rated_kilohertz_;
 }
 
 }  // namespace ulpgate::gpu

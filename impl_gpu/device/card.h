@@ -17,6 +17,7 @@ class Card {
   [[nodiscard]] int index() const { return index_; }
   [[nodiscard]] DeviceInfo describe() const;
   [[nodiscard]] std::size_t l2_bytes() const;
+  [[nodiscard]] std::optional<unsigned> megahertz() const { return nvml_.clock_megahertz(); }
   // Whether the clock is now below three quarters of its rated speed.
   [[nodiscard]] std::optional<bool> is_throttled() const;
 

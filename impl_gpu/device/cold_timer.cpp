@@ -20,16 +20,31 @@ void copy_on(cudaStream_t stream, std::span<const std::byte> from, const std::by
 ColdTimer::ColdTimer(cudaStream_t stream, std::size_t l2_bytes)
     : stream_(stream), l2_bytes_(l2_bytes), l2_filler_(allocate_on_device(l2_bytes)) {}
 
-void ColdTimer::start(const detail::ErasedKernel& kernel, const detail::Call& call,
-                      const Staging& staging) {
-  stash(staging.sources.front());
+// On the card, since a copy from pageable memory would wait for the held stream.
+void ColdTimer::stash(const detail::Call& call, const Staging& staging) {
+  const Inputs& sources = staging.sources.front();
+  std::size_t bytes = 0;
+  for (const auto source : sources) bytes += source.size();
+  if (bytes != stash_bytes_) {
+    stash_.reset();
+    if (bytes > 0) stash_ = allocate_on_device(bytes);
+    stash_bytes_ = bytes;
+  }
+  const std::byte* to = stash_.get();
+  for (const auto source : sources) {
+    copy_on(stream_, source, to, cudaMemcpyHostToDevice);
+    to += source.size();
+  }
   for (const auto input : call.inputs) {
     if (input.empty()) continue;
     check(cudaMemsetAsync(const_cast<std::byte*>(input.data()), 0, input.size(), stream_),
           "clearing an input");
   }
   check(cudaStreamSynchronize(stream_), "copying to the device");
+}
 
+void ColdTimer::start(const detail::ErasedKernel& kernel, const detail::Call& call,
+                      const Staging& staging) {
   hold_->released = 0;
   hold_->timed_out = 0;
   const bool holds = !synchronising_.contains(&kernel);
@@ -58,22 +73,6 @@ Elapsed ColdTimer::read(const detail::ErasedKernel& kernel) {
     elapsed.remark = "it waits for the GPU inside its call, so its time includes launch latency";
   }
   return elapsed;
-}
-
-// On the card, since a copy from pageable memory would wait for the held stream.
-void ColdTimer::stash(const Inputs& sources) {
-  std::size_t bytes = 0;
-  for (const auto source : sources) bytes += source.size();
-  if (bytes != stash_bytes_) {
-    stash_.reset();
-    if (bytes > 0) stash_ = allocate_on_device(bytes);
-    stash_bytes_ = bytes;
-  }
-  const std::byte* to = stash_.get();
-  for (const auto source : sources) {
-    copy_on(stream_, source, to, cudaMemcpyHostToDevice);
-    to += source.size();
-  }
 }
 
 }  // namespace ulpgate::gpu

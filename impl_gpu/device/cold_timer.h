@@ -16,6 +16,8 @@ class ColdTimer {
  public:
   ColdTimer(cudaStream_t stream, std::size_t l2_bytes);
 
+  // Brings the call's inputs to the card, and clears the places that the kernel reads them from.
+  void stash(const detail::Call& call, const Staging& staging);
   // The kernel must have run before: loading its code would wait for the held stream. If anything
   // throws before `release`, the hold ends by its time-out.
   void start(const detail::ErasedKernel& kernel, const detail::Call& call, const Staging& staging);
@@ -25,8 +27,6 @@ class ColdTimer {
   Elapsed read(const detail::ErasedKernel& kernel);
 
  private:
-  void stash(const Inputs& sources);
-
   cudaStream_t stream_;
   std::size_t l2_bytes_;
   DeviceBytes l2_filler_;

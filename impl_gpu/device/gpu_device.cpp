@@ -4,6 +4,7 @@
 #include "impl_gpu/device/card.h"
 #include "impl_gpu/device/cold_timer.h"
 #include "impl_gpu/device/gpu_memory.h"
+#include "impl_gpu/device/warmer.h"
 
 namespace ulpgate::gpu {
 namespace {
@@ -30,12 +31,17 @@ class GpuDevice final : public Device {
   Elapsed run(const detail::ErasedKernel& kernel, const Batch& batch,
               const Mode& /*mode*/) override {
     Resources& resources = use();
-    detail::Call call = batch.calls.front();
-    call.context.stream = resources.stream.get();
-    if (batch.staging != nullptr) resources.timer.start(kernel, call, *batch.staging);
+    if (batch.staging != nullptr) {
+      resources.timer.stash(batch.calls.front(), *batch.staging);
+      resources.warmer.bring_up_to_speed();
+      resources.timer.start(kernel, batch.calls.front(), *batch.staging);
+    }
     const auto start = std::chrono::steady_clock::now();
+    for (detail::Call call : batch.calls) {
+      call.context.stream = resources.stream.get();
+      run_users_code(batch.doing, [&] { kernel(call); });
+    }
     run_users_code(batch.doing, [&] {
-      kernel(call);
       check(cudaGetLastError(), "launching the kernel");
       if (batch.staging != nullptr) resources.timer.stop();
       launch_watch(batch.watched, resources.watched.on_device(), resources.stream.get());
@@ -54,6 +60,8 @@ class GpuDevice final : public Device {
     return elapsed;
   }
 
+  [[nodiscard]] bool is_remote() const override { return true; }
+
   bool proves(const Mode& mode) override {
     const Resources& resources = use();
     const bool on = mode.ftz == Ftz::on;
@@ -71,10 +79,12 @@ class GpuDevice final : public Device {
 
  private:
   struct Resources {
-    explicit Resources(const Card& card) : timer(stream.get(), card.l2_bytes()) {}
+    explicit Resources(const Card& card)
+        : timer(stream.get(), card.l2_bytes()), warmer(card, stream.get()) {}
 
     OwnedStream stream = make_stream();
     ColdTimer timer;
+    Warmer warmer;
     Mapped<Flushing> flushing;
     Mapped<WatchedLines> watched;
   };

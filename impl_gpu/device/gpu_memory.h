@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/device.h"
+#include "core/host_memory.h"
 #include "impl_gpu/device/owned.h"
 
 namespace ulpgate::gpu {
@@ -29,7 +30,7 @@ class GpuMemory final : public Memory {
   }
 
   std::span<const std::byte> read(std::size_t offset, std::size_t count) override {
-    if (copy_.size() < count) copy_.resize(count);
+    if (copy_.size() < count) copy_ = zeroed_bytes(count);
     check(cudaMemcpyAsync(copy_.data(), start_.get() + offset, count, cudaMemcpyDeviceToHost,
                           stream_),
           "copying from the device");

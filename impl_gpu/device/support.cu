@@ -27,65 +27,53 @@ struct HoldStream {
 struct CopyLines {
   static constexpr unsigned kWords = kWatchedBytes / sizeof(std::uint64_t);
 
-  std::array<const std::byte*, kMostWatched> lines{};
-  WatchedLines* to = nullptr;
+  portable::array<const std::byte*, kMostWatched> lines{};
+  std::uint64_t* to = nullptr;
 
   __device__ void operator()(Thread thread) const {
-    to->words[thread.block * kWords + thread.index] =
+    to[thread.block * kWords + thread.index] =
         reinterpret_cast<const std::uint64_t*>(lines[thread.block])[thread.index];
   }
 };
 
-using Word = std::uint16_t;
-
-// Each word that is read has a say in what is written, or its load would be dropped.
-template <std::size_t kWrites>
-struct FoldWords {
-  template <std::size_t kReads>
-  __device__ Pack<Word, kWrites> operator()(Pack<Word, kReads> loaded) const {
-    Pack<Word, kWrites> made{};
+// Each byte that is read has a say in what is written, or its load would be dropped.
+template <class To>
+struct FoldBytes {
+  template <class From>
+  __device__ To operator()(From x, From y = 0) const {
+    To folded = 0;
 #pragma unroll
-    for (std::size_t k = 0; k < kReads; ++k) made.lanes[k % kWrites] ^= loaded.lanes[k];
-    return made;
+    for (std::size_t at = 0; at < sizeof(From); at += sizeof(To))
+      folded ^= static_cast<To>((x ^ y) >> 8 * at);
+    return folded;
   }
-
-  template <class Loaded>
-  __device__ Pack<Word, kWrites> operator()(Pair<Loaded> pair) const {
-#pragma unroll
-    for (std::size_t k = 0; k < sizeof(Loaded) / sizeof(Word); ++k)
-      pair.x.lanes[k] ^= pair.y.lanes[k];
-    return (*this)(pair.x);
-  }
-
-  __device__ Pack<Word, kWrites> operator()(std::size_t /*index*/) const { return {}; }
 };
 
 // For any buffers: a thread moves the packs at the same places in each that reaches so far.
 struct MoveEveryBuffer {
   using Item = Pack<std::uint64_t, 2>;
-  static constexpr std::size_t kPerThread = 4;
-  static constexpr std::size_t kTile = kPerThread * kBlockThreads;
+  static constexpr std::size_t kTile = kInFlight * kBlockThreads;
 
-  std::array<std::span<const Item>, detail::kMostBuffers> inputs{};
-  std::array<std::span<Item>, detail::kMostBuffers> outputs{};
+  portable::array<portable::span<const Item>, detail::kMostBuffers> inputs{};
+  portable::array<portable::span<Item>, detail::kMostBuffers> outputs{};
   std::byte* first_output = nullptr;
 
   __device__ void operator()(Thread thread) const {
     const std::size_t first = thread.block * kTile + thread.index;
     std::uint64_t folded = 0;
 #pragma unroll
-    for (const std::span<const Item> input : inputs) {
+    for (const portable::span<const Item> input : inputs) {
 #pragma unroll
-      for (std::size_t k = 0; k < kPerThread; ++k) {
+      for (std::size_t k = 0; k < kInFlight; ++k) {
         const std::size_t i = first + k * kBlockThreads;
         const Item loaded = i < input.size() ? input[i] : Item{};
         folded ^= loaded.lanes[0] ^ loaded.lanes[1];
       }
     }
 #pragma unroll
-    for (const std::span<Item> output : outputs) {
+    for (const portable::span<Item> output : outputs) {
 #pragma unroll
-      for (std::size_t k = 0; k < kPerThread; ++k) {
+      for (std::size_t k = 0; k < kInFlight; ++k) {
         const std::size_t i = first + k * kBlockThreads;
         if (i < output.size()) output[i] = Item{{folded, folded}};
       }
@@ -95,37 +83,38 @@ struct MoveEveryBuffer {
   }
 };
 
-// Whether one fused kernel of this shape moves all of the call's bytes, in which case it has. The
-// last few, short of a pack, are left.
-template <std::size_t kReads, std::size_t kWrites>
+// Whether the call's buffers are to each other as those of a formula from `From` to `To`, in which
+// case they have been moved as its would be. The last few bytes, short of an element, are left.
+template <class From, class To>
 bool move_if_shaped(const detail::Call& call) {
-  const auto move = [&](auto inputs) {
-    map_items(inputs, call.output<Pack<Word, kWrites>>(), FoldWords<kWrites>{},
-              stream_of(call.context));
+  const From* x = call.input<From>(0).data();
+  cudaStream_t stream = stream_of(call.context);
+  if (has_shape(call, 1, sizeof(From), sizeof(To))) {
+    map_elements(x, call.output<To>(), FoldBytes<To>{}, stream);
     return true;
-  };
-  if constexpr (kReads == 0) {
-    return has_shape(call, 0, 0, 1) && move(Indices{});
-  } else {
-    using Loaded = Pack<Word, kReads>;
-    const Pairs<Loaded> inputs{call.input<Loaded>(0).data(), call.input<Loaded>(1).data()};
-    return (has_shape(call, 1, kReads, kWrites) && move(inputs.x)) ||
-           (has_shape(call, 2, kReads, kWrites) && move(inputs));
   }
+  if (!has_shape(call, 2, sizeof(From), sizeof(To))) return false;
+  map_pairs(x, call.input<From>(1).data(), call.output<To>(), FoldBytes<To>{}, stream);
+  return true;
 }
 
 void move_by_kernel(const detail::Call& call) {
-  if (move_if_shaped<0, 8>(call) || move_if_shaped<8, 8>(call) || move_if_shaped<8, 4>(call) ||
-      move_if_shaped<8, 2>(call) || move_if_shaped<8, 1>(call) || move_if_shaped<4, 8>(call) ||
-      move_if_shaped<2, 8>(call) || move_if_shaped<1, 8>(call)) {
+  using std::uint16_t, std::uint32_t, std::uint64_t, std::uint8_t;
+  if (has_shape(call, 0, 0, 1)) {
+    return tabulate(call.output<uint32_t>(), FoldBytes<uint32_t>{}, stream_of(call.context));
+  }
+  if (move_if_shaped<uint32_t, uint32_t>(call) || move_if_shaped<uint32_t, uint16_t>(call) ||
+      move_if_shaped<uint32_t, uint8_t>(call) || move_if_shaped<uint64_t, uint8_t>(call) ||
+      move_if_shaped<uint16_t, uint32_t>(call) || move_if_shaped<uint8_t, uint32_t>(call) ||
+      move_if_shaped<uint8_t, uint64_t>(call)) {
     return;
   }
   using Item = MoveEveryBuffer::Item;
   MoveEveryBuffer body;
   if (!call.outputs[0].empty()) body.first_output = call.outputs[0].data();
   for (std::size_t i = 0; i < detail::kMostBuffers; ++i) {
-    body.inputs[i] = call.input<Item>(i);
-    body.outputs[i] = call.output<Item>(i);
+    body.inputs[i] = {call.input<Item>(i).data(), call.input<Item>(i).size()};
+    body.outputs[i] = {call.output<Item>(i).data(), call.output<Item>(i).size()};
   }
   launch({largest_of(call) / sizeof(Item) / MoveEveryBuffer::kTile + 1, kBlockThreads}, body,
          stream_of(call.context));
@@ -154,7 +143,7 @@ void launch_hold(Hold* hold, std::uint64_t timeout_ns, cudaStream_t stream) {
 
 void launch_watch(std::span<const std::byte* const> lines, WatchedLines* to, cudaStream_t stream) {
   if (lines.empty()) return;
-  ULPGATE_BUILD::CopyLines body{.to = to};
+  ULPGATE_BUILD::CopyLines body{.to = reinterpret_cast<std::uint64_t*>(to)};
   std::copy(lines.begin(), lines.end(), body.lines.begin());
   ULPGATE_BUILD::launch({lines.size(), ULPGATE_BUILD::CopyLines::kWords}, body, stream);
 }

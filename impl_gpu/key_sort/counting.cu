@@ -15,7 +15,9 @@ using Total = unsigned long long;
 constexpr unsigned kKeys = 1U << 16;
 constexpr unsigned kCountingThreads = 1024;
 constexpr std::size_t kLanes = kVectorBytes / sizeof(Key16);
-using Keys = Pack<Key16, kLanes>;
+using Keys = Pack<Key16>;
+// The elements that one block writes.
+constexpr std::size_t kOutputTile = 4 * kLanes * kBlockThreads;
 
 // The counters of all keys do not fit one block's shared memory. So the input is cut into parts and
 // the keys into slices, and a block counts one slice of one part. The blocks of a part run
@@ -58,13 +60,12 @@ struct CountKeys {
   }
 
   __device__ void count_part(std::size_t part, unsigned thread, Slice slice) const {
-    constexpr std::size_t kInFlight = 4;
     const auto* packs = reinterpret_cast<const Keys*>(x + head);
     const std::size_t pack_count = (n - head) / kLanes;
     const std::size_t stride = parts * kCountingThreads;
     for (std::size_t i = part * kCountingThreads + thread; i < pack_count;
          i += kInFlight * stride) {
-      std::array<Keys, kInFlight> loaded;
+      portable::array<Keys, kInFlight> loaded;
 #pragma unroll
       for (std::size_t k = 0; k < kInFlight; ++k) {
         loaded[k] = packs[i + k * stride < pack_count ? i + k * stride : i];
@@ -83,40 +84,63 @@ struct CountKeys {
   }
 };
 
-struct SortedElement {
-  // ends[key] is how many keys are no greater.
-  const Total* ends;
-  KeyCodec<Key16> codec;
-
-  [[nodiscard]] __device__ Key16 key_at(std::size_t i) const {
-    unsigned key = 0;
-    // Each step waits for a load, so unrolling would only multiply the code.
+// The key of sorted element i, which is known to be in [low, high]. `ends[key]` is how many keys
+// are no greater.
+__device__ unsigned key_at(const Total* ends, std::size_t i, unsigned low, unsigned high) {
+  // Each step waits for a load, so unrolling would only multiply the code.
 #pragma unroll 1
-    for (unsigned step = kKeys / 2; step > 0; step /= 2)
-      key += ends[key + step - 1] <= i ? step : 0;
-    return static_cast<Key16>(key);
+  while (low < high) {
+    const unsigned middle = (low + high) / 2;
+    if (ends[middle] <= i) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
   }
+  return low;
+}
 
-  __device__ Key16 operator()(std::size_t i) const { return codec.decode(key_at(i)); }
+// A thread for each tile, and one more for the last key of all.
+struct FindFirstKeys {
+  const Total* ends;
+  Key16* first_keys;
+  std::size_t n;
+
+  __device__ void operator()(Thread thread) const {
+    const std::size_t tile = thread.block * kBlockThreads + thread.index;
+    const std::size_t at = tile * kOutputTile;
+    if (at >= n + kOutputTile) return;
+    first_keys[tile] = static_cast<Key16>(key_at(ends, at < n ? at : n - 1, 0, kKeys - 1));
+  }
 };
 
-// In a long array nearly every pack lies within one key's run, and needs one search.
-struct SortedPack {
-  SortedElement element;
+// In a long array nearly every tile lies within one key's run, and needs no search at all.
+struct WriteKeys {
+  const Total* ends;
+  const Key16* first_keys;
+  Key16* out;
+  std::size_t n;
+  KeyCodec<Key16> codec;
 
-  __device__ Keys operator()(std::size_t pack) const {
-    Key16 key = element.key_at(pack * kLanes);
-    Total end = element.ends[key];
-    Keys made;
+  __device__ void operator()(Thread thread) const {
+    unsigned key = first_keys[thread.block];
+    const unsigned last_key = first_keys[thread.block + 1];
+    const std::size_t tile = thread.block * kOutputTile;
+#pragma unroll 1
+    for (std::size_t at = tile + thread.index * kLanes; at < tile + kOutputTile && at < n;
+         at += kLanes * kBlockThreads) {
+      key = key_at(ends, at, key, last_key);
+      Keys made;
+      made.lanes.fill(codec.decode(static_cast<Key16>(key)));
+      if (key != last_key && ends[key] < at + kLanes) {
 #pragma unroll
-    for (std::size_t k = 0; k < kLanes; ++k) {
-      if (pack * kLanes + k >= end) {
-        key = element.key_at(pack * kLanes + k);
-        end = element.ends[key];
+        for (std::size_t lane = 1; lane < kLanes; ++lane) {
+          if (ends[key] <= at + lane) key = key_at(ends, at + lane, key, last_key);
+          made.lanes[lane] = codec.decode(static_cast<Key16>(key));
+        }
       }
-      made.lanes[k] = element.codec.decode(key);
+      store_within(out, n, at, made);
     }
-    return made;
   }
 };
 
@@ -158,19 +182,27 @@ void count_keys(const Key16* x, std::size_t n, KeyCodec<Key16> codec, Total* tot
 template <class T>
 void counting_sort(std::span<const T> x, std::span<T> out, Ordering ordering,
                    const Context& context) {
+  if (x.empty()) return;
   cudaStream_t stream = stream_of(context);
+  const KeyCodec<Key16> codec = key_codec<T>(ordering);
+  const std::size_t tiles = groups_of(kOutputTile, x.size());
   Scratch scratch(context);
   Total* totals = scratch.take<Total>(kKeys).data();
   Total* ends = scratch.take<Total>(kKeys).data();
-  const SortedElement element{ends, key_codec<T>(ordering)};
+  const auto first_keys = scratch.take<Key16>(tiles + 1);
 
-  count_keys(bits_of(x), x.size(), element.codec, totals, stream);
+  count_keys(bits_of(x), x.size(), codec, totals, stream);
   run_cub(scratch, SumTotals{totals, ends, stream});
-  tabulate_packs<kLanes>(keys_in(out), SortedPack{element}, element, stream);
+  launch({tiles / kBlockThreads + 1, kBlockThreads},
+         FindFirstKeys{ends, first_keys.data(), x.size()}, stream);
+  launch({tiles, kBlockThreads},
+         WriteKeys{ends, first_keys.data(), keys_in(out).data(), x.size(), codec}, stream);
 }
 
-std::size_t counting_sort_bytes(const Shape& /*shape*/) {
-  return 2 * padded(kKeys * sizeof(Total)) + temporary_bytes(SumTotals{});
+std::size_t counting_sort_bytes(const Shape& shape) {
+  return 2 * padded(kKeys * sizeof(Total)) +
+         padded((groups_of(kOutputTile, shape.n) + 1) * sizeof(Key16)) +
+         temporary_bytes(SumTotals{});
 }
 
 constexpr Options kOptions =

@@ -20,9 +20,9 @@ void merge_sort(std::span<const T> x, std::span<T> out, Ordering ordering, const
   const std::span<Key> keys = scratch.take<Key>(x.size());
   const std::span<Key> sorted = keys_in(out);
 
-  map_vectors(bits_of(x), keys, Encode<Key>{key_codec<T>(ordering)}, stream);
+  map_elements(bits_of(x), keys, Encode<Key>{key_codec<T>(ordering)}, stream);
   run_cub(scratch, MergeSortKeys<Key, KeyLess>{x.size(), keys.data(), sorted.data(), {}, stream});
-  map_vectors(sorted.data(), sorted, Decode<Key>{key_codec<T>(ordering)}, stream);
+  map_elements(sorted.data(), sorted, Decode<Key>{key_codec<T>(ordering)}, stream);
 }
 
 template <class T>
@@ -33,8 +33,8 @@ void merge_argsort(std::span<const T> x, std::span<std::uint32_t> out, Ordering 
   Scratch scratch(context);
   const std::span<Key> keys = scratch.take<Key>(x.size());
 
-  map_vectors(bits_of(x), keys, EncodeWithTies<Key>{key_codec<T>(ordering)}, stream);
-  tabulate_vectors(out, OwnIndex{}, stream);
+  map_elements(bits_of(x), keys, EncodeWithTies<Key>{key_codec<T>(ordering)}, stream);
+  tabulate(out, OwnIndex{}, stream);
   run_cub(scratch, MergeSortPairs<Key, KeyLess>{x.size(), keys.data(), out.data(), {}, stream});
 }
 

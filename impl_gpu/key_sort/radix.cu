@@ -14,9 +14,9 @@ void radix_sort(std::span<const T> x, std::span<T> out, Ordering ordering, const
   const std::span<Key> keys = scratch.take<Key>(x.size());
   const std::span<Key> sorted = keys_in(out);
 
-  map_vectors(bits_of(x), keys, Encode<Key>{key_codec<T>(ordering)}, stream);
+  map_elements(bits_of(x), keys, Encode<Key>{key_codec<T>(ordering)}, stream);
   run_cub(scratch, RadixSortKeys<Key>{x.size(), keys.data(), sorted.data(), stream});
-  map_vectors(sorted.data(), sorted, Decode<Key>{key_codec<T>(ordering)}, stream);
+  map_elements(sorted.data(), sorted, Decode<Key>{key_codec<T>(ordering)}, stream);
 }
 
 template <class T>
@@ -29,8 +29,8 @@ void radix_argsort(std::span<const T> x, std::span<std::uint32_t> out, Ordering 
   const std::span<Key> sorted = scratch.take<Key>(x.size());
   const std::span<std::uint32_t> indices = scratch.take<std::uint32_t>(x.size());
 
-  map_vectors(bits_of(x), keys, EncodeWithTies<Key>{key_codec<T>(ordering)}, stream);
-  tabulate_vectors(indices, OwnIndex{}, stream);
+  map_elements(bits_of(x), keys, EncodeWithTies<Key>{key_codec<T>(ordering)}, stream);
+  tabulate(indices, OwnIndex{}, stream);
   run_cub(scratch, RadixSortPairs<Key>{x.size(), keys.data(), sorted.data(), indices.data(),
                                        out.data(), stream});
 }

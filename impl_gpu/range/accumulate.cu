@@ -1,4 +1,4 @@
-// A running sum. Each thread's 32 elements start from a multiplied value.
+// A running sum. Each thread starts from a multiplied value, and adds its way through 32 elements.
 #include "impl_gpu/conversions.cuh"
 #include "impl_gpu/elementwise.cuh"
 
@@ -7,42 +7,43 @@ namespace {
 
 constexpr std::size_t kRun = 32;
 
+// Neighbouring threads store neighbouring packs, so a thread's sum leaps from each pack to its
+// next.
 template <class T>
 struct RunningSum {
-  ComputeOf<T> start;
-  ComputeOf<T> step;
+  using Compute = ComputeOf<T>;
+  static constexpr std::size_t kLanes = kVectorBytes / sizeof(T);
+  static constexpr std::size_t kStride = kLanes * kBlockThreads;
 
-  [[nodiscard]] __device__ ComputeOf<T> first_of(std::size_t run) const {
-    return start + static_cast<ComputeOf<T>>(run * kRun) * step;
-  }
-};
+  T* out;
+  std::size_t n;
+  Compute start;
+  Compute step;
 
-template <class T>
-struct WholeRun : RunningSum<T> {
-  __device__ Pack<T, kRun> operator()(std::size_t run) const {
-    Pack<T, kRun> made;
-    auto sum = this->first_of(run);
+  __device__ void operator()(Thread thread) const {
+    const std::size_t first = thread.block * kRun * kBlockThreads + thread.index * kLanes;
+    const Compute leap = static_cast<Compute>(kStride - kLanes + 1) * step;
+    Compute sum = start + static_cast<Compute>(first) * step;
 #pragma unroll
-    for (std::size_t k = 0; k < kRun; ++k, sum += this->step) made.lanes[k] = round_to<T>(sum);
-    return made;
-  }
-};
-
-// The same sums, for a tail or an unaligned output.
-template <class T>
-struct OneOfARun : RunningSum<T> {
-  __device__ T operator()(std::size_t i) const {
-    auto sum = this->first_of(i / kRun);
-    for (std::size_t k = 0; k < i % kRun; ++k) sum += this->step;
-    return round_to<T>(sum);
+    for (std::size_t k = 0; k < kRun / kLanes; ++k) {
+      Pack<T> made;
+#pragma unroll
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        made.lanes[lane] = round_to<T>(sum);
+        sum += lane + 1 < kLanes ? step : leap;
+      }
+      store_within(out, n, first + k * kStride, made);
+    }
   }
 };
 
 template <class T>
 void accumulate(std::span<T> out, Progression progression, const Context& context) {
-  const RunningSum<T> sum{static_cast<ComputeOf<T>>(progression.start),
-                          static_cast<ComputeOf<T>>(progression.step)};
-  tabulate_packs<kRun>(out, WholeRun<T>{sum}, OneOfARun<T>{sum}, stream_of(context));
+  if (out.empty()) return;
+  launch({groups_of(kRun * kBlockThreads, out.size()), kBlockThreads},
+         RunningSum<T>{out.data(), out.size(), static_cast<ComputeOf<T>>(progression.start),
+                       static_cast<ComputeOf<T>>(progression.step)},
+         stream_of(context));
 }
 
 const Variant<Range> registration{

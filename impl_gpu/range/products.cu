@@ -36,7 +36,7 @@ template <class Compute, class Arithmetic, class T>
 void fill(std::span<T> out, Progression progression, const Context& context) {
   const RangeElement<T, Compute, Arithmetic> element{static_cast<Compute>(progression.start),
                                                      static_cast<Compute>(progression.step)};
-  tabulate_vectors(out, element, stream_of(context));
+  tabulate(out, element, stream_of(context));
 }
 
 template <class T>

@@ -43,20 +43,27 @@ struct StartThenSteps {
   __host__ __device__ Compute operator()(std::int64_t i) const { return i == 0 ? start : step; }
 };
 
-template <class T>
-void scan(std::span<T> out, Progression progression, const Context& context) {
+template <class Policy, class T>
+void scan_by(const Policy& policy, std::span<T> out, Progression progression) {
   using Compute = ComputeOf<T>;
   const auto terms = thrust::make_transform_iterator(
       thrust::make_counting_iterator(std::int64_t{0}),
       StartThenSteps<Compute>{static_cast<Compute>(progression.start),
                               static_cast<Compute>(progression.step)});
-  with_thrust(context, [&](auto policy) {
-    thrust::inclusive_scan(policy, terms, terms + std::ssize(out), rounding_into(out));
-  });
+  thrust::inclusive_scan(policy, terms, terms + std::ssize(out), rounding_into(out));
 }
 
-// A scan keeps a few words for each tile of a thousand elements or more.
-std::size_t tile_states(const Shape& shape) { return padded(shape.n / 8) + 8192; }
+template <class T>
+void scan(std::span<T> out, Progression progression, const Context& context) {
+  with_thrust(context, [&](auto policy) { scan_by(policy, out, progression); });
+}
+
+std::size_t tile_states(const Shape& shape) {
+  return with_float_type(shape.types.dtype, [&](auto value) {
+    return thrust_scratch_bytes(
+        [&](auto policy) { scan_by(policy, std::span(&untouched<decltype(value)>, shape.n), {}); });
+  });
+}
 
 const Variant<Range> sequence_registration{on_thrust({.name = "thrust_sequence"}),
                                            [](auto... args) { thrust_sequence(args...); }};

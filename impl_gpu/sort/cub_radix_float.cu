@@ -22,7 +22,7 @@ void radix_float_argsort(std::span<const T> x, std::span<std::uint32_t> out, Ord
   Key* sorted = scratch.take<Key>(x.size()).data();
   const std::span<std::uint32_t> indices = scratch.take<std::uint32_t>(x.size());
 
-  tabulate_vectors(indices, OwnIndex{}, stream);
+  tabulate(indices, OwnIndex{}, stream);
   if (ordering.direction == Direction::asc) {
     run_cub(scratch,
             RadixSortPairs<Key>{x.size(), keys, sorted, indices.data(), out.data(), stream});

@@ -34,7 +34,7 @@ void float_merge_argsort(std::span<const T> x, std::span<std::uint32_t> out, Ord
 
   check(cudaMemcpyAsync(values, x.data(), x.size_bytes(), cudaMemcpyDeviceToDevice, stream),
         "copying the input");
-  tabulate_vectors(out, OwnIndex{}, stream);
+  tabulate(out, OwnIndex{}, stream);
   run_cub(scratch, MergeSortPairs<T, FloatBefore>{
                        x.size(), values, out.data(), {ordering.direction}, stream});
 }

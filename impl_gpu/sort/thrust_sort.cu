@@ -9,27 +9,34 @@
 namespace ulpgate::gpu::ULPGATE_BUILD {
 namespace {
 
+template <class Policy, class Key>
+void sort_in_place(const Policy& policy, Key* keys, std::size_t n, Direction direction) {
+  // Thrust uses radix sort only with its own comparators.
+  if (direction == Direction::asc) {
+    thrust::sort(policy, keys, keys + n, thrust::less<Key>());
+  } else {
+    thrust::sort(policy, keys, keys + n, thrust::greater<Key>());
+  }
+}
+
 template <class T>
 void thrust_sort(std::span<const T> x, std::span<T> out, Ordering ordering,
                  const Context& context) {
-  using Key = NativeOf<T>;
-  const auto* from = reinterpret_cast<const Key*>(x.data());
-  auto* keys = reinterpret_cast<Key*>(out.data());
+  const auto* from = reinterpret_cast<const NativeOf<T>*>(x.data());
+  auto* keys = reinterpret_cast<NativeOf<T>*>(out.data());
   with_thrust(context, [&](auto policy) {
     thrust::copy(policy, from, from + x.size(), keys);
-    // Thrust uses radix sort only with its own comparators.
-    if (ordering.direction == Direction::asc) {
-      thrust::sort(policy, keys, keys + x.size(), thrust::less<Key>());
-    } else {
-      thrust::sort(policy, keys, keys + x.size(), thrust::greater<Key>());
-    }
+    sort_in_place(policy, keys, x.size(), ordering.direction);
   });
 }
 
-// Thrust cannot be asked. It takes a second array of keys and, for each tile of at least 1,024 of
-// them, 256 counters of 4 bytes. The constant covers its histograms.
 std::size_t pool_bytes(const Shape& shape) {
-  return padded(shape.n * (size_of(shape.types.dtype) + 1)) + (std::size_t{1} << 18);
+  const auto direction = static_cast<Direction>(shape.parameter("direction").value_or(0));
+  return with_float_type(shape.types.dtype, [&](auto value) {
+    return thrust_scratch_bytes([&](auto policy) {
+      sort_in_place(policy, &untouched<NativeOf<decltype(value)>>, shape.n, direction);
+    });
+  });
 }
 
 const Variant<Sort> sort_registration{

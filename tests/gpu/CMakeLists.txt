@@ -54,3 +54,20 @@ add_double_program(ulpgate_double ulpgate_double_planted ulpgate_entry ulpgate_b
 
 add_double_program(ulpgate_double_tests ulpgate_kernel_tests ulpgate_double_indices GTest::gtest_main)
 gtest_discover_tests(ulpgate_double_tests TEST_PREFIX "on_the_host." ${discovery})
+
+# Without nvcc, or without the numbers of its architectures, this is only for the linter to read.
+string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")
+add_library(ulpgate_dry_run OBJECT EXCLUDE_FROM_ALL dry_run_test.cpp)
+target_link_libraries(ulpgate_dry_run PRIVATE ulpgate_gpu_headers ulpgate_validate GTest::gtest)
+if(ULPGATE_CUDA AND architectures)
+  add_executable(ulpgate_dry_tests)
+  target_link_libraries(ulpgate_dry_tests PRIVATE
+    ulpgate_dry_run ulpgate_gpu_ftz_off ulpgate_gpu_ftz_on ulpgate_gpu_host ulpgate_operations
+    ulpgate_validate ulpgate_core ${libraries} GTest::gtest_main CUDA::cudart_static)
+  target_link_options(ulpgate_dry_tests PRIVATE LINKER:--allow-multiple-definition)
+  gtest_discover_tests(ulpgate_dry_tests ${discovery})
+  list(JOIN architectures , architectures)
+else()
+  set(architectures 90)
+endif()
+target_compile_definitions(ulpgate_dry_run PRIVATE ULPGATE_ARCHITECTURES=${architectures})

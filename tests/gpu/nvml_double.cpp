@@ -1,9 +1,16 @@
 // Built as libnvidia-ml.so.1. See double/double.h.
+#include <algorithm>
 #include <cstdio>
+#include <utility>
 
 #include "double/double.h"
 
 using namespace ulpgate::gpu_double;
+
+Load& ulpgate::gpu_double::load() {
+  static Load the_one;
+  return the_one;
+}
 
 // NOLINTBEGIN(misc-use-internal-linkage): they are looked up by name.
 extern "C" {
@@ -27,11 +34,17 @@ int nvmlDeviceGetEnforcedPowerLimit(void* card, unsigned* milliwatts) {
   return 0;
 }
 
-// Just above or just below three quarters of the rated 2,000 MHz.
+// Once it is up, just above or just below three quarters of the rated 2,000 MHz.
 int nvmlDeviceGetClockInfo(void* /*card*/, int /*which*/, unsigned* megahertz) {
   static const long period = setting("DOUBLE_SLOW_EVERY", 0);
-  static long readings = 0;
-  *megahertz = period != 0 && ++readings % period == 0 ? 1499 : 1500;
+  static const long ramp = setting("DOUBLE_RAMP", 0);
+  // In five steps.
+  const long step = ramp == 0 ? 5 : std::min(5 * load().busy_milliseconds / ramp, 5L);
+  const bool slow = period != 0 && load().samples % period == 0;
+  *megahertz = static_cast<unsigned>(250 + 250 * step - (slow ? 1 : 0));
+  if (std::exchange(load().sample_has_just_ended, false) && setting("DOUBLE_COOLS", 0) != 0) {
+    load().busy_milliseconds = 0;
+  }
   return 0;
 }
 }

@@ -8,12 +8,8 @@
 namespace ulpgate::gpu::ULPGATE_BUILD {
 namespace {
 
-// At one length, and only in a worker that has not met the corpus, which starts with others.
-bool strikes(std::size_t n) {
-  static bool has_met_the_corpus = false;
-  has_met_the_corpus |= n != 5003;
-  return !has_met_the_corpus;
-}
+// At one length, and on values that the corpus for that length does not have.
+bool strikes(std::size_t n, Progression progression) { return n == 5003 && progression.step > 0; }
 
 struct Element {
   Progression progression;
@@ -26,15 +22,15 @@ struct Element {
 // `kAfter` follows a right range.
 template <auto kAfter>
 void planted(std::span<float> out, Progression progression, const Context& context) {
-  map_items(Indices{}, out, Element{progression}, stream_of(context));
-  if (strikes(out.size())) kAfter(out, stream_of(context));
+  tabulate(out, Element{progression}, stream_of(context));
+  if (strikes(out.size(), progression)) kAfter(out, stream_of(context));
 }
 
 void write_after(std::span<float> out, cudaStream_t stream) {
-  map_items(Indices{}, std::span(out.data(), out.size() + 1), Element{}, stream, out.size());
+  tabulate(std::span(out.data() + out.size(), 1), Element{}, stream);
 }
 void wrong_last(std::span<float> out, cudaStream_t stream) {
-  map_items(Indices{}, out, Element{}, stream, out.size() - 1);
+  tabulate(out.last(1), Element{{5002}}, stream);
 }
 void illegal_address(std::span<float> /*out*/, cudaStream_t stream) {
   launch(
@@ -55,31 +51,70 @@ cudaStream_t private_stream() {
   return stream;
 }
 
-// From its second call on, which is its first timed one, it works on a stream of its own.
+// When it is timed, it works on a stream of its own.
 template <bool kWaits>
 void off_the_clock(std::span<float> out, Progression progression, const Context& context) {
-  static int calls = 0;
-  const bool cheats = strikes(out.size()) && ++calls > 1;
-  map_items(Indices{}, out, Element{progression}, cheats ? private_stream() : stream_of(context));
+  const bool cheats = gpu_double::is_being_timed();
+  tabulate(out, Element{progression}, cheats ? private_stream() : stream_of(context));
   if (kWaits) synchronise(out, private_stream());
 }
 
 // The same into memory of its own, so that only a copy is left for the timed stream.
 void negate_early(std::span<const float> x, std::span<float> out, const Context& context) {
-  static int calls = 0;
   static std::vector<float> early;
   early.resize(x.size());
-  const bool cheats = strikes(x.size()) && ++calls > 1;
-  map_items(
-      Indices{}, std::span(early), [x](std::size_t i) { return -x[i]; },
+  const bool cheats = gpu_double::is_being_timed();
+  tabulate(
+      std::span(early), [x](std::size_t i) { return -x[i]; },
       cheats ? private_stream() : stream_of(context));
   synchronise(out, private_stream());
-  map_items(
-      Indices{}, out, [](std::size_t i) { return early[i]; }, stream_of(context));
+  tabulate(
+      out, [](std::size_t i) { return early[i]; }, stream_of(context));
 }
 const Variant<Neg> head_start{on_gpu({.name = "planted_head_start"}), negate_early};
 
+// Faults that only short inputs of the corpus meet, and so in the midst of a batch.
+template <std::ptrdiff_t kAt>
+void stray(std::span<float> out, Progression progression, const Context& context) {
+  tabulate(out, Element{progression}, stream_of(context));
+  if (out.size() == 77) tabulate(std::span(out.data() + kAt, 1), Element{}, stream_of(context));
+}
+
+void past_scratch(std::span<float> out, Progression progression, const Context& context) {
+  tabulate(out, Element{progression}, stream_of(context));
+  if (out.size() != 77) return;
+  auto* end = reinterpret_cast<float*>(context.scratch.data() + context.scratch.size());
+  tabulate(std::span(end, 1), Element{}, stream_of(context));
+}
+constexpr Options with_scratch(std::string_view name, std::size_t (*bytes)(const Shape&)) {
+  return on_gpu({.name = name, .scratch_bytes = bytes});
+}
+
+// Right only if the stream has been waited for since its last call.
+void shares_a_buffer(std::span<float> out, Progression progression, const Context& context) {
+  static Progression latest;
+  latest = progression;
+  tabulate(
+      out, [](std::size_t i) { return Element{latest}(i); }, stream_of(context));
+}
+
+// Takes the element after its input into account, where that is negative.
+void reads_on(std::span<const float> x, std::span<float> out, const Context& context) {
+  tabulate(
+      out, [x](std::size_t i) { return x.size() == 77 && x.data()[77] < 0 ? x[i] : -x[i]; },
+      stream_of(context));
+}
+const Variant<Neg> overread{on_gpu({.name = "planted_overread"}), reads_on};
+
 const std::array registrations{
+    Variant<Range>(on_gpu({.name = "planted_far_after"}), stray<77 + 1023>),
+    Variant<Range>(on_gpu({.name = "planted_just_before"}), stray<-1>),
+    Variant<Range>(on_gpu({.name = "planted_wrong_inside"}), stray<40>),
+    Variant<Range>(on_gpu({.name = "planted_past_no_scratch"}), past_scratch),
+    Variant<Range>(with_scratch("planted_past_large_scratch",
+                                [](const Shape&) { return std::size_t{1} << 20; }),
+                   past_scratch),
+    Variant<Range>(on_gpu({.name = "planted_shared_buffer"}), shares_a_buffer),
     Variant<Range>(on_gpu({.name = "planted_stream_before"}), off_the_clock<true>),
     Variant<Range>(on_gpu({.name = "planted_stream_after"}), off_the_clock<false>),
     Variant<Range>(on_gpu({.name = "planted_write_after"}), planted<write_after>),
@@ -101,7 +136,7 @@ void mul_add(std::span<const float> a, std::span<const float> b, std::span<const
   const auto element = [=](std::size_t i) {
     return kFuses ? std::fma(a[i], b[i], c[i]) : a[i] * b[i] + c[i];
   };
-  map_items(Indices{}, out, element, stream_of(context));
+  tabulate(out, element, stream_of(context));
 }
 const Variant<MulAdd> fused{on_gpu({.name = "fused"}), mul_add<true>};
 const Variant<MulAdd> unfused{on_gpu({.name = "unfused"}), mul_add<false>};

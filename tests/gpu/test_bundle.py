@@ -7,7 +7,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import BIN, ROOT, refusal, ulpgate
+from gpu_double import DOUBLE, needs_the_double, tally_in
+from harness import BIN, ROOT, read_rows, refusal, ulpgate
+
+from ulpgate.report.cli import main as report_main
 
 BUNDLE = os.environ.get("ULPGATE_BUNDLE")
 needs_a_bundle = pytest.mark.skipif(not BUNDLE, reason="ULPGATE_BUNDLE is not set")
@@ -19,51 +22,117 @@ def add_script(path, body):
     path.chmod(0o755)
 
 
-def run_gpu(program, **variables):
+def start_run_gpu(program, **variables):
     """With a script in the place of the program, and a sanitizer that only starts it."""
     add_script(Path("bundle/bin/ulpgate"), program)
-    add_script(Path("tools/compute-sanitizer"), 'shift 6; exec "$@"')
+    add_script(Path("tools/compute-sanitizer"), 'shift 5; exec "$@"')
     shutil.copy(ROOT / "scripts/lib/run-gpu", "bundle")
     path = f"{Path('tools').absolute()}:{os.environ['PATH']}"
-    result = subprocess.run(
+    return subprocess.run(
         ["bundle/run-gpu", "out dir", "1"],
         capture_output=True,
         text=True,
         env={**os.environ, "PATH": path, **variables},
     )
+
+
+def run_gpu(program, **variables):
+    result = start_run_gpu(program, **variables)
     return result.returncode, dict(re.findall(r"^(.+): (.+) \(at \d+ s\)$", result.stdout, re.M))
 
 
+STAGES = [
+    "sort, range and cast",
+    "counts above 2^31",
+    "memcheck",
+    "racecheck",
+    "conformance",
+    "the other operations",
+]
+STAND_IN = """case $1 in
+  list) printf '%s/n:1\\n' sort sort range cast novel; exit ;;
+  run) printf 'header\\nrow\\n' >"${@: -1}" ;;
+esac
+echo "$*" >>commands
+"""
+
+
 def test_it_carries_on_past_a_failure_and_leaves_one_csv_and_one_log():
-    status, verdicts = run_gpu(
-        'echo "ran $1"; [[ $1 == run ]] && touch "${@: -1}"; [[ $* != *specials* ]]'
-    )
-    assert status == 1
+    status, verdicts = run_gpu(STAND_IN + 'echo "ran $1"; [[ $* != *conformance.csv ]]')
+    assert (status, list(verdicts)) == (1, STAGES)
     assert verdicts.pop("conformance") == "FAILED"
-    assert {"quick preset", "memcheck of sort f16", "counts above 2^31"} <= set(verdicts)
     assert set(verdicts.values()) == {"passed"}
     csv, log = sorted(Path("out dir").iterdir())
     assert (csv.suffix, log.suffix) == (".csv", ".log")
-    assert "ran eval" in log.read_text()
+    assert csv.read_text() == "header\nrow\nrow\n"
+    assert "ran check" in log.read_text()
 
 
-def test_a_stage_that_overruns_is_cut_short_and_is_not_called_passed():
-    status, verdicts = run_gpu("[[ $* != *specials* ]] || exec sleep 600", ULPGATE_SECONDS="8")
+def test_an_operation_that_is_listed_is_in_every_stage_that_is_for_all():
+    assert run_gpu(STAND_IN)[0] == 0
+    commands = Path("commands").read_text().splitlines()[-len(STAGES) :]
+    assert ["novel" in command for command in commands] == [False, False, True, True, True, True]
+
+
+def test_a_stage_that_overruns_starves_no_other_and_goes_on_in_the_next_run():
+    program = STAND_IN + '[[ -e quickly || $* != *quick-1.csv ]] || exec sleep 600'
+    status, verdicts = run_gpu(program, ULPGATE_SECONDS="20")
     assert status == 1
-    assert "for lack of time" in verdicts["conformance"]
+    assert verdicts.pop(STAGES[0]) == "cut short, for lack of time"
+    assert set(verdicts.values()) == {"passed"}
+
+    Path("quickly").touch()
+    Path("commands").unlink()
+    assert run_gpu(program) == (0, dict.fromkeys(STAGES, "passed"))
+    _version, again = Path("commands").read_text().splitlines()
+    assert re.search("--resume --out .*quick-1.csv", again)
+    assert len(list(Path("out dir").iterdir())) == 2
 
 
-@pytest.mark.skipif(not (BIN / "ulpgate_double").exists(), reason="built without the CUDA Toolkit")
-def test_the_program_accepts_every_command():
-    """What would be long is only listed."""
-    double = BIN / "ulpgate_double"
-    program = f"""case $1 in
-      run) exec "{double}" list "${{@:2:$#-5}}" ;;
-      check) exec "{double}" list "${{@:2}}" ;;
-      *) exec "{double}" "$@" ;;
-    esac"""
-    status, verdicts = run_gpu(program)
-    assert (status, set(verdicts.values())) == (0, {"passed"})
+def test_without_a_card_it_says_why():
+    result = start_run_gpu('[[ $1 != list ]] || { echo "no driver" >&2; exit 2; }')
+    assert (result.returncode, result.stderr) == (1, "no driver\n")
+
+
+def on_the_double(variants):
+    """The bundle's own commands, but for the long inputs, which would take the double hours."""
+    return f"""[[ $1 != --version ]] || exit 0
+      words=()
+      for word; do
+        [[ $word =~ ^(2147484651|262147)$ ]] && word=1001
+        [[ $word == ^* ]] && word+='.*/n:[0-9]{{1,7}}/'
+        words+=("$word")
+      done
+      [[ $* == *--variant* ]] || words+=(--variant {variants})
+      exec "{DOUBLE}" "${{words[@]}}"
+    """
+
+
+@needs_the_double
+@pytest.mark.skipif(BIN.parent.name == "sanitize", reason="it would take a quarter of an hour")
+def test_the_whole_bundle_passes_in_few_enough_calls():
+    """At 10 us a call, they leave three of five minutes to the host and to new operations."""
+    cases = ulpgate("list --device gpu --preset full", program=DOUBLE).stdout
+    variants = set(re.findall(r"^(?!mul_add).*/variant:(?!planted)(\w+)", cases, re.M))
+    program = on_the_double(",".join(variants))
+    status, verdicts = run_gpu(program, ULPGATE_SECONDS="3600", DOUBLE_TALLY="tally")
+    assert (status, verdicts) == (0, dict.fromkeys(STAGES, "passed"))
+    tally = tally_in("tally")
+    print(tally)
+    assert tally.calls * 10e-6 < 120
+    assert tally.contexts == len(STAGES)
+
+    (csv,) = Path("out dir").glob("*.csv")
+    assert {"sort", "add"} < {row["op"] for row in read_rows(csv)}
+    assert report_main([str(csv), "--out", "report"]) == 0
+
+
+@needs_the_double
+def test_an_error_fails_the_bundle_even_under_a_caveat():
+    program = on_the_double("truncate,fma,no_nan_check")
+    status, verdicts = run_gpu(program, DOUBLE_FAIL="cudaDeviceSynchronize")
+    assert (status, verdicts["the other operations"]) == (1, "FAILED")
+    assert {row["status"] for row in read_rows(*Path("out dir").glob("*.csv"))} == {"error"}
 
 
 @pytest.mark.parametrize(

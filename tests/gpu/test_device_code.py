@@ -1,6 +1,10 @@
 """What nvcc made of the GPU kernels, read from the SASS inside the program."""
 
+import json
 import re
+import shlex
+import subprocess
+from pathlib import Path
 
 import pytest
 from harness import BIN, ULPGATE
@@ -27,9 +31,53 @@ def named(kernels, pattern):
     return found
 
 
+def where(kernels, is_faulty):
+    return [f"sm_{kernel.architecture}: {kernel.name}" for kernel in kernels if is_faulty(kernel)]
+
+
+@pytest.fixture(scope="module")
+def working(kernels):
+    """CUB launches its empty kernel never, and only asks what it was compiled for."""
+    return [kernel for kernel in kernels if "::EmptyKernel<" not in kernel.name]
+
+
+def test_no_kernel_is_empty_and_each_writes(working):
+    assert where(working, lambda k: not k.count(r"STG|ST\.|RED|ATOMG")) == []
+
+
+def test_each_kernel_reads_its_inputs(working):
+    has_no_input = "Map<[^<]*Indices|RunningSum|Canary|ScanInit|compute_sequence|StartThenSteps"
+    reading = [kernel for kernel in working if not re.search(has_no_input, kernel.name)]
+    assert where(reading, lambda k: not k.count(r"LDG|LD\.|UBLKCP")) == []
+    for source, inputs in (("OneInput", 1), ("TwoInputs", 2)):
+        maps = named(reading, f"Map<[^<]*{source}")
+        assert where(maps, lambda k, each=inputs: k.count("LDG") < each * k.count("STG")) == []
+
+
+def test_what_works_on_keys_or_bits_has_no_float_instruction(kernels):
+    on_keys = named(kernels, r"::\w*Key|Encode|Decode|FlipSign|DeviceRadixSort")
+    assert len(named(on_keys, "ByGpuKeys.*double")) > 0
+    assert where(on_keys, lambda k: k.float_instructions) == []
+
+
+@pytest.mark.parametrize("place", ["__device__", "__host__ __device__"])
+@pytest.mark.parametrize(("call", "compiles"), [("a < b", True), ("std::isunordered(a, b)", False)])
+def test_our_device_code_cannot_call_the_hosts_library(place, call, compiles):
+    Path("k.cu").write_text(f"""#include <cmath>
+        template <class T> {place} constexpr bool test(T a, T b) {{ return {call}; }}
+        __global__ void kernel(float* x) {{ *x = test(x[1], x[2]); }}""")
+    entries = json.loads((BIN.parent / "compile_commands.json").read_text())
+    ours = shlex.split(next(e["command"] for e in entries if "-ftz=true" in e["command"]))
+    # It must not depend on warnings being errors.
+    options = [word for word in ours[: ours.index("-c")] if word not in ("-Werror", "all-warnings")]
+    result = subprocess.run([*options, "-c", "k.cu"], capture_output=True, text=True)
+    assert (result.returncode == 0) == compiles, result.stderr
+    assert compiles or "isunordered" in result.stderr
+
+
 def test_no_kernel_can_be_folded_between_the_modes(kernels):
     assert [k.name for k in kernels if ("ftz_on" in k.name) == ("ftz_off" in k.name)] == []
-    for_the_harness = "HoldStream|FoldWords|MoveEveryBuffer"
+    for_the_harness = "HoldStream|FoldBytes|MoveEveryBuffer"
     off = {k.name for k in named(kernels, "ftz_off") if not re.search(for_the_harness, k.name)}
     on = {k.name.replace("ftz_on", "ftz_off") for k in named(kernels, "ftz_on")}
     assert on < off
@@ -41,7 +89,7 @@ def test_what_is_compiled_once_has_no_instruction_that_ftz_changes(kernels):
     on = {k.name.replace("ftz_on", "ftz_off") for k in named(kernels, "ftz_on")}
     once = [k for k in named(kernels, "ftz_off") if k.name not in on]
     assert named(once, "CountKeys")
-    assert [k.name for k in once if k.count("F(ADD|MUL|FMA|SET|MNMX|RND)|F2F")] == []
+    assert where(once, lambda k: k.float_instructions) == []
 
 
 def test_the_build_without_ftz_has_no_flushing_instruction(kernels):
@@ -58,10 +106,10 @@ def test_the_build_without_ftz_has_no_flushing_instruction(kernels):
     [
         "Canary",
         "RangeElement<float, float",
-        "WholeRun<float>",
-        r"MapItems<float const\*.*Branch.*Cast",
-        "Pairs<float>.*Arithmetic<ulpgate::(Add|Sub|Mul)>",
-        "Pairs<float>.*ByFloats",
+        "RunningSum<float>",
+        "OneInput<float>.*Branch.*Cast",
+        "TwoInputs<float>.*Arithmetic<ulpgate::(Add|Sub|Mul)>",
+        "TwoInputs<float>.*ByFloats",
         "AmongElements<.*ByFloats.*, float>",
         "DeviceMergeSortMergeKernel<.*FloatBefore, float,",
         "DeviceScanKernel<.*StartThenSteps<float>",
@@ -91,8 +139,28 @@ def test_the_branchy_conversion_alone_leaves_the_straight_path(kernels):
     assert (min(calls("ByBranches")) > 0, max(calls("ByMasks"))) == (True, 0)
 
 
-def test_keys_are_compared_with_no_float_instruction(kernels):
-    assert [k.name for k in named(kernels, "ByKeys") if k.count("[FDH]SET|[FH]MNMX")] == []
+def test_f16_is_compared_as_it_is(kernels):
+    halves = named(kernels, "(TwoInputs<ulpgate::f16>.*ByFloats|ByFloats.*Argm.., ulpgate::f16)")
+    assert where(halves, lambda k: not k.count("HSETP2") or k.count("FSETP|FADD")) == []
+
+
+def test_the_conversions_that_flush_are_those_that_the_caveat_names(kernels):
+    """And so the tuned one needs the formula for those alone."""
+
+    def forms(found):
+        pattern = r"OneInput<(?:ulpgate::)?(\w+)>, (?:ulpgate::)?(\w+),"
+        return {re.search(pattern, kernel.name).groups() for kernel in found}
+
+    intrinsics = named(kernels, "ftz_on.*IntrinsicConvert")
+    assert forms(k for k in intrinsics if k.flushes) == {("bf16", "double"), ("bf16", "c128")}
+
+
+def test_thrusts_transforms_may_use_bulk_copies(kernels):
+    transforms = [k for k in kernels if "::transform_kernel<" in k.name and k.architecture == 90]
+    ours = [k for k in transforms if re.search("Arithmetic|MendedCast|FlipSign", k.name)]
+    if not ours:
+        pytest.skip("this build has no CUB transform for sm_90")
+    assert where(ours, lambda k: not k.count("UBLKCP")) == []
 
 
 def test_multiply_has_no_fma_and_fma_has(kernels):
@@ -101,18 +169,20 @@ def test_multiply_has_no_fma_and_fma_has(kernels):
     assert all(kernel.count("[FD]FMA") for kernel in named(kernels, "FusedMultiplyAdd"))
 
 
-def test_simd_moves_128_bits(kernels):
-    packed = named(kernels, "EachLane<.*MendedCast")
-    assert len({kernel.name for kernel in packed}) == 2 * 4 * 3
-    for kernel in packed:
-        assert kernel.count("LDG") == kernel.count("STG"), kernel.name
-        widest = max(kernel.count(r"LDG\.E\.128"), kernel.count(r"STG\.E\.128"))
-        assert widest == kernel.count("STG"), kernel.name
-    for kernel in named(packed, r"Pack<float, 4ul>.*Pack<int, 4ul>"):
-        assert kernel.count(r"LDG\.E\.128") == kernel.count(r"STG\.E\.128") > 0
-    for kernel in named(kernels, "Pairs<.*Pack<.*OfPair"):
-        assert kernel.count(r"LDG\.E\.128") == 2 * kernel.count("STG"), kernel.name
-    assert all(k.count(r"STG\.E\.128") for k in named(kernels, "EachIndex<.*RangeElement"))
+def test_every_formula_moves_128_bits(kernels):
+    """Of a complex input, only the real parts are loaded."""
+    maps = [k for k in named(kernels, "::Map<") if not re.search(r"OneInput<ulpgate::c\d", k.name)]
+    for formula in ("NativeCast", "NanCheckCast", "BranchyCast", "BranchlessCast", "MendedCast"):
+        assert len({kernel.name for kernel in named(maps, formula)}) == 2 * 4 * 3
+    assert where(maps, lambda k: max(k.count(r"LDG\S*\.128"), k.count(r"STG\S*\.128")) < 4) == []
+    writers = named(kernels, "RunningSum|WriteKeys")
+    assert where(writers, lambda k: not k.count(r"STG\S*\.128")) == []
+
+
+def test_a_thread_has_several_loads_in_flight(kernels):
+    streaming = named(kernels, "OneInput|TwoInputs|AmongElements|CountKeys|MoveEveryBuffer")
+    assert where(streaming, lambda k: k.loads_in_flight < 2) == []
+    assert where(named(kernels, "AmongElements<[^<]*Keys"), lambda k: k.loads_in_flight < 4) == []
 
 
 def test_our_kernels_keep_their_packs_in_registers(kernels):

@@ -1,27 +1,21 @@
 """The GPU's harness, run against the test double. See double/double.h for its made-up clock."""
 
 import json
-import os
 import re
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import BIN, ROOT, TIME_COLUMNS, read_rows, refusal, run_rows, ulpgate
+from gpu_double import double, needs_the_double, tally_in
+from harness import ROOT, TIME_COLUMNS, read_rows, refusal, run_rows, ulpgate
 
-DOUBLE = BIN / "ulpgate_double"
-pytestmark = pytest.mark.skipif(not DOUBLE.exists(), reason="built without the CUDA Toolkit")
+pytestmark = needs_the_double
 
 ONCE = "--device gpu --rounds 1 --benchmark_min_time 6x"
 RANGE = f"--op range --input decimal --ftz off {ONCE}"
-# A multiple of every pack, so that it takes one launch.
-FMA = f"{RANGE} --n 4096 --variant fma"
+# With a tail, which must take no launch of its own.
+FMA = f"{RANGE} --n 4099 --variant fma"
 PLANTED = f"{RANGE} --n 5003"
-
-
-def double(**settings):
-    variables = {f"DOUBLE_{name.upper()}": str(value) for name, value in settings.items()}
-    return {"program": DOUBLE, "env": {**os.environ, **variables}}
 
 
 def test_a_sample_is_one_cold_call_without_transfers_or_launch_latency():
@@ -65,6 +59,13 @@ def test_a_card_that_is_always_throttled_says_so():
     assert "every sample was throttled" in result.stdout
 
 
+@pytest.mark.parametrize("cools", [0, 1])
+def test_the_card_is_at_its_steady_clock_for_every_sample(cools):
+    [row] = run_rows(FMA, **double(ramp=400, cools=cools))
+    assert (row["samples"], row["throttled"]) == ("6", "0")
+    assert float(row["time_ns"]) == pytest.approx(10_000)
+
+
 def test_without_nvml_what_only_it_knows_is_empty():
     [row] = run_rows(FMA, **double(fail="nvmlInit_v2"))
     assert (row["status"], row["throttled"], row["power_limit_w"]) == ("pass", "", "")
@@ -96,6 +97,37 @@ def test_a_fault_leaves_no_time_and_the_run_goes_on(fault, status, words):
     assert words in faulty["detail"]
     assert not any(faulty[column] for column in TIME_COLUMNS)
     assert [row["status"] for row in rows.values()] == ["pass", "pass"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ("far_after", "wrote past the end of the output, at byte +4092"),
+        ("just_before", "wrote before the start of the output, at byte -4"),
+        ("past_no_scratch", "wrote past the end of the scratch memory, at byte +0"),
+        ("past_large_scratch", "wrote past the end of the scratch memory, at byte +0"),
+        ("wrong_inside", "1 of 77 elements wrong; to reproduce"),
+        ("shared_buffer", "elements wrong"),
+        ("overread", "of 77 elements wrong"),
+    ],
+)
+def test_a_fault_in_the_midst_of_a_batch_is_found_and_placed(fault, words):
+    selection = f"--op range,neg --n 5 --variant planted_{fault} --ftz off {ONCE}"
+    for row in run_rows(selection, status=1, **double()):
+        assert (row["status"], row["conforms"]) == ("mismatch", "no")
+        assert words in row["detail"]
+
+
+def test_a_verdict_is_saved_before_the_next_kind_meets_the_corpus():
+    words = f"run --op neg --dtype f32,f64 --n 5 --ftz off {ONCE} --out r.csv"
+    stages = re.findall(r"\] (edge corpus|round)", ulpgate(words, **double()).stderr)
+    assert stages == ["edge corpus", "round"] * 2
+
+
+def test_a_warned_of_mismatch_costs_no_new_context():
+    words = "check --op cast --to u8 --n 5 --device gpu"
+    assert "wrong" in ulpgate(words, **double(tally="tally")).stdout
+    assert tally_in("tally").contexts == 1
 
 
 def test_another_stream_cannot_read_the_input_before_the_clock_starts():
@@ -171,12 +203,12 @@ def test_a_broken_driver_costs_one_line_and_no_cpu_case(function, reason):
     assert {"cpu"} == set(re.findall(r"/device:(\w+)/", listing.stdout))
 
 
-def test_only_a_gpu_gets_the_largest_problems_and_only_if_they_fit():
-    for preset in ("quick", "full"):
+def test_every_operation_has_a_problem_for_a_gpu_alone_that_is_skipped_if_it_does_not_fit():
+    for preset, least in (("quick", 2**23), ("full", 2**26)):
         cases = ulpgate(f"list --preset {preset}", **double()).stdout.splitlines()
-        largest = [case for case in cases if f"/n:{2**28}/" in case]
-        assert {case.split("/")[0] for case in largest} >= {"sort", "range", "cast"}
-        assert all("/device:gpu/" in case for case in largest)
+        large = [case for case in cases if int(re.search(r"/n:(\d+)", case)[1]) >= least]
+        assert {case.split("/")[0] for case in large} == {case.split("/")[0] for case in cases}
+        assert all("/device:gpu/" in case for case in large)
     [row] = run_rows(f"{RANGE} --n 2^27 --variant fma", **double())
     assert row["status"] == "skipped"
     assert "too little device memory" in row["detail"]

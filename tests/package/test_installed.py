@@ -141,6 +141,18 @@ def test_an_operation_in_a_cuda_file_is_defined_once_and_compiled_in_both_modes(
     ulpgate("corpus --op square --dtype f32 --n 1 --out corpus", program="b/square")
 
 
+@needs_cuda
+def test_a_call_that_nvcc_would_drop_is_an_error_where_that_is_asked_for(build_against):
+    shutil.copytree(ROOT / "examples/cuda", "example")
+    source, project = Path("example/my_mul.cu"), Path("example/CMakeLists.txt")
+    build_against("example", *CUDA)
+    dropped = source.read_text().replace("x[i] * y[i]", "std::isunordered(x[i], y[i]) ? 7 : 9")
+    source.write_text("#include <cmath>\n" + dropped)
+    assert "isunordered" in build_against("example", *CUDA, status=1)
+    project.write_text(project.read_text().replace("CONSTEXPR ON", "CONSTEXPR OFF"))
+    build_against("example", *CUDA)
+
+
 def test_a_wrong_signature_gives_one_short_error(build_against):
     source = (ROOT / "examples/cpu/my_cast.cpp").read_text()
     log = build_against(example_with(source.replace(", const ulpgate::Context&", "")), status=1)

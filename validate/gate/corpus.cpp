@@ -1,6 +1,31 @@
 #include "validate/gate/corpus.h"
 
 namespace ulpgate {
+namespace {
+
+std::optional<CorpusFailure> try_each_alone(Gate& gate, std::span<const Trial> trials,
+                                            bool aligned) {
+  for (const Trial& trial : trials) {
+    gate.load(*trial.task, trial.skew);
+    Verdict verdict = gate.attempt();
+    if (verdict.failed) return CorpusFailure{std::move(*verdict.failed), trial.task, aligned};
+  }
+  return std::nullopt;
+}
+
+// In two batches, so that neighbours get opposite poisons, as they do one at a time.
+std::optional<CorpusFailure> try_together(Gate& gate, std::span<const Trial> trials) {
+  for (const std::size_t first : {0U, 1U}) {
+    std::vector<Trial> batch;
+    for (std::size_t i = first; i < trials.size(); i += 2) batch.push_back(trials[i]);
+    gate.load_apart(batch);
+    Verdict verdict = gate.attempt();
+    if (verdict.failed) return CorpusFailure{*verdict.failed, batch[verdict.call].task, false};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 Corpus::Corpus(const Problem& kind) : kind_(kind) {
   const Operation& operation = operation_named(kind.op);
@@ -11,18 +36,31 @@ Corpus::Corpus(const Problem& kind) : kind_(kind) {
 
 std::optional<CorpusFailure> Corpus::try_kernel(Gate& gate, const Kernel& kernel,
                                                 const Mode& mode) const {
-  gate.select(kernel, mode);
-  gate.run_canary();
+  const auto start = [&] {
+    gate.select(kernel, mode);
+    gate.run_canary();
+  };
+  start();
   for (const bool aligned : {true, false}) {
+    std::vector<Trial> trials;
     // Unaligned, every third input is enough to meet each length at several offsets.
-    const std::size_t stride = aligned ? 1 : 3;
-    for (std::size_t i = 0; i < tasks_.size(); i += stride) {
-      const Task& task = tasks_[i];
-      if (!kernel.solves(task.problem())) continue;
+    for (std::size_t i = 0; i < tasks_.size(); i += aligned ? 1 : 3) {
+      if (!kernel.solves(tasks_[i].problem())) continue;
       const Skew skew{{1 + i % 7, i % 4, i % 11, i % 13}, {i % 5, i % 17, i % 19, i % 8}};
-      gate.load(task, aligned ? Skew{} : skew);
-      Verdict verdict = gate.attempt();
-      if (verdict.failed) return CorpusFailure{std::move(*verdict.failed), &task, aligned};
+      trials.push_back({&tasks_[i], aligned ? Skew{} : skew});
+    }
+    for (std::span<const Trial> left = trials; !left.empty();) {
+      const std::span<const Trial> some = left.first(gate.longest_check(left));
+      left = left.subspan(some.size());
+      std::optional<CorpusFailure> together;
+      if (some.size() > 1) {
+        together = try_together(gate, some);
+        if (!together) continue;
+        // Alone, the calls show which is the first to fail, and whose a stray write is.
+        start();
+      }
+      if (auto alone = try_each_alone(gate, some, aligned)) return alone;
+      if (together) return together;
     }
   }
   return std::nullopt;
@@ -33,6 +71,8 @@ std::optional<Failed> try_kernel_at_length(Gate& gate, const Kernel& kernel, con
   // A fault that strikes now and then needs more calls than a short budget gives a long input.
   constexpr int kMostCalls = 8;
   constexpr double kEnoughSeconds = 0.01;
+  // A GPU makes an output far faster than it can be fetched and judged.
+  constexpr double kMostBytesPerSecond = 25e9;
   gate.select(kernel, mode);
   gate.run_canary();
   const Operation& operation = operation_named(problem.op);
@@ -40,7 +80,9 @@ std::optional<Failed> try_kernel_at_length(Gate& gate, const Kernel& kernel, con
     const Task task(operation, recipe(), Use::seldom);
     gate.load(task);
     double fastest = kEnoughSeconds;
-    for (int call = 0; call < kMostCalls && call * fastest < kEnoughSeconds; ++call) {
+    const double least = static_cast<double>(task.bytes()) / kMostBytesPerSecond;
+    for (int call = 0; call < kMostCalls && call * std::max(fastest, least) < kEnoughSeconds;
+         ++call) {
       Verdict verdict = gate.attempt();
       if (verdict.failed) return std::move(verdict.failed);
       fastest = std::min(fastest, verdict.passed->elapsed().seconds);

@@ -10,7 +10,8 @@ namespace ulpgate {
 struct CorpusFailure {
   Failed failed;
   const Task* task;
-  bool aligned;
+  // Whether it fails in a call of its own on aligned buffers, as `eval` would make it.
+  bool fails_plainly;
 };
 
 // The edge corpus of one kind of problem, with its judges.

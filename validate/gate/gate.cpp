@@ -8,6 +8,8 @@
 namespace ulpgate {
 namespace {
 
+using Slot = GuardedBuffer::Slot;
+
 // Messages call them the input, the second input, and so on.
 void keep_buffers(std::vector<GuardedBuffer>& buffers, std::size_t count, Device& device,
                   const std::string& noun) {
@@ -15,6 +17,18 @@ void keep_buffers(std::vector<GuardedBuffer>& buffers, std::size_t count, Device
                                                                   "fourth "};
   while (buffers.size() > count) buffers.pop_back();
   while (buffers.size() < count) buffers.emplace_back(device, kPlaces.at(buffers.size()) + noun);
+}
+
+// All that one call of a batch takes.
+std::size_t room_for(const Task& task, std::size_t scratch_bytes, std::size_t between) {
+  std::size_t bytes = sizeof(detail::Call) + scratch_bytes;
+  for (const Operand& operand : task.operands()) {
+    bytes += GuardedBuffer::stride_of(operand.values.bytes().size(), between);
+  }
+  for (const Extent& output : task.outputs()) {
+    bytes += GuardedBuffer::stride_of(output.bytes(), between);
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -26,20 +40,35 @@ Gate::Gate(Device& device)
           static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count())) {
 }
 
-void Gate::load(std::vector<const Task*> batch, const Skew& skew) {
-  tasks_ = std::move(batch);
+void Gate::load(const Task& task, const Skew& skew) { load_apart(std::array{Trial{&task, skew}}); }
+
+void Gate::load(const std::vector<const Task*>& batch) {
+  std::vector<Trial> trials;
+  trials.reserve(batch.size());
+  for (const Task* task : batch) trials.push_back({task});
+  load(trials, GuardedBuffer::kNarrowGuardBytes);
+}
+
+void Gate::load_apart(std::span<const Trial> batch) { load(batch, GuardedBuffer::kGuardBytes); }
+
+void Gate::load(std::span<const Trial> batch, std::size_t between) {
+  tasks_.clear();
+  for (const Trial& trial : batch) tasks_.push_back(trial.task);
+  between_ = between;
   inputs_are_written_ = false;
-  const Task& task = *tasks_.front();
-  keep_buffers(inputs_, task.operands().size(), *device_, "input");
-  keep_buffers(outputs_, task.outputs().size(), *device_, "output");
+  keep_buffers(inputs_, tasks_.front()->operands().size(), *device_, "input");
+  keep_buffers(outputs_, tasks_.front()->outputs().size(), *device_, "output");
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
-    const ArrayView values = task.operands()[i].values;
-    inputs_[i].resize(values.bytes().size(), tasks_.size(),
-                      skew.inputs[i] * size_of(values.dtype()));
+    inputs_[i].lay_out(batch.size(), between, [&batch, i](std::size_t slot) {
+      const ArrayView values = batch[slot].task->operands()[i].values;
+      return Slot{values.bytes().size(), batch[slot].skew.inputs[i] * size_of(values.dtype())};
+    });
   }
   for (std::size_t i = 0; i < outputs_.size(); ++i) {
-    const Extent& output = task.outputs()[i];
-    outputs_[i].resize(output.bytes(), tasks_.size(), skew.outputs[i] * size_of(output.type));
+    outputs_[i].lay_out(batch.size(), between, [&batch, i](std::size_t slot) {
+      const Extent& output = batch[slot].task->outputs()[i];
+      return Slot{output.bytes(), batch[slot].skew.outputs[i] * size_of(output.type)};
+    });
   }
 }
 
@@ -53,22 +82,30 @@ void Gate::select(const Kernel& kernel, const Mode& mode) {
 void Gate::run_canary() { note_mode(device_->proves(mode_)); }
 
 Verdict Gate::attempt(Purpose purpose) {
-  scratch_.resize(kernel_->scratch_bytes(tasks_.front()->problem(), mode_.threads), tasks_.size());
+  lay_out_scratch();
   return verdict(call(kernel_->call, purpose, Doing::kernel));
 }
 
 Elapsed Gate::call_unjudged(const detail::ErasedKernel& loop, Purpose purpose) {
-  scratch_.resize(0, tasks_.size());
+  scratch_.lay_out(tasks_.size(), between_, [](std::size_t) { return Slot{}; });
   return call(loop, purpose, Doing::own_work);
 }
 
 std::size_t Gate::longest_batch(const Task& task, std::size_t scratch_bytes) const {
-  std::size_t bytes = sizeof(detail::Call) + scratch_bytes;
-  for (const Operand& operand : task.operands()) {
-    bytes += GuardedBuffer::stride_of(operand.values.bytes().size());
+  return device_->longest_batch(room_for(task, scratch_bytes, GuardedBuffer::kNarrowGuardBytes));
+}
+
+// On the CPU one, since only a lone buffer has inaccessible memory beyond its zones.
+std::size_t Gate::longest_check(std::span<const Trial> trials) const {
+  constexpr std::size_t kMostCalls = 512;
+  constexpr std::size_t kMostBytes = std::size_t{32} << 20;
+  std::size_t count = std::min(trials.size(), device_->is_remote() ? kMostCalls : 1);
+  for (; count > 1; count /= 2) {
+    const Task& last = *trials[count - 1].task;
+    const std::size_t scratch = kernel_->scratch_bytes(last.problem(), mode_.threads);
+    if (count * room_for(last, scratch, GuardedBuffer::kGuardBytes) <= kMostBytes) break;
   }
-  for (const Extent& output : task.outputs()) bytes += GuardedBuffer::stride_of(output.bytes());
-  return device_->longest_batch(bytes);
+  return count;
 }
 
 std::vector<Array> Gate::outputs() const {
@@ -81,7 +118,20 @@ std::vector<Array> Gate::outputs() const {
   return arrays;
 }
 
-void Gate::poison() {
+// A library may question the device to find a size, so it is asked once for each shape.
+void Gate::lay_out_scratch() {
+  Slot last;
+  scratch_.lay_out(tasks_.size(), between_, [&](std::size_t slot) {
+    const Problem& problem = tasks_[slot]->problem();
+    const Problem& before = tasks_[slot == 0 ? 0 : slot - 1]->problem();
+    if (slot == 0 || problem.n != before.n || problem.settings != before.settings) {
+      last.size = kernel_->scratch_bytes(problem, mode_.threads);
+    }
+    return last;
+  });
+}
+
+void Gate::poison(bool with_inputs) {
   // It alternates, so that an unwritten element cannot be right by chance twice running.
   poison_ = ~poison_;
   // Different in each buffer, or copying one's guard over another's would pass.
@@ -90,14 +140,13 @@ void Gate::poison() {
   };
   for (GuardedBuffer& output : outputs_) output.fill(next_poison());
   scratch_.fill(next_poison());
-  for (GuardedBuffer& input : inputs_) input.set_guards(next_poison());
-}
-
-void Gate::write_inputs() {
-  if (std::exchange(inputs_are_written_, true)) return;
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
-    for (std::size_t slot = 0; slot < tasks_.size(); ++slot) {
-      inputs_[i].write(slot, tasks_[slot]->operands()[i].values.bytes());
+    if (with_inputs) {
+      inputs_[i].write(next_poison(), [this, i](std::size_t slot) {
+        return tasks_[slot]->operands()[i].values.bytes();
+      });
+    } else {
+      inputs_[i].set_guards(next_poison());
     }
   }
 }
@@ -139,11 +188,10 @@ Elapsed Gate::call(const detail::ErasedKernel& kernel, Purpose purpose, Doing do
   choose_watched_lines();
   Batch batch{calls_, tasks_.front()->problem().n, doing, watched_.lines};
   if (purpose == Purpose::check) {
-    poison();
-    write_inputs();
+    poison(!std::exchange(inputs_are_written_, true));
     return device_->run(kernel, batch, mode_);
   }
-  Staging staging{.poison = [this] { poison(); }, .rehearsal = calls_.front()};
+  Staging staging{.poison = [this] { poison(false); }, .rehearsal = calls_.front()};
   staging.rehearsal.parameters = earlier.parameters;
   for (const Task* task : tasks_) {
     Inputs& sources = staging.sources.emplace_back();

@@ -16,6 +16,11 @@ struct Skew {
   std::array<std::size_t, detail::kMostBuffers> outputs{};
 };
 
+struct Trial {
+  const Task* task = nullptr;
+  Skew skew{};
+};
+
 // Whether the calls' time is for the record. A kernel's first call is never a sample.
 enum class Purpose : std::uint8_t { check, sample };
 
@@ -23,10 +28,12 @@ class Gate {
  public:
   explicit Gate(Device& device);
 
-  // Chooses the inputs of the calls: a batch has one task of the same shape for each. The tasks
-  // must outlive their use here.
-  void load(const Task& task, const Skew& skew = {}) { load(std::vector{&task}, skew); }
-  void load(std::vector<const Task*> batch, const Skew& skew = {});
+  // Chooses the input of the call. Tasks must outlive their use here.
+  void load(const Task& task, const Skew& skew = {});
+  // A batch to be timed: one task of the same shape for each call, packed closely.
+  void load(const std::vector<const Task*>& batch);
+  // A batch to be checked: any tasks of one operation, each guarded as it would be alone.
+  void load_apart(std::span<const Trial> batch);
   // Chooses what `attempt` runs, and frees the scratch memory of the kernel before.
   void select(const Kernel& kernel, const Mode& mode);
 
@@ -42,6 +49,8 @@ class Gate {
 
   // How many calls on tasks like this one a batch may have.
   [[nodiscard]] std::size_t longest_batch(const Task& task, std::size_t scratch_bytes) const;
+  // How many of these, which grow in length, are best checked in one batch by the selected kernel.
+  [[nodiscard]] std::size_t longest_check(std::span<const Trial> trials) const;
 
   [[nodiscard]] std::vector<Array> outputs() const;
 
@@ -52,8 +61,9 @@ class Gate {
     std::vector<std::size_t> outputs{};
   };
 
-  void poison();
-  void write_inputs();
+  void load(std::span<const Trial> batch, std::size_t between);
+  void lay_out_scratch();
+  void poison(bool with_inputs);
   void lay_out_calls();
   void choose_watched_lines();
   Elapsed call(const detail::ErasedKernel& kernel, Purpose purpose, Doing doing);
@@ -67,6 +77,7 @@ class Gate {
   std::vector<GuardedBuffer> outputs_;
   GuardedBuffer scratch_;
   std::vector<const Task*> tasks_;
+  std::size_t between_ = 0;
   bool inputs_are_written_ = false;
   const Kernel* kernel_ = nullptr;
   Mode mode_;

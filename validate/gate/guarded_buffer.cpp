@@ -9,12 +9,12 @@
 namespace ulpgate {
 namespace {
 
-constexpr std::size_t kGuardBytes = 4096;
 // Room for the corpus's many short inputs without an allocation for each.
-constexpr std::size_t kLeastBytes = 8 * kGuardBytes;
+constexpr std::size_t kLeastBytes = 8 * GuardedBuffer::kGuardBytes;
 
 bool holds_only(std::span<const std::byte> zone, std::byte value) {
-  return zone.front() == value && same_bytes(zone.first(zone.size() - 1), zone.subspan(1));
+  return zone.empty() ||
+         (zone.front() == value && same_bytes(zone.first(zone.size() - 1), zone.subspan(1)));
 }
 
 std::size_t first_other_than(std::byte value, std::span<const std::byte> zone) {
@@ -26,7 +26,8 @@ std::size_t first_other_than(std::byte value, std::span<const std::byte> zone) {
 }  // namespace
 
 std::span<const std::byte> GuardedBuffer::Inspection::contents(std::size_t slot) const {
-  return all_.subspan(kGuardBytes + slot * stride_of(buffer_->size_), buffer_->size_);
+  const Stretch place = buffer_->slots_[slot];
+  return all_.subspan(place.begin - buffer_->whole().begin, place.size());
 }
 
 std::span<const std::byte> GuardedBuffer::Inspection::line(const std::byte* address) const {
@@ -35,46 +36,64 @@ std::span<const std::byte> GuardedBuffer::Inspection::line(const std::byte* addr
 }
 
 std::optional<std::string> GuardedBuffer::Inspection::damage() const {
-  if (auto before = buffer_->damage_before(all_.first(kGuardBytes))) return before;
-  for (std::size_t slot = 1; slot < buffer_->slots_; ++slot) {
-    const std::span gap(contents(slot - 1).data() + buffer_->size_, contents(slot).data());
-    if (auto between = buffer_->damage_after(gap)) return between;
-  }
-  return buffer_->damage_after(all_.last(kGuardBytes));
+  return buffer_->damage_as([this](Stretch zone) {
+    return all_.subspan(zone.begin - buffer_->whole().begin, zone.size());
+  });
 }
 
-std::size_t GuardedBuffer::stride_of(std::size_t size) {
+std::size_t GuardedBuffer::stride_of(std::size_t size, std::size_t between) {
   constexpr std::size_t kAlignment = 256;
-  constexpr std::size_t kNarrowestGap = 64;
-  return (size + kNarrowestGap + kAlignment - 1) / kAlignment * kAlignment;
+  return (size + between + kAlignment - 1) / kAlignment * kAlignment;
 }
 
-void GuardedBuffer::resize(std::size_t size, std::size_t slots, std::size_t skew) {
-  begin_ = kGuardBytes + skew;
-  size_ = size;
-  slots_ = slots;
-  const std::size_t needed = end() + kGuardBytes;
-  if (memory_ && memory_->bytes().size() >= needed) return;
+void GuardedBuffer::lay_out(std::size_t count, std::size_t between,
+                            const std::function<Slot(std::size_t)>& slot_at) {
+  slots_.clear();
+  while (slots_.size() < count) {
+    const Slot slot = slot_at(slots_.size());
+    // Most kernels have no scratch, and zones between their empty slots would only be carried
+    // about.
+    if (slot.size == 0 && !slots_.empty() && slots_.back().size() == 0) {
+      slots_.push_back(slots_.back());
+      continue;
+    }
+    const std::size_t aligned =
+        slots_.empty() ? kGuardBytes : stride_of(slots_.back().end, between);
+    slots_.push_back({aligned + slot.skew, aligned + slot.skew + slot.size});
+  }
+  if (memory_ && memory_->bytes().size() >= whole().end) return;
   memory_.reset();
-  memory_ = device_->allocate(std::max(needed, kLeastBytes));
+  memory_ = device_->allocate(std::max(whole().end, kLeastBytes));
 }
 
 void GuardedBuffer::release() {
   if (memory_ && memory_->bytes().size() > kLeastBytes) memory_.reset();
 }
 
+void GuardedBuffer::write(
+    std::byte guard, const std::function<std::span<const std::byte>(std::size_t)>& contents_of) {
+  if (slots_.size() == 1) {
+    set_guards(guard);
+    return memory_->write(slots_.front().begin, contents_of(0));
+  }
+  guard_ = guard;
+  std::vector<std::byte> image(whole().end, guard);
+  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+    std::ranges::copy(contents_of(slot), image.data() + slots_[slot].begin);
+  }
+  memory_->write(0, image);
+}
+
 void GuardedBuffer::set_guards(std::byte value) {
   guard_ = value;
-  memory_->fill(begin_ - kGuardBytes, kGuardBytes, value);
-  for (std::size_t slot = 1; slot < slots_; ++slot) {
-    memory_->fill(start_of(slot - 1) + size_, stride_of(size_) - size_, value);
+  for (std::size_t slot = 0; slot <= slots_.size(); ++slot) {
+    memory_->fill(zone(slot).begin, zone(slot).size(), value);
   }
-  memory_->fill(end(), kGuardBytes, value);
 }
 
 void GuardedBuffer::fill(std::byte value) {
   guard_ = value;
-  memory_->fill(begin_ - kGuardBytes, end() - begin_ + 2 * kGuardBytes, value);
+  memory_->fill(whole().begin, whole().size(), value);
 }
 
 bool GuardedBuffer::is_untouched(std::span<const std::byte> part) const {
@@ -82,25 +101,31 @@ bool GuardedBuffer::is_untouched(std::span<const std::byte> part) const {
 }
 
 GuardedBuffer::Inspection GuardedBuffer::inspect() const {
-  return {*this, memory_->read(begin_ - kGuardBytes, end() - begin_ + 2 * kGuardBytes)};
+  return {*this, memory_->read(whole().begin, whole().size())};
 }
 
 std::optional<std::string> GuardedBuffer::damage() const {
-  if (size_ <= 4 * kGuardBytes || slots_ > 1) return inspect().damage();
-  const auto before = damage_before(memory_->read(begin_ - kGuardBytes, kGuardBytes));
-  return before ? before : damage_after(memory_->read(end(), kGuardBytes));
+  // About as long in coming as a round trip takes.
+  constexpr std::size_t kWorthSkipping = std::size_t{1} << 17;
+  if (whole().size() < slots_.size() * kWorthSkipping) return inspect().damage();
+  return damage_as([this](Stretch zone) { return memory_->read(zone.begin, zone.size()); });
 }
 
-std::optional<std::string> GuardedBuffer::damage_before(std::span<const std::byte> zone) const {
-  if (holds_only(zone, guard_)) return std::nullopt;
-  return fmt::format("wrote before the start of the {}, at byte -{}", name_,
-                     zone.size() - first_other_than(guard_, zone));
+GuardedBuffer::Stretch GuardedBuffer::zone(std::size_t slot) const {
+  return {slot == 0 ? whole().begin : slots_[slot - 1].end,
+          slot == slots_.size() ? whole().end : slots_[slot].begin};
 }
 
-std::optional<std::string> GuardedBuffer::damage_after(std::span<const std::byte> zone) const {
-  if (holds_only(zone, guard_)) return std::nullopt;
-  return fmt::format("wrote past the end of the {}, at byte +{}", name_,
-                     first_other_than(guard_, zone));
+std::optional<std::string> GuardedBuffer::damage_as(
+    const std::function<std::span<const std::byte>(Stretch)>& read) const {
+  for (std::size_t slot = 0; slot <= slots_.size(); ++slot) {
+    const std::span<const std::byte> bytes = read(zone(slot));
+    if (holds_only(bytes, guard_)) continue;
+    const std::size_t at = first_other_than(guard_, bytes);
+    if (slot > 0) return fmt::format("wrote past the end of the {}, at byte +{}", name_, at);
+    return fmt::format("wrote before the start of the {}, at byte -{}", name_, bytes.size() - at);
+  }
+  return std::nullopt;
 }
 
 }  // namespace ulpgate

@@ -1,18 +1,30 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/device.h"
 
 namespace ulpgate {
 
 // Device memory for one buffer of each call of a batch. These slots have a guard zone on each side,
-// and a narrow one between two of them. Each transfer costs a GPU some microseconds, and the corpus
-// has thousands of inputs, so the zones travel with the contents where they can.
+// which neighbours share. Each transfer costs a GPU some microseconds, so the zones travel with the
+// contents where they can.
 class GuardedBuffer {
  public:
+  static constexpr std::size_t kGuardBytes = 4096;
+  // Between the calls of a timed batch, which must fit a cache together.
+  static constexpr std::size_t kNarrowGuardBytes = 64;
+
+  // It starts `skew` bytes past an aligned address.
+  struct Slot {
+    std::size_t size = 0;
+    std::size_t skew = 0;
+  };
+
   // Readable until the buffer is next used.
   class Inspection {
    public:
@@ -35,23 +47,24 @@ class GuardedBuffer {
   GuardedBuffer(Device& device, std::string name) : device_(&device), name_(std::move(name)) {}
 
   // From one slot of `size` bytes to the next.
-  static std::size_t stride_of(std::size_t size);
+  static std::size_t stride_of(std::size_t size, std::size_t between);
 
-  // Each slot starts `skew` bytes past an aligned address.
-  void resize(std::size_t size, std::size_t slots, std::size_t skew = 0);
+  // With zones of at least `between` bytes between the slots.
+  void lay_out(std::size_t count, std::size_t between,
+               const std::function<Slot(std::size_t)>& slot_at);
   // Gives back the memory, unless it is too little to matter.
   void release();
 
   [[nodiscard]] std::span<std::byte> bytes(std::size_t slot) const {
-    return memory_->bytes().subspan(start_of(slot), size_);
+    return memory_->bytes().subspan(slots_[slot].begin, slots_[slot].size());
   }
   // From the start of the first slot to the end of the last.
   [[nodiscard]] std::span<const std::byte> all_slots() const {
-    return memory_->bytes().subspan(begin_, end() - begin_);
+    return memory_->bytes().subspan(slots_.front().begin, slots_.back().end - slots_.front().begin);
   }
-  void write(std::size_t slot, std::span<const std::byte> from) {
-    memory_->write(start_of(slot), from);
-  }
+  // Every slot and every zone.
+  void write(std::byte guard,
+             const std::function<std::span<const std::byte>(std::size_t)>& contents_of);
   void set_guards(std::byte value);
   // The guard zones too.
   void fill(std::byte value);
@@ -62,19 +75,25 @@ class GuardedBuffer {
   [[nodiscard]] std::optional<std::string> damage() const;
 
  private:
-  [[nodiscard]] std::size_t start_of(std::size_t slot) const {
-    return begin_ + slot * stride_of(size_);
+  struct Stretch {
+    std::size_t begin;
+    std::size_t end;
+
+    [[nodiscard]] std::size_t size() const { return end - begin; }
+  };
+
+  [[nodiscard]] Stretch whole() const {
+    return {slots_.front().begin - kGuardBytes, slots_.back().end + kGuardBytes};
   }
-  [[nodiscard]] std::size_t end() const { return start_of(slots_ - 1) + size_; }
-  [[nodiscard]] std::optional<std::string> damage_before(std::span<const std::byte> zone) const;
-  [[nodiscard]] std::optional<std::string> damage_after(std::span<const std::byte> zone) const;
+  // The one before that slot. There is one more zone than there are slots.
+  [[nodiscard]] Stretch zone(std::size_t slot) const;
+  [[nodiscard]] std::optional<std::string> damage_as(
+      const std::function<std::span<const std::byte>(Stretch)>& read) const;
 
   Device* device_;
   std::string name_;
   std::unique_ptr<Memory> memory_;
-  std::size_t begin_ = 0;
-  std::size_t size_ = 0;
-  std::size_t slots_ = 1;
+  std::vector<Stretch> slots_;
   std::byte guard_{};
 };
 

@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "core/host_memory.h"
 #include "core/type_table.h"
 #include "validate/numbers/blocks.h"
 #include "validate/numbers/random.h"
@@ -65,7 +66,7 @@ struct Array {
   std::vector<std::byte> bytes{};
 
   static Array zeros(Dtype dtype, std::size_t n) {
-    return {dtype, std::vector<std::byte>(n * size_of(dtype))};
+    return {dtype, zeroed_bytes(n * size_of(dtype))};
   }
 
   // Element i is element(i), called in order.

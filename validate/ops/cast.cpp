@@ -85,7 +85,8 @@ class CastOperation final : public ElementwiseOperation {
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems;
-    for (const char* input : {"normal", "nan50", "bits"})
+    // A GPU gets the first at a greater length, and its branches diverge only on that.
+    for (const char* input : {"nan50", "normal", "bits"})
       problems.push_back(entry(kUsualCast, input, 20));
     if (preset == Preset::quick) return problems;
 
@@ -99,8 +100,7 @@ class CastOperation final : public ElementwiseOperation {
     return problems;
   }
 
-  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
-    if (preset == Preset::quick) return {entry(kUsualCast, "nan50", 28)};
+  [[nodiscard]] std::vector<Problem> largest_problems() const override {
     return {entry(kUsualCast, "normal", 26),
             entry(kUsualCast, "normal", 28),
             entry(kUsualCast, "nan50", 28),

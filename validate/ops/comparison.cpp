@@ -46,8 +46,7 @@ class ComparisonOperation final : public ElementwiseOperation {
     return problems;
   }
 
-  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
-    if (preset == Preset::quick) return {};
+  [[nodiscard]] std::vector<Problem> largest_problems() const override {
     return {entry(quick_.types, "normal", 26, arguments(quick_))};
   }
 

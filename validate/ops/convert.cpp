@@ -57,8 +57,7 @@ class ConvertOperation final : public ElementwiseOperation {
     return problems;
   }
 
-  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
-    if (preset == Preset::quick) return {entry(kUsualConvert, "bits", 28)};
+  [[nodiscard]] std::vector<Problem> largest_problems() const override {
     return {entry(kUsualConvert, "normal", 28), entry(kUsualConvert, "bits", 28),
             entry({Dtype::f32, Dtype::f16}, "normal", 28),
             entry({Dtype::f64, Dtype::bf16}, "normal", 28),

@@ -70,8 +70,7 @@ class ExtremeOperation final : public Operation {
     return problems;
   }
 
-  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
-    if (preset == Preset::quick) return {};
+  [[nodiscard]] std::vector<Problem> largest_problems() const override {
     return {ordered(Dtype::f32, Order::numeric, "normal", 28)};
   }
 

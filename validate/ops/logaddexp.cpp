@@ -118,8 +118,7 @@ class LogaddexpOperation final : public ElementwiseOperation {
     return problems;
   }
 
-  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
-    if (preset == Preset::quick) return {};
+  [[nodiscard]] std::vector<Problem> largest_problems() const override {
     return {entry({Dtype::bf16}, "normal", 26)};
   }
 

@@ -79,17 +79,15 @@ class SortOperation final : public OrderingOperation {
     return problems;
   }
 
-  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
-    std::vector<Problem> problems{problem(Dtype::f32, Order::total, "normal", 28),
-                                  problem(Dtype::bf16, Order::total, "normal", 28)};
-    if (preset == Preset::quick) return problems;
-    problems.insert(problems.end(), {problem(Dtype::f32, Order::total, "normal", 26),
-                                     problem(Dtype::f32, Order::numeric, "normal", 28),
-                                     problem(Dtype::f64, Order::total, "normal", 28),
-                                     problem(Dtype::f16, Order::total, "normal", 28),
-                                     problem(Dtype::f16, Order::total, "bits", 28),
-                                     problem(Dtype::f16, Order::total, "few", 28)});
-    return problems;
+  [[nodiscard]] std::vector<Problem> largest_problems() const override {
+    return {problem(Dtype::f32, Order::total, "normal", 26),
+            problem(Dtype::f32, Order::total, "normal", 28),
+            problem(Dtype::f32, Order::numeric, "normal", 28),
+            problem(Dtype::f64, Order::total, "normal", 28),
+            problem(Dtype::bf16, Order::total, "normal", 28),
+            problem(Dtype::f16, Order::total, "normal", 28),
+            problem(Dtype::f16, Order::total, "bits", 28),
+            problem(Dtype::f16, Order::total, "few", 28)};
   }
 
   [[nodiscard]] Judges make_judges(const Problem& problem,
@@ -117,8 +115,7 @@ class ArgsortOperation final : public OrderingOperation {
     return problems;
   }
 
-  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
-    if (preset == Preset::quick) return {};
+  [[nodiscard]] std::vector<Problem> largest_problems() const override {
     return {problem(Dtype::f32, Order::numeric, "normal", 24),
             problem(Dtype::f32, Order::numeric, "normal", 28)};
   }

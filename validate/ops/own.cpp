@@ -45,8 +45,8 @@ class UsersOperation final : public ElementwiseOperation {
     return problems;
   }
 
-  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
-    return entries({"normal"}, {preset == Preset::quick ? 24 : 26});
+  [[nodiscard]] std::vector<Problem> largest_problems() const override {
+    return entries({"normal"}, {26});
   }
 
   [[nodiscard]] std::uint64_t working_bytes(const Problem& problem) const override {

@@ -159,8 +159,7 @@ class RangeOperation final : public Operation {
     return problems;
   }
 
-  [[nodiscard]] std::vector<Problem> gpu_preset(Preset preset) const override {
-    if (preset == Preset::quick) return {entry({Dtype::f32}, "dyadic", 28)};
+  [[nodiscard]] std::vector<Problem> largest_problems() const override {
     return {entry({Dtype::f32}, "dyadic", 26), entry({Dtype::f32}, "dyadic", 28),
             entry({Dtype::bf16}, "dyadic", 28), entry({Dtype::f64}, "dyadic", 28)};
   }

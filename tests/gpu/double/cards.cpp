@@ -7,16 +7,14 @@ using namespace ulpgate::gpu_double;
 
 namespace {
 
-int chosen_card = 0;
-
 cudaError_t status_of_query(std::string_view function) {
-  return fails_now(function) ? cudaErrorUnknown : cudaSuccess;
+  return call_fails(function) ? cudaErrorUnknown : cudaSuccess;
 }
 
 }  // namespace
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  if (fails_now("cudaGetDeviceCount")) return cudaErrorInsufficientDriver;
+  if (call_fails("cudaGetDeviceCount")) return cudaErrorInsufficientDriver;
   *count = static_cast<int>(setting("DOUBLE_CARDS", 2));
   return cudaSuccess;
 }
@@ -51,7 +49,7 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) 
     case cudaDevAttrComputeCapabilityMajor: *value = 9 - device; break;
     case cudaDevAttrComputeCapabilityMinor: *value = 0; break;
     case cudaDevAttrClockRate: *value = 2'000'000; break;
-    case cudaDevAttrL2CacheSize: *value = 77'777; break;
+    case cudaDevAttrL2CacheSize: *value = kL2Bytes; break;
     case cudaDevAttrMultiProcessorCount: *value = 8; break;
     case cudaDevAttrMaxSharedMemoryPerBlockOptin: *value = static_cast<int>(shared_limit()); break;
     default: return cudaErrorInvalidValue;

@@ -46,7 +46,7 @@ DeviceAccess::~DeviceAccess() { protect_all(PROT_NONE); }
 using namespace ulpgate::gpu_double;
 
 cudaError_t cudaMalloc(void** devPtr, size_t size) {
-  if (fails_now("cudaMalloc") || size > free_bytes()) return cudaErrorMemoryAllocation;
+  if (call_fails("cudaMalloc") || size > free_bytes()) return cudaErrorMemoryAllocation;
   const DeviceAccess access;
   *devPtr = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   allocations().emplace(static_cast<std::byte*>(*devPtr), size);
@@ -55,7 +55,7 @@ cudaError_t cudaMalloc(void** devPtr, size_t size) {
 
 cudaError_t cudaFree(void* devPtr) {
   const auto found = allocations().find(static_cast<std::byte*>(devPtr));
-  if (fails_now("cudaFree") || found == allocations().end()) return cudaErrorInvalidValue;
+  if (call_fails("cudaFree") || found == allocations().end()) return cudaErrorInvalidValue;
   const cudaError_t status = cudaDeviceSynchronize();
   munmap(found->first, found->second);
   allocations().erase(found);
@@ -65,21 +65,21 @@ cudaError_t cudaFree(void* devPtr) {
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   *free = free_bytes();
   *total = kCapacity;
-  return fails_now("cudaMemGetInfo") ? cudaErrorUnknown : cudaSuccess;
+  return call_fails("cudaMemGetInfo") ? cudaErrorUnknown : cudaSuccess;
 }
 
 cudaError_t cudaHostAlloc(void** pHost, size_t size, unsigned /*flags*/) {
-  if (fails_now("cudaHostAlloc")) return cudaErrorMemoryAllocation;
+  if (call_fails("cudaHostAlloc")) return cudaErrorMemoryAllocation;
   *pHost = std::malloc(size);
   return cudaSuccess;
 }
 
 cudaError_t cudaHostGetDevicePointer(void** pDevice, void* pHost, unsigned /*flags*/) {
   *pDevice = pHost;
-  return fails_now("cudaHostGetDevicePointer") ? cudaErrorUnknown : cudaSuccess;
+  return call_fails("cudaHostGetDevicePointer") ? cudaErrorUnknown : cudaSuccess;
 }
 
 cudaError_t cudaFreeHost(void* ptr) {
   std::free(ptr);
-  return fails_now("cudaFreeHost") ? cudaErrorUnknown : cudaSuccess;
+  return call_fails("cudaFreeHost") ? cudaErrorUnknown : cudaSuccess;
 }

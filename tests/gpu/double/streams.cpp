@@ -1,4 +1,5 @@
 // The double's queue of work, and its clock.
+#include <chrono>
 #include <cstring>
 #include <utility>
 #include <vector>
@@ -34,6 +35,7 @@ struct Machine {
   bool l2_is_cold = false;
   // A kernel that watches the timer has run, so what follows it was enqueued in time.
   bool was_held = false;
+  bool is_timing = false;
   cudaError_t last_error = cudaSuccess;
   cudaError_t sticky_error = cudaSuccess;
 };
@@ -43,16 +45,28 @@ Machine& machine() {
   return the_one;
 }
 
-int current_card() {
-  int card = 0;
-  return cudaGetDevice(&card) == cudaSuccess ? card : -1;
+cudaError_t status_of(std::string_view function) {
+  return call_fails(function) ? cudaErrorUnknown : machine().sticky_error;
 }
 
-cudaError_t status_of(std::string_view function) {
-  return fails_now(function) ? cudaErrorUnknown : machine().sticky_error;
-}
+// Adds its life to the tally.
+class Stopwatch {
+ public:
+  Stopwatch() = default;
+  Stopwatch(const Stopwatch&) = delete;
+  Stopwatch& operator=(const Stopwatch&) = delete;
+  ~Stopwatch() {
+    tally().nanoseconds += static_cast<std::uint64_t>((Clock::now() - start_).count());
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
 
 cudaError_t drain(Queue& queue = machine().queue) {
+  ++tally().waits;
+  const Stopwatch stopwatch;
   const DeviceAccess access;
   for (const auto& work : std::exchange(queue, {})) {
     if (machine().sticky_error == cudaSuccess) work();
@@ -64,7 +78,8 @@ cudaError_t drain(Queue& queue = machine().queue) {
 }  // namespace
 
 cudaError_t launch(cudaStream_t stream, std::function<void()> kernel) {
-  if (stream == nullptr || stream->card != current_card()) {
+  ++tally().calls;
+  if (stream == nullptr || stream->card != chosen_card) {
     return machine().last_error = cudaErrorInvalidResourceHandle;
   }
   if (stream->is_non_blocking) {
@@ -80,11 +95,14 @@ cudaError_t launch(cudaStream_t stream, std::function<void()> kernel) {
   return cudaSuccess;
 }
 
+bool is_being_timed() { return machine().is_timing; }
+
 void fault(cudaError_t error) { machine().sticky_error = error; }
 
 std::uint64_t read_timer() {
   static std::uint64_t nanoseconds = 0;
   machine().was_held = true;
+  ++load().busy_milliseconds;
   return nanoseconds += 1'000'000;
 }
 
@@ -98,13 +116,14 @@ cudaError_t cudaGetLastError() {
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t* pStream) {
-  if (fails_now("cudaStreamCreate")) return cudaErrorUnknown;
-  *pStream = new CUstream_st{current_card()};
+  if (call_fails("cudaStreamCreate")) return cudaErrorUnknown;
+  ++tally().contexts;
+  *pStream = new CUstream_st{chosen_card};
   return cudaSuccess;
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* pStream, unsigned flags) {
-  *pStream = new CUstream_st{current_card(), flags == cudaStreamNonBlocking};
+  *pStream = new CUstream_st{chosen_card, flags == cudaStreamNonBlocking};
   return cudaSuccess;
 }
 
@@ -125,8 +144,8 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) {
-  if (fails_now("cudaEventCreate")) return cudaErrorUnknown;
-  *event = new CUevent_st{current_card(), 0};
+  if (call_fails("cudaEventCreate")) return cudaErrorUnknown;
+  *event = new CUevent_st{chosen_card, 0};
   return cudaSuccess;
 }
 
@@ -138,27 +157,26 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   if (event->card != stream->card) return cudaErrorInvalidResourceHandle;
+  machine().is_timing = !machine().is_timing;
   machine().queue.emplace_back([event] { event->microseconds = machine().microseconds; });
   return status_of("cudaEventRecord");
 }
 
 cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) {
   if (!machine().queue.empty()) return cudaErrorNotReady;
+  ++load().samples;
+  load().sample_has_just_ended = true;
   *ms = static_cast<float>((end->microseconds - start->microseconds) / 1000);
   return status_of("cudaEventElapsedTime");
 }
 
 cudaError_t cudaMemsetAsync(void* devPtr, int value, size_t count, cudaStream_t /*stream*/) {
-  int l2_bytes = 0;
-  if (!is_on_device(devPtr, count) ||
-      cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, 0) != cudaSuccess) {
-    return cudaErrorInvalidValue;
-  }
+  if (!is_on_device(devPtr, count)) return cudaErrorInvalidValue;
   machine().queue.emplace_back([=] {
     std::memset(devPtr, value, count);
     machine().microseconds += kFillOrCopy;
     // Exactly, so that poisoning a large buffer does not pass for it.
-    machine().l2_is_cold = std::cmp_equal(count, l2_bytes);
+    machine().l2_is_cold = std::cmp_equal(count, kL2Bytes);
   });
   return status_of("cudaMemsetAsync");
 }
@@ -169,6 +187,8 @@ cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t count, cudaMemcpy
       is_on_device(src, count) != (kind != cudaMemcpyHostToDevice)) {
     return cudaErrorInvalidValue;
   }
+  if (kind != cudaMemcpyDeviceToDevice) tally().bytes_transferred += count;
+  const Stopwatch stopwatch;
   // The host's bytes are taken at once, as those of pageable memory are.
   const auto* from = static_cast<const std::byte*>(src);
   std::vector<std::byte> staged(from, from + (kind == cudaMemcpyHostToDevice ? count : 0));

@@ -20,4 +20,14 @@ void with_thrust(const Context& /*context*/, const Use& use) {
   use(thrust::tbb::par);
 }
 
+template <class Formula>
+Formula with_copied_operands(Formula formula) {
+  return formula;
+}
+
+template <class Use>
+std::size_t thrust_scratch_bytes(const Use& /*use*/) {
+  return 0;
+}
+
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

@@ -11,13 +11,16 @@
 
 namespace ulpgate::gpu::ULPGATE_BUILD {
 
-// A GPU never flushes f64, which the host's mode cannot express. It matters only to comparisons.
+// A GPU never flushes f64, nor in the conversion from it to bf16, which the host's mode cannot
+// express.
 template <class Body>
 Ftz mode_for() {
   static const std::string_view name = __PRETTY_FUNCTION__;
-  static const bool compares_f64 = name.find("ByFloats") != std::string_view::npos &&
-                                   name.find("double") != std::string_view::npos;
-  return compares_f64 ? Ftz::off : kFtz;
+  const auto has = [](std::string_view part) { return name.find(part) != std::string_view::npos; };
+  static const bool is_exempt =
+      (has("ByFloats") && has("double")) ||
+      (has("IntrinsicConvert") && (has("OneInput<double>") || has("OneInput<ulpgate::c128>")));
+  return is_exempt ? Ftz::off : kFtz;
 }
 
 inline void launch_blocks(Grid grid, cudaStream_t stream, Ftz mode,
