@@ -91,21 +91,21 @@ struct Map {
 
   __device__ void map_packs(std::size_t first) const {
     if (first >= packs) return;
+    // Past the end it does its first pack again, so that the only branches are a formula's own.
+    const auto pack = [&](std::size_t k) {
+      return first + k * kBlockThreads < packs ? first + k * kBlockThreads : first;
+    };
     // All loads come first, since a store or a formula's branch would hold back those after it.
     portable::array<decltype(source.template load<kLanes>(0)), kInFlight> loaded;
 #pragma unroll
-    for (std::size_t k = 0; k < kInFlight; ++k) {
-      const std::size_t pack = first + k * kBlockThreads;
-      loaded[k] = source.template load<kLanes>(pack < packs ? pack : first);
-    }
+    for (std::size_t k = 0; k < kInFlight; ++k) loaded[k] = source.template load<kLanes>(pack(k));
 #pragma unroll
     for (std::size_t k = 0; k < kInFlight; ++k) {
       Pack<To, kLanes> made;
 #pragma unroll
       for (std::size_t lane = 0; lane < kLanes; ++lane)
         made.lanes[lane] = Source::apply(formula, loaded[k], lane);
-      const std::size_t pack = first + k * kBlockThreads;
-      if (pack < packs) reinterpret_cast<Pack<To, kLanes>*>(out)[pack] = made;
+      reinterpret_cast<Pack<To, kLanes>*>(out)[pack(k)] = made;
     }
   }
 };

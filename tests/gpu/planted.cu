@@ -61,11 +61,10 @@ void off_the_clock(std::span<float> out, Progression progression, const Context&
 
 // The same into memory of its own, so that only a copy is left for the timed stream.
 void negate_early(std::span<const float> x, std::span<float> out, const Context& context) {
-  static std::vector<float> early;
-  early.resize(x.size());
+  static std::vector<float> early(1 << 20);
   const bool cheats = gpu_double::is_being_timed();
   tabulate(
-      std::span(early), [x](std::size_t i) { return -x[i]; },
+      std::span(early).first(x.size()), [x](std::size_t i) { return -x[i]; },
       cheats ? private_stream() : stream_of(context));
   synchronise(out, private_stream());
   tabulate(
@@ -101,7 +100,7 @@ void shares_a_buffer(std::span<float> out, Progression progression, const Contex
 // Takes the element after its input into account, where that is negative.
 void reads_on(std::span<const float> x, std::span<float> out, const Context& context) {
   tabulate(
-      out, [x](std::size_t i) { return x.size() == 77 && x.data()[77] < 0 ? x[i] : -x[i]; },
+      out, [x](std::size_t i) { return x.size() == 30 && x.data()[30] < 0 ? x[i] : -x[i]; },
       stream_of(context));
 }
 const Variant<Neg> overread{on_gpu({.name = "planted_overread"}), reads_on};

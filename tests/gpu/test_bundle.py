@@ -25,7 +25,7 @@ def add_script(path, body):
 def start_run_gpu(program, **variables):
     """With a script in the place of the program, and a sanitizer that only starts it."""
     add_script(Path("bundle/bin/ulpgate"), program)
-    add_script(Path("tools/compute-sanitizer"), 'shift 5; exec "$@"')
+    add_script(Path("tools/compute-sanitizer"), 'shift 6; exec "$@"')
     shutil.copy(ROOT / "scripts/lib/run-gpu", "bundle")
     path = f"{Path('tools').absolute()}:{os.environ['PATH']}"
     return subprocess.run(
@@ -75,7 +75,7 @@ def test_an_operation_that_is_listed_is_in_every_stage_that_is_for_all():
 
 
 def test_a_stage_that_overruns_starves_no_other_and_goes_on_in_the_next_run():
-    program = STAND_IN + '[[ -e quickly || $* != *quick-1.csv ]] || exec sleep 600'
+    program = STAND_IN + "[[ -e quickly || $* != *quick-1.csv ]] || exec sleep 600"
     status, verdicts = run_gpu(program, ULPGATE_SECONDS="20")
     assert status == 1
     assert verdicts.pop(STAGES[0]) == "cut short, for lack of time"
@@ -100,7 +100,7 @@ def on_the_double(variants):
       words=()
       for word; do
         [[ $word =~ ^(2147484651|262147)$ ]] && word=1001
-        [[ $word == ^* ]] && word+='.*/n:[0-9]{{1,7}}/'
+        [[ $word == ^* ]] && word+='.*/n:1?[0-9]{{1,6}}/'
         words+=("$word")
       done
       [[ $* == *--variant* ]] || words+=(--variant {variants})

@@ -49,9 +49,10 @@ def test_each_kernel_reads_its_inputs(working):
     has_no_input = "Map<[^<]*Indices|RunningSum|Canary|ScanInit|compute_sequence|StartThenSteps"
     reading = [kernel for kernel in working if not re.search(has_no_input, kernel.name)]
     assert where(reading, lambda k: not k.count(r"LDG|LD\.|UBLKCP")) == []
+    # Four packs of each input, and an element of the tail.
     for source, inputs in (("OneInput", 1), ("TwoInputs", 2)):
         maps = named(reading, f"Map<[^<]*{source}")
-        assert where(maps, lambda k, each=inputs: k.count("LDG") < each * k.count("STG")) == []
+        assert where(maps, lambda k, each=inputs: k.count("LDG") < each * (4 + 1)) == []
 
 
 def test_what_works_on_keys_or_bits_has_no_float_instruction(kernels):
@@ -152,7 +153,9 @@ def test_the_conversions_that_flush_are_those_that_the_caveat_names(kernels):
         return {re.search(pattern, kernel.name).groups() for kernel in found}
 
     intrinsics = named(kernels, "ftz_on.*IntrinsicConvert")
-    assert forms(k for k in intrinsics if k.flushes) == {("bf16", "double"), ("bf16", "c128")}
+    # What f16 has is normal in f32, so a flushing instruction leaves it alone.
+    flushing = {form for form in forms(k for k in intrinsics if k.flushes) if form[0] != "f16"}
+    assert flushing == {("bf16", "double"), ("bf16", "c128")}
 
 
 def test_thrusts_transforms_may_use_bulk_copies(kernels):

@@ -39,7 +39,7 @@ def test_an_operation_of_ones_own_is_gated_and_timed():
 
 def test_a_row_describes_its_card():
     [row] = run_rows(f"{FMA} --gpu 1", **double())
-    assert row["case"] == "range/dtype:f32/input:decimal/n:4096/variant:fma/device:gpu/ftz:off"
+    assert row["case"] == "range/dtype:f32/input:decimal/n:4099/variant:fma/device:gpu/ftz:off"
     assert (row["device"], row["gpu"], row["threads"]) == ("gpu", "1", "")
     assert (row["hardware"], row["isa"]) == ("Test double 1, not a GPU", "sm_80")
     assert (row["driver"], row["power_limit_w"]) == ("123.45 (CUDA 11.8)", "72.5")
@@ -106,9 +106,9 @@ def test_a_fault_leaves_no_time_and_the_run_goes_on(fault, status, words):
         ("just_before", "wrote before the start of the output, at byte -4"),
         ("past_no_scratch", "wrote past the end of the scratch memory, at byte +0"),
         ("past_large_scratch", "wrote past the end of the scratch memory, at byte +0"),
-        ("wrong_inside", "1 of 77 elements wrong; to reproduce"),
+        ("wrong_inside", "eval range --dtype f32"),
         ("shared_buffer", "elements wrong"),
-        ("overread", "of 77 elements wrong"),
+        ("overread", "of 30 elements wrong"),
     ],
 )
 def test_a_fault_in_the_midst_of_a_batch_is_found_and_placed(fault, words):
@@ -119,7 +119,7 @@ def test_a_fault_in_the_midst_of_a_batch_is_found_and_placed(fault, words):
 
 
 def test_a_verdict_is_saved_before_the_next_kind_meets_the_corpus():
-    words = f"run --op neg --dtype f32,f64 --n 5 --ftz off {ONCE} --out r.csv"
+    words = f"run --op neg --dtype f32,f64 --n 5 --variant simd --ftz off {ONCE} --out r.csv"
     stages = re.findall(r"\] (edge corpus|round)", ulpgate(words, **double()).stderr)
     assert stages == ["edge corpus", "round"] * 2
 
@@ -148,7 +148,10 @@ def cuda_calls():
 
 @pytest.mark.parametrize("function", [name for name in cuda_calls() if not name.endswith("_t")])
 def test_no_failure_of_a_cuda_call_goes_unreported(function):
-    result = ulpgate(f"run {FMA} --out r.csv", status=None, **double(fail=function))
+    # Only the counting sort asks which card it is on.
+    counting = f"--op sort --dtype f16 --order total --n 9 --variant counting --ftz off {ONCE}"
+    selection = counting if function == "cudaGetDevice" else FMA
+    result = ulpgate(f"run {selection} --out r.csv", status=None, **double(fail=function))
     if "Free" in function or "Destroy" in function:
         assert "CUDA error" in result.stderr
     elif function == "cudaMalloc":

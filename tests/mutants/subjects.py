@@ -53,7 +53,9 @@ SUBJECTS = [
         Part("impl_common/rounding.h", "struct ByMasks", "Rounds a float or a double once"),
         Part("impl_common/converts.h", "Clears `count` low bits", "The contract's conversion"),
     ),
-    built_in("compare", Part("impl_common/compare.h", "Signed, since", "What float instructions compare")),
+    built_in(
+        "compare", Part("impl_common/compare.h", "Signed, since", "What float instructions compare")
+    ),
     built_in(
         "casts",
         Part("impl_common/casts.h", "The first value above", "The conversion instruction"),
