@@ -91,8 +91,8 @@ void add_parameters(const Flags& problem, bool bounds, NamesBy& to) {
 }
 
 void add_kind_selectors(const Flags& problem, Selectors& selectors) {
-  problem.list("--dtype", type_names(false), selectors.problem.dtype);
-  problem.list("--to", type_names(true), selectors.problem.to);
+  problem.list("--dtype", type_names(false) + "; or all", selectors.problem.dtype);
+  problem.list("--to", type_names(true) + "; or all", selectors.problem.to);
   add_parameters(problem, false, selectors.problem.parameters);
 }
 

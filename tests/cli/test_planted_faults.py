@@ -148,6 +148,12 @@ def test_a_variant_that_does_not_conform_is_not_timed_where_it_is_right():
     assert reproduce(row).returncode == 1
 
 
+def test_check_alone_can_skip_the_corpus_and_says_so():
+    words = f"{CAST} --variant needs_alignment --skip-corpus"
+    assert "corpus was skipped" in ulpgate(f"check {words}", program=PLANTED).stdout
+    ulpgate(f"run {words}", program=PLANTED, status=2)
+
+
 def test_a_variant_that_needs_missing_instructions_is_skipped_and_never_called():
     for _ in range(2):
         _, [row], _ = run_planted(f"{CAST} --variant unsupported {BRIEFLY} --resume", status=0)

@@ -231,3 +231,10 @@ def test_commas_between_thousands_are_named(text):
 def test_a_list_of_short_lengths_is_a_list(text):
     cases = names("--op neg --variant simd --device cpu --threads 1 --ftz off --n", text)
     assert len(cases) == text.count(",") + 1
+
+
+def test_all_names_every_type():
+    one = "--op cast,neg --n 1 --variant simd --device cpu --threads 1 --ftz off"
+    spelt_out = names(f"{one} --dtype f16,bf16,f32,f64 --to i32,i64,u8")
+    assert names(f"{one} --dtype ALL --to all") == spelt_out
+    assert len(spelt_out) == 4 * 3 + 4

@@ -82,13 +82,14 @@ namespace {
 Enqueued call(const Kernel& kernel, const Problem& problem) {
   alignas(256) static std::byte nowhere;
   const Operation& operation = operation_named(problem.op);
+  enqueued = {};
   detail::Call call{.context = {{&nowhere, kernel.scratch_bytes(problem, 1)}}};
   std::ranges::transform(operation.inputs_of(problem), call.inputs.begin(),
                          [](const Extent& input) { return std::span(&nowhere, input.bytes()); });
   std::ranges::transform(operation.outputs_of(problem), call.outputs.begin(),
                          [](const Extent& output) { return std::span(&nowhere, output.bytes()); });
   std::ranges::copy(operation.arguments(problem), call.parameters.begin());
-  enqueued = {};
+  EXPECT_EQ(enqueued.works, 0) << "sizing the scratch started work";
   kernel.call(call);
   return enqueued;
 }
@@ -105,7 +106,8 @@ void for_each_call(std::uint64_t n, const std::function<void(Enqueued)>& expect)
       }
       for (const std::vector<Setting>& settings : all) {
         const Problem problem{kernel.op, kernel.types, settings, operation.families.front(), n};
-        if (!kernel.solves(problem)) continue;
+        const bool is_refused = n == 0 && bytes_of(operation.outputs_of(problem)) > 0;
+        if (is_refused || !kernel.solves(problem)) continue;
         SCOPED_TRACE(kernel.key + " on card " + std::to_string(current_card) + ": " +
                      name_of(problem));
         EXPECT_NO_THROW(expect(call(kernel, problem)));
@@ -122,7 +124,8 @@ TEST(DryRun, EveryKernelStartsWorkWithinItsScratchAndNeverWaits) {
 
 // Nearly all of the corpus is such inputs.
 TEST(DryRun, AShortInputTakesFewLaunches) {
-  for_each_call(130, [](Enqueued seen) { EXPECT_LE(seen.works, 6); });
+  for (const std::uint64_t n : {0U, 130U})
+    for_each_call(n, [](Enqueued seen) { EXPECT_LE(seen.works, 6); });
 }
 
 TEST(DryRun, MergeSortIsNotLaunchedToRace) {

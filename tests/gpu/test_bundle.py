@@ -118,9 +118,8 @@ def test_the_whole_bundle_passes_in_few_enough_calls():
     status, verdicts = run_gpu(program, ULPGATE_SECONDS="3600", DOUBLE_TALLY="tally")
     assert (status, verdicts) == (0, dict.fromkeys(STAGES, "passed"))
     tally = tally_in("tally")
-    print(tally)
     assert tally.calls * 10e-6 < 120
-    assert tally.contexts == len(STAGES)
+    assert tally.contexts < 20, "each takes a real card half a second"
 
     (csv,) = Path("out dir").glob("*.csv")
     assert {"sort", "add"} < {row["op"] for row in read_rows(csv)}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from harness import BIN, ULPGATE
-from sass import kernels_in
+from sass import PARTS_OF_A_DIVISION, kernels_in
 
 pytestmark = [
     pytest.mark.skipif(
@@ -99,7 +99,8 @@ def test_the_build_without_ftz_has_no_flushing_instruction(kernels):
         kernel.name for kernel in flushing if "Arithmetic<ulpgate::Div>" not in kernel.name
     ] == []
     # Division sorts out NaN and infinity with these, whatever the mode.
-    assert all(k.count(r".*\.FTZ") == k.count(r"(FSETP\.\w+|FADD)\.FTZ") for k in flushing)
+    harmless = rf"(FSETP\.\w+|FADD)\.FTZ|{PARTS_OF_A_DIVISION}"
+    assert where(flushing, lambda k: k.count(rf"(?!{harmless}).*\.FTZ")) == []
 
 
 @pytest.mark.parametrize(
@@ -146,15 +147,14 @@ def test_f16_is_compared_as_it_is(kernels):
 
 
 def test_the_conversions_that_flush_are_those_that_the_caveat_names(kernels):
-    """And so the tuned one needs the formula for those alone."""
-
     def forms(found):
         pattern = r"OneInput<(?:ulpgate::)?(\w+)>, (?:ulpgate::)?(\w+),"
         return {re.search(pattern, kernel.name).groups() for kernel in found}
 
     intrinsics = named(kernels, "ftz_on.*IntrinsicConvert")
-    # What f16 has is normal in f32, so a flushing instruction leaves it alone.
-    flushing = {form for form in forms(k for k in intrinsics if k.flushes) if form[0] != "f16"}
+    flushing = forms(kernel for kernel in intrinsics if kernel.flushes)
+    # None of their values is subnormal in f32.
+    flushing = {form for form in flushing if form[0] not in ("f16", "int", "long")}
     assert flushing == {("bf16", "double"), ("bf16", "c128")}
 
 
