@@ -48,13 +48,17 @@ ULPGATE_HOST_DEVICE constexpr BitsOf<T> power_bits(int exponent) {
 // From sm_100 on, nvcc would turn work on a float's sign bit into `abs` or `neg`, which need not
 // keep a NaN's bits. It cannot see through the empty assembly.
 template <class T>
-ULPGATE_HOST_DEVICE BitsOf<T> to_bits(T x) {
-  auto bits = bit_cast<BitsOf<T>>(x);
+ULPGATE_HOST_DEVICE BitsOf<T> kept_as_bits(BitsOf<T> bits) {
 #ifdef __CUDA_ARCH__
   if constexpr (std::is_same_v<T, float>) asm("" : "+r"(bits));
   if constexpr (std::is_same_v<T, double>) asm("" : "+l"(bits));
 #endif
   return bits;
+}
+
+template <class T>
+ULPGATE_HOST_DEVICE BitsOf<T> to_bits(T x) {
+  return kept_as_bits<T>(bit_cast<BitsOf<T>>(x));
 }
 
 template <class T>
@@ -64,7 +68,7 @@ ULPGATE_HOST_DEVICE constexpr BitsOf<T> magnitude_bits(T x) {
 
 template <class T>
 ULPGATE_HOST_DEVICE constexpr T flip_sign(T x) {
-  return bit_cast<T>(static_cast<BitsOf<T>>(to_bits(x) ^ kSignBit<BitsOf<T>>));
+  return bit_cast<T>(kept_as_bits<T>(static_cast<BitsOf<T>>(to_bits(x) ^ kSignBit<BitsOf<T>>)));
 }
 
 // All ones or all zeros. Compilers may turn `?:` into a branch, but leave masks alone.

@@ -33,8 +33,8 @@ __global__ void __launch_bounds__(1024, 1) run_phases(Body body) {
 template <class Body>
 void launch_kernel(void (*kernel)(Body), Grid grid, Body body, cudaStream_t stream) {
   void* argument = &body;
-  check(cudaLaunchKernel(kernel, static_cast<unsigned>(grid.blocks), grid.threads, &argument,
-                         grid.shared_bytes, stream),
+  check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), static_cast<unsigned>(grid.blocks),
+                         grid.threads, &argument, grid.shared_bytes, stream),
         "launching a kernel");
 }
 

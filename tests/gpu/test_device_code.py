@@ -141,6 +141,13 @@ def test_the_branchy_conversion_alone_leaves_the_straight_path(kernels):
     assert (min(calls("ByBranches")) > 0, max(calls("ByMasks"))) == (True, 0)
 
 
+def test_float_comparisons_do_no_arithmetic_that_could_change_a_nan(kernels):
+    def arithmetic(kernel):
+        return [op for op in kernel.float_instructions if re.match("[FDH](ADD|MUL|FMA)", op)]
+
+    assert where(named(kernels, "ByFloats"), arithmetic) == []
+
+
 def test_f16_is_compared_as_it_is(kernels):
     halves = named(kernels, "(TwoInputs<ulpgate::f16>.*ByFloats|ByFloats.*Argm.., ulpgate::f16)")
     assert where(halves, lambda k: not k.count("HSETP2") or k.count("FSETP|FADD")) == []
