@@ -15,16 +15,19 @@ ULPGATE_HOST_DEVICE constexpr bool either(bool a, bool b) {
   return (static_cast<int>(a) | static_cast<int>(b)) != 0;
 }
 
-// Also for a GPU's own half type, which no isnan takes.
 template <class Float>
-ULPGATE_HOST_DEVICE constexpr bool is_number(Float x) {
-  return x == x;  // NOLINT(misc-redundant-expression)
+ULPGATE_HOST_DEVICE constexpr bool is_nan_value(Float x) {
+  if constexpr (std::is_floating_point_v<Float>) {
+    return portable::isnan(x);
+  } else {
+    return !(x == x);  // NOLINT(misc-redundant-expression): no isnan takes a GPU's half type.
+  }
 }
 
 // The order `numeric` by float instructions.
 template <class Float>
 ULPGATE_HOST_DEVICE constexpr bool numeric_less(Float a, Float b) {
-  return both(!(a >= b), is_number(a));
+  return both(!(a >= b), !is_nan_value(a));
 }
 
 template <class T>
@@ -94,7 +97,7 @@ struct ByFloatsOf {
       const auto key_a = signed_key<kOrder>(a);
       const auto key_b = signed_key<kOrder>(b);
       return either(a < b, either(both(a == b, both(key_a < 0, key_b >= 0)),
-                                  both(either(!is_number(a), !is_number(b)), key_a < key_b)));
+                                  both(either(is_nan_value(a), is_nan_value(b)), key_a < key_b)));
     } else {
       return kOrder == Order::numeric ? numeric_less(a, b) : a < b;
     }
