@@ -119,9 +119,10 @@ void run_schedule(const std::vector<Case>& cases, const Schedule& schedule, Supe
       rivals.push_back(&cases[turn.case_index]);
     }
     conformance.try_all(rivals);
-    // A CPU's times depend on what its process has done before, which rounds must not differ in.
+    // What a process has done before moves a CPU's times, and every round must be alike. A GPU's
+    // worker is slow to start, and its samples are cold.
     const auto on_cpu = [](const Case* c) { return c->on_cpu(); };
-    if (schedule.budget && std::ranges::any_of(rivals, on_cpu)) supervisor.retire_worker();
+    if (std::ranges::any_of(rivals, on_cpu)) supervisor.retire_worker();
   };
 
   // A case that has failed in one round has failed in all.

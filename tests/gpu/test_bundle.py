@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from gpu_double import DOUBLE, needs_the_double, tally_in
 from harness import BIN, ROOT, read_rows, refusal, ulpgate
-
 from ulpgate.report.cli import main as report_main
 
 BUNDLE = os.environ.get("ULPGATE_BUNDLE")
