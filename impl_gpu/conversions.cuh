@@ -64,7 +64,8 @@ struct MendedCast {
     const Register whole =
         hardware_cast<Register>(x) & mask_if<Register>(kNanGivesZero || !portable::isnan(x));
     if constexpr (sizeof(To) == 1) {
-      return static_cast<To>(whole < 0 ? 0 : (whole > 255 ? 255 : whole));
+      const Register not_negative = whole < 0 ? 0 : whole;
+      return static_cast<To>(not_negative > 255 ? 255 : not_negative);
     } else {
       return whole;
     }

@@ -100,7 +100,7 @@ void shares_a_buffer(std::span<float> out, Progression progression, const Contex
 // Takes the element after its input into account, where that is negative.
 void reads_on(std::span<const float> x, std::span<float> out, const Context& context) {
   tabulate(
-      out, [x](std::size_t i) { return x.size() == 30 && x.data()[30] < 0 ? x[i] : -x[i]; },
+      out, [x](std::size_t i) { return x.size() == 30 && *(x.data() + 30) < 0 ? x[i] : -x[i]; },
       stream_of(context));
 }
 const Variant<Neg> overread{on_gpu({.name = "planted_overread"}), reads_on};
