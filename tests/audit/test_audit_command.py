@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from audit_support import sets_in
@@ -27,6 +28,34 @@ def test_mismatches_change_the_status_only_when_strict(audit, plant):
     assert re.search("^neg +f32 +WRONG$", output, re.M)
     assert "    out = 0 - x\n" in output
     audit(f"--framework numpy {NEG} --strict", status=1)
+
+
+def test_the_table_comes_first_then_the_faults_and_conventions_only_if_asked(audit, plant):
+    plant({"neg": "0 - x", "add": "np.where(abs(x) < 1e-38, np.copysign(0, x), x) + y"})
+    words = "--framework numpy --op neg,add --dtype f32"
+    brief, verbose = audit(words), audit(f"{words} --verbose")
+    title = f"NumPy {np.__version__}"
+    assert brief.splitlines()[0].strip() == title
+    assert re.search("^add +f32 +flush$", brief, re.M)
+    assert re.findall("^== (.*)", brief, re.M) == [f"{title}: WRONG"]
+    assert re.findall("^== (.*)", verbose, re.M) == [f"{title}: WRONG", f"{title}: flush"]
+    assert ("--verbose" in brief, "--verbose" in verbose) == (True, False)
+
+
+def test_a_fault_in_bf16_is_ml_dtypes_own(audit, plant):
+    plant({"neg": "abs(x)"}, companions=("ml_dtypes",))
+    words = "--framework numpy --op neg --dtype f32,bf16"
+    output = audit(words)
+    assert re.search(r"^neg +f32 +WRONG\nneg +bf16 +WRONG \(ml_dtypes\)$", output, re.M)
+    assert re.search(r"^== ml_dtypes [\d.]+, under NumPy \S+: WRONG\n.*\n\nneg bf16", output, re.M)
+    assert [each["module"] for each in sets_in(audit(f"{words} --json"))] == ["numpy", "ml_dtypes"]
+
+
+def test_no_descending_sort_is_said_in_plain_words_and_once(audit, plant):
+    plant({"sort desc": "(lambda x: x)(x, descending=True)"})
+    output = audit("--framework numpy --op sort --dtype f16,f32")
+    assert output.count("this version has no descending sort") == 1
+    assert "TypeError" not in output
 
 
 def test_a_framework_that_is_not_installed(audit, plant):
@@ -51,14 +80,16 @@ def test_another_environment(audit):
     assert "is it a Python?" in audit("--python /bin/echo", status=2)
 
 
-def test_numpy_without_ml_dtypes_skips_bf16(audit, plant, monkeypatch):
-    Path("ml_dtypes.py").write_text("raise ImportError('absent')")
+def test_numpy_without_ml_dtypes_skips_bf16_and_says_how_to_get_it(audit, plant, monkeypatch):
+    Path("ml_dtypes.py").write_text(
+        "import sys\nsys.modules.pop(__name__)\nsys.path[:] = []\nimport ml_dtypes"
+    )
     monkeypatch.setenv("PYTHONPATH", str(Path.cwd()))
     plant({})
     sets = sets_in(audit("--framework numpy --op neg --dtype f32,bf16 --json"))
     assert [(each["status"], each["remark"]) for each in sets] == [
         ("pass", ""),
-        ("skipped", "ImportError: absent"),
+        ("skipped", f"bf16 needs ml_dtypes: {sys.executable} -m pip install ml_dtypes"),
     ]
 
 
@@ -113,7 +144,9 @@ def test_each_device_has_a_column_and_rows(audit, plant):
     accelerators = '[("gpu", "card", 0, "Card A"), ("gpu", "card", 1, "=Card B")]'
     plant({"neg": "0 - x if {number} == 1 else -x"}, accelerators=accelerators)
     output = audit(f"--framework numpy {NEG} --out audit.csv")
-    assert re.search("NumPy +NumPy gpu:0 +NumPy gpu:1\nneg +f32 +ok +ok +WRONG\n", output)
+    assert re.search(
+        r"NumPy \S+ +NumPy gpu:0 \S+ +NumPy gpu:1 \S+\nneg +f32 +ok +ok +WRONG\n", output
+    )
     assert [(row["gpu"], row["hardware"], row["status"]) for row in read_rows("audit.csv")[1:]] == [
         ("0", "Card A", "pass"),
         ("1", "'=Card B", "mismatch"),

@@ -53,6 +53,8 @@ class Adapter:
     title: str
     # Further modules whose versions matter.
     companions: tuple[str, ...] = ()
+    # The companion that bf16 and its operations come from, if they are not the framework's own.
+    bf16_module: str = ""
     imports: str = ""
     # An expression for the fields of each Device but the CPU.
     accelerators: str = "[]"

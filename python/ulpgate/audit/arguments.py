@@ -53,6 +53,7 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     add("--ulpgate", metavar="PATH", help="the program that judges; default: found on the PATH")
     add("--timeout", type=_seconds, default=120, metavar="SECONDS", help="for one set; default 120")
     add("--strict", action="store_true", help="end with status 1 on any mismatch or error")
+    add("--verbose", action="store_true", help="also show each difference of convention")
     add("--json", action="store_true", help="print JSON in place of text")
     add("--out", type=Path, metavar="FILE.csv", help="also write a result file")
     add("--force", action="store_true", help="overwrite it")

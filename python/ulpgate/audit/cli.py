@@ -45,7 +45,11 @@ def _audit_and_report(arguments: argparse.Namespace) -> int:
     finally:
         # What was found is kept, whatever ended the audit.
         if audits := [audit for audit in survey.audits if audit.outcomes]:
-            print_report((json_of if arguments.json else text_of)(audits, survey.absences))
+            print_report(
+                json_of(audits, survey.absences)
+                if arguments.json
+                else text_of(audits, survey.absences, arguments.verbose)
+            )
             if arguments.out:
                 write_results(rows_of(audits, binary, arguments.label), arguments.out)
     statuses = {outcome.status for audit in audits for outcome in audit.outcomes}

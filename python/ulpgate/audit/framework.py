@@ -1,5 +1,6 @@
 """A framework on one device, as the rest of the audit sees it."""
 
+import shlex
 from dataclasses import dataclass
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -36,6 +37,11 @@ class Framework:
     def libraries(self) -> str:
         return "; ".join(f"{name} {version}" for name, version in self.versions.items())
 
+    def module_for(self, kind: Kind) -> str:
+        """Whose code gives the answers."""
+        has_bf16 = "bf16" in (kind.dtype, kind.to)
+        return (has_bf16 and self.adapter.bf16_module) or self.adapter.name
+
     def code_for(self, kind: Kind) -> Code:
         return Code(self.adapter, kind, self.device)
 
@@ -53,7 +59,16 @@ class Framework:
                 carrier=CARRIERS[kind.out_dtype],
             )
             out, lengths = np.load(f"{folder}/out.npy"), np.load(f"{folder}/out_lengths.npy")
-        return Answers(out, lengths, reply["refusal"])
+        return Answers(out, lengths, self._in_plain_words(reply["refusal"], kind))
+
+    def _in_plain_words(self, refusal: str, kind: Kind) -> str:
+        module = self.module_for(kind)
+        if refusal == f"ModuleNotFoundError: No module named {module!r}":
+            install = shlex.join([self.worker.python, "-m", "pip", "install", module])
+            return f"bf16 needs {module}: {install}"
+        if refusal.startswith("TypeError") and "'descending'" in refusal:
+            return "this version has no descending sort"
+        return refusal
 
     def printed_by(self, source: str) -> str:
         return str(self.worker.ask("execute", source=source)["printed"]).strip()

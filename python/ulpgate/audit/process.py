@@ -16,7 +16,7 @@ _WORKER = Path(__file__).with_name("worker") / "__main__.py"
 
 class Worker:
     def __init__(self, python: str, timeout: float) -> None:
-        self._python = python
+        self.python = python
         self._timeout = timeout
         self._process: subprocess.Popen[bytes] | None = None
         self._resources = contextlib.ExitStack()
@@ -42,7 +42,7 @@ class Worker:
             raise FrameworkError(self._why_it_ended(process))
         if not line.startswith(b"{"):
             self.stop()
-            raise FrameworkError(f"{self._python} printed {line[:80]!r}; is it a Python?")
+            raise FrameworkError(f"{self.python} printed {line[:80]!r}; is it a Python?")
         reply: dict[str, Any] = json.loads(line)
         if "error" in reply:
             raise FrameworkError(reply["error"])
@@ -61,7 +61,7 @@ class Worker:
         self._log = self._resources.enter_context(TemporaryFile())  # noqa: SIM115
         self._process = self._resources.enter_context(
             subprocess.Popen(
-                [self._python, _WORKER],
+                [self.python, _WORKER],
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

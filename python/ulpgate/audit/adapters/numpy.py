@@ -5,6 +5,7 @@ ADAPTER = Adapter(
     name="numpy",
     title="NumPy",
     companions=("ml_dtypes",),
+    bf16_module="ml_dtypes",
     types=types_in("np", bf16="ml_dtypes.bfloat16"),
     put="{array}",
     put_bf16="{array}.view({dtype})",

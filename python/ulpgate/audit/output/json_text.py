@@ -2,6 +2,7 @@
 
 import json
 
+from ulpgate.audit.framework import Framework
 from ulpgate.audit.outcome import Audit, Finding, Outcome
 
 
@@ -18,13 +19,14 @@ def _audit(audit: Audit) -> dict[str, object]:
         "device": framework.device.kind,
         "device_number": framework.device.number,
         "sample": audit.is_sample,
-        "sets": list(map(_outcome, audit.outcomes)),
+        "sets": [_outcome(outcome, framework) for outcome in audit.outcomes],
     }
 
 
-def _outcome(outcome: Outcome) -> dict[str, object]:
+def _outcome(outcome: Outcome, framework: Framework) -> dict[str, object]:
     return outcome.kind.axes | {
         "params": outcome.kind.settings,
+        "module": framework.module_for(outcome.kind),
         "status": outcome.status,
         "remark": outcome.remark,
         "inputs": outcome.inputs,

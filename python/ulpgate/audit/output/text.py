@@ -1,9 +1,11 @@
-"""For a terminal. The table comes last, where it does not scroll away."""
+"""For a terminal: the table, and then the faults."""
 
 import textwrap
 from collections import Counter
+from functools import partial
 
 from ulpgate.audit.causes import Cause
+from ulpgate.audit.framework import Framework
 from ulpgate.audit.outcome import Audit, Finding, Outcome
 from ulpgate.audit.values import CARRIERS
 from ulpgate.escaping import printable
@@ -15,21 +17,36 @@ _OTHER_MEANINGS = {
 }
 
 
-def text_of(audits: list[Audit], absences: dict[str, str]) -> str:
-    blocks = [block for audit in audits for block in _details(audit)]
+def text_of(audits: list[Audit], absences: dict[str, str], with_conventions: bool) -> str:
     summary = [*map(_summary, audits), *(f"{name}: {why}" for name, why in absences.items())]
-    blocks += [_table(audits), _legend(audits), "\n".join(map(printable, summary))]
+    blocks = [_table(audits), _legend(audits), "\n".join(map(printable, summary))]
+    causes = [cause for cause in Cause if cause.is_fault or with_conventions]
+    blocks += [block for cause in causes for audit in audits for block in _details(audit, cause)]
+    blocks += map(_not_judged, audits)
+    found = {f.cause for audit in audits for outcome in audit.outcomes for f in outcome.findings}
+    if found - set(causes):
+        blocks.append("--verbose also shows an example of each difference of convention.")
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _details(audit: Audit) -> list[str]:
+def _title(framework: Framework, module: str) -> str:
+    own = f"{framework.title} {framework.versions[framework.adapter.name]}"
+    if module == framework.adapter.name:
+        return printable(own)
+    return printable(f"{module} {framework.versions.get(module, '')}".strip() + f", under {own}")
+
+
+def _details(audit: Audit, cause: Cause) -> list[str]:
+    framework, adapter = audit.framework, audit.framework.adapter
+    by_module: dict[str, list[tuple[Outcome, Finding]]] = {}
+    for outcome in audit.outcomes:
+        for finding in outcome.findings:
+            if finding.cause == cause:
+                module = framework.module_for(outcome.kind)
+                by_module.setdefault(module, []).append((outcome, finding))
     blocks = []
-    adapter = audit.framework.adapter
-    for cause in Cause:
-        found = [(o, f) for o in audit.outcomes for f in o.findings if f.cause == cause]
-        if not found:
-            continue
-        blocks.append(f"== {audit.framework.title}: {cause.word}\n{cause.meaning}")
+    for module, found in by_module.items():
+        blocks.append(f"== {_title(framework, module)}: {cause.word}\n{cause.meaning}")
         if cause in adapter.documents:
             blocks[-1] += f"\n{adapter.title}'s own {adapter.documents[cause]}"
         if cause == Cause.SPLIT and any(outcome.kind.op == "cast" for outcome, _ in found):
@@ -37,9 +54,18 @@ def _details(audit: Audit) -> list[str]:
                 "\nFor a cast of a NaN or a value out of range, either alone would be fair."
             )
         blocks += [_finding(outcome, finding) for outcome, finding in found]
-    if remarks := [f"{o.kind.title}: {printable(o.remark)}" for o in audit.outcomes if o.remark]:
-        blocks.append("\n".join([f"== {audit.framework.title}: not judged", *remarks]))
     return blocks
+
+
+def _not_judged(audit: Audit) -> str:
+    by_remark: dict[str, list[str]] = {}
+    for outcome in audit.outcomes:
+        if outcome.remark:
+            by_remark.setdefault(printable(outcome.remark), []).append(outcome.kind.title)
+    indented = partial(textwrap.fill, width=100, initial_indent="  ", subsequent_indent="  ")
+    lines = [f"{remark}\n{indented('; '.join(sets))}" for remark, sets in by_remark.items()]
+    heading = f"== {_title(audit.framework, audit.framework.adapter.name)}: not judged"
+    return "\n".join([heading, *lines]) if lines else ""
 
 
 def _finding(outcome: Outcome, finding: Finding) -> str:
@@ -59,6 +85,14 @@ def _words(outcomes: list[Outcome]) -> list[str]:
     return words or ["ok" if "ok" in others else "-"]
 
 
+def _cell(outcomes: list[Outcome], framework: Framework) -> str:
+    words = _words(outcomes)
+    if any(outcome.findings for outcome in outcomes):
+        module = framework.module_for(outcomes[0].kind)
+        words += [f"({module})"] * (module != framework.adapter.name)
+    return " ".join(words)
+
+
 def _table(audits: list[Audit]) -> str:
     """Both directions share a row, and so do the types of an operation that fare alike."""
     outcomes: dict[tuple[str, str, str], list[list[Outcome]]] = {}
@@ -66,11 +100,12 @@ def _table(audits: list[Audit]) -> str:
         for outcome in audit.outcomes:
             cells = outcomes.setdefault(outcome.kind[:3], [[] for _ in audits])
             cells[column].append(outcome)
+    frameworks = [audit.framework for audit in audits]
     dtypes: dict[tuple[str, ...], list[str]] = {}
     for (op, dtype, to), cells in outcomes.items():
-        dtypes.setdefault((op, to, *(" ".join(_words(cell)) for cell in cells)), []).append(dtype)
+        dtypes.setdefault((op, to, *map(_cell, cells, frameworks)), []).append(dtype)
 
-    rows = [["", "", *(printable(audit.framework.title) for audit in audits)]]
+    rows = [["", "", *(_title(each, each.adapter.name) for each in frameworks)]]
     for (op, to, *words), alike in dtypes.items():
         alike.sort(key=list(CARRIERS).index)
         rows.append([op, " ".join(alike) + (f" to {to}" if to else ""), *words])
