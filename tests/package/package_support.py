@@ -86,7 +86,7 @@ def assert_the_commands_work(commands, program, **options):
     assert "branchless" in Path("report.html").read_text()
     assert "simd" in run(commands / "ulpgate-compare", "casts.csv", "casts.csv", "--all", **options)
     audit = ["--framework=numpy", "--op=cast", "--dtype=f64", "--to=i32", f"--ulpgate={program}"]
-    assert "np.int32" in run(commands / "ulpgate-audit", *audit, **options)
+    assert "np.int32" in run(commands / "ulpgate-audit", *audit, "--verbose", **options)
 
 
 def tutorial_blocks(language):
