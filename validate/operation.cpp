@@ -38,13 +38,13 @@ std::vector<double> Operation::arguments(const Problem& problem) const {
 // Each type's first problem of `quick`, made long enough to outgrow a GPU's cache and to take some
 // ten times as long as a launch. The host needs a second for each case of that size.
 std::vector<Problem> Operation::gpu_preset(Preset preset) const {
-  constexpr std::uint64_t kLeastBytes = std::uint64_t{1} << 27;
+  constexpr std::uint64_t kLeastMoved = std::uint64_t{1} << 27;
   std::vector<Problem> problems;
   std::vector<Types> lengthened;
   for (Problem problem : this->preset(Preset::quick)) {
     if (problem.repeats() || contains(lengthened, problem.types)) continue;
     lengthened.push_back(problem.types);
-    while (bytes_of(inputs_of(problem)) + bytes_of(outputs_of(problem)) < kLeastBytes)
+    while (bytes_of(inputs_of(problem)) + bytes_of(outputs_of(problem)) < kLeastMoved)
       problem.n *= 2;
     problems.push_back(problem);
   }
