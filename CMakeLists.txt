@@ -10,6 +10,7 @@ endif()
 
 cmake_dependent_option(ULPGATE_BUILD_TESTS "Build the tests" OFF PROJECT_IS_TOP_LEVEL OFF)
 option(ULPGATE_CUDA "Build the GPU kernels, which needs nvcc" ${parent_has_cuda})
+set(ULPGATE_PYTHON "" CACHE FILEPATH "An interpreter with nanobind, to build the Python binding for")
 cmake_dependent_option(ULPGATE_SANITIZE "Build with ASan and UBSan" OFF PROJECT_IS_TOP_LEVEL OFF)
 cmake_dependent_option(ULPGATE_FUZZ "Build for libFuzzer" OFF ULPGATE_BUILD_TESTS OFF)
 
@@ -61,7 +62,19 @@ include(cmake/Library.cmake)
 add_executable(ulpgate cmake/no_variants.cpp)
 target_link_libraries(ulpgate PRIVATE ulpgate::main)
 
-if(PROJECT_IS_TOP_LEVEL)
+# What neither a wheel nor a bundle brings along.
+set(system_libraries "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc..|cuda)\\.so")
+if(SKBUILD)
+  set(ULPGATE_PYTHON "${Python_EXECUTABLE}")
+endif()
+# The interpreter may be gone since it was named, with its virtual environment.
+if(PROJECT_IS_TOP_LEVEL AND EXISTS "${ULPGATE_PYTHON}")
+  add_subdirectory(binding)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND SKBUILD)
+  include(cmake/Wheel.cmake)
+elseif(PROJECT_IS_TOP_LEVEL)
   include(cmake/Install.cmake)
   if(ULPGATE_CUDA)
     include(cmake/Bundle.cmake)

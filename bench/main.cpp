@@ -1,44 +1,33 @@
-#include <fcntl.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <exception>
 
-#include "bench/cli/command_line.h"
 #include "bench/cli/commands.h"
 #include "bench/exec/interrupt.h"
 #include "bench/exec/worker.h"
-#include "core/float_mode.h"
-#include "validate/operation.h"
 
 namespace ulpgate {
 namespace {
 
-// Or the next file or socket to be opened would get a closed stream's number, and its output.
-void fill_closed_streams() {
-  int next = open("/dev/null", O_RDWR);
-  while (next >= 0 && next <= STDERR_FILENO) next = open("/dev/null", O_RDWR);
-  close(next);
-}
+// The only argument of a worker process.
+constexpr std::string_view kWorkerArgument = "--serve-supervisor";
 
-int dispatch(int argc, char** argv) {
-  fill_closed_streams();
-  // A library built with -ffast-math may have turned FTZ on while it loaded.
-  set_float_mode(Ftz::off);
-  if (argc == 2 && argv[1] == kWorkerArgument) return serve_supervisor();
-
-  check_registrations();
-  const Arguments arguments = parse_command_line(argc, argv);
-  switch (arguments.command) {
-    case Command::help: return kAllIsWell;
-    case Command::run: return run_command(arguments);
-    case Command::check: return check_command(arguments);
-    case Command::list: return list_command(arguments);
-    case Command::eval: return eval_command(arguments);
-    case Command::corpus: return corpus_command(arguments);
-    case Command::judge: return judge_command(arguments);
+// By exec, so that each round has its code and data in other places.
+void start_again_as_worker() {
+  // Google Benchmark takes flags from the environment, and BENCHMARK_OUT would have it write times
+  // that the gate has not passed.
+  std::vector<char*> variables;
+  for (char* const* variable = environ; *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("BENCHMARK_")) variables.push_back(*variable);
   }
-  return kBadUsage;
+  variables.push_back(nullptr);
+  std::string argument(kWorkerArgument);
+  const std::array<char*, 3> arguments{program_invocation_name, argument.data(), nullptr};
+  // This path is still the running program when a rebuild has replaced its file.
+  execve("/proc/self/exe", arguments.data(), variables.data());
+  _exit(127);
 }
 
 }  // namespace
@@ -46,7 +35,9 @@ int dispatch(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    return ulpgate::dispatch(argc, argv);
+    ulpgate::prepare_process();
+    if (argc == 2 && argv[1] == ulpgate::kWorkerArgument) return ulpgate::serve_supervisor();
+    return ulpgate::run_command_line(argc, argv, {fork, ulpgate::start_again_as_worker});
   } catch (const ulpgate::Interrupted& interrupted) {
     interrupted.end_process();
   } catch (const std::exception& error) {

@@ -4,7 +4,7 @@
 set_target_properties(ulpgate PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 target_link_options(ulpgate PRIVATE "LINKER:--disable-new-dtags")
 install(TARGETS ulpgate
-  RUNTIME_DEPENDENCIES PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc..|cuda)\\.so"
+  RUNTIME_DEPENDENCIES PRE_EXCLUDE_REGEXES ${system_libraries}
   RUNTIME DESTINATION bin COMPONENT bundle EXCLUDE_FROM_ALL
   LIBRARY DESTINATION lib COMPONENT bundle EXCLUDE_FROM_ALL)
 install(PROGRAMS scripts/lib/run-gpu DESTINATION . COMPONENT bundle EXCLUDE_FROM_ALL)

@@ -8,6 +8,12 @@ set(CMAKE_UNITY_BUILD OFF)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 add_compile_definitions(ULPGATE_SOURCE="ulpgate")
 
+if(PROJECT_IS_TOP_LEVEL AND NOT ULPGATE_SANITIZE)
+  # The Python binding is linked from the same objects as the program.
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>")
+endif()
+
 if(PROJECT_IS_TOP_LEVEL)
   set(optimised $<CONFIG:Release>)
   set(options -Wall -Wextra -Wshadow -Wconversion)

@@ -52,16 +52,21 @@ struct Staging {
   detail::Call rehearsal{};
 };
 
+class Guest;
+using Lines = std::span<const std::byte* const>;
+
 // Calls that are made one after another, each on buffers of its own, and timed together.
 struct Batch {
   std::span<const detail::Call> calls{};
   // The problem's length, by which a kernel shares its work among threads.
   std::size_t n = 0;
   Doing doing = Doing::kernel;
-  // Lines of the outputs, each of kWatchedBytes and aligned to that.
-  std::span<const std::byte* const> watched{};
+  // Asked as the clock stops: lines of the outputs, each of kWatchedBytes and aligned to that.
+  std::function<Lines()> watched = [] { return Lines{}; };
   // Null unless this is a sample.
   const Staging* staging = nullptr;
+  // If there is one, there is one call, which it must prepare before a sample's inputs arrive.
+  Guest* guest = nullptr;
 };
 
 struct Elapsed {
@@ -101,9 +106,12 @@ class Device {
  public:
   virtual ~Device() = default;
 
+  [[nodiscard]] virtual DeviceId id() const { return {}; }
   [[nodiscard]] virtual DeviceInfo describe() const = 0;
   [[nodiscard]] virtual std::uint64_t available_bytes() = 0;
   virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
+  // Memory that a kernel has allocated, readable by the host until the next fetch.
+  virtual std::span<const std::byte> fetch(std::span<const std::byte> bytes) { return bytes; }
 
   // Holds the whole process's kernels to a Mode's `isa`, until the next call.
   virtual void use_isa(const std::string& /*isa*/) {}

@@ -31,16 +31,21 @@ bool collide(const Kernel& a, const Kernel& b) {
 
 void detail::add_variant(std::string_view op, Types types, const Options& options,
                          ErasedKernel kernel) {
-  Kernel& added =
-      registry().emplace_back(Kernel{std::string(op), types, options, std::move(kernel)});
+  add_kernel({std::string(op), types, options, std::move(kernel)});
+}
+
+void add_kernel(Kernel kernel) {
+  Kernel& added = registry().emplace_back(std::move(kernel));
+  const Options& options = added.options;
+  const Types types = added.types;
   if (options.caveat_applies != nullptr && !options.caveat_applies(types)) {
     added.options.caveat = {};
   }
   if (options.order) added.restrictions.emplace_back("order", name_of(options.order));
   if (options.direction) added.restrictions.emplace_back("direction", name_of(options.direction));
-  added.key =
-      fmt::format("{} {} {} {} {} {}{}", op, name_of(types.dtype), name_of(types.to), options.name,
-                  name_of(options.device), name_of(options.ftz), name_of(added.restrictions));
+  added.key = fmt::format("{} {} {} {} {} {}{}", added.op, name_of(types.dtype), name_of(types.to),
+                          options.name, name_of(options.device), name_of(options.ftz),
+                          name_of(added.restrictions));
 }
 
 bool Kernel::is_supported() const {

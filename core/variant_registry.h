@@ -1,12 +1,15 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <string>
 
 #include "core/problem.h"
 #include "ulpgate/variant.h"
 
 namespace ulpgate {
+
+class Guest;
 
 // One variant, for one combination of types.
 struct Kernel {
@@ -15,6 +18,8 @@ struct Kernel {
   // Its caveat is empty where it does not apply to these types.
   Options options;
   detail::ErasedKernel call;
+  // Null for compiled code.
+  std::shared_ptr<Guest> guest{};
   // The parameters of which it covers only one value.
   std::vector<Axis> restrictions{};
   // What tells it from every other kernel, in any process.
@@ -30,6 +35,8 @@ struct Kernel {
   [[nodiscard]] std::size_t scratch_bytes(const Problem& problem, int threads) const;
 };
 
+// Fills in its restrictions and its key.
+void add_kernel(Kernel kernel);
 const std::deque<Kernel>& all_kernels();
 // Null if there is none.
 const Kernel* kernel_with_key(std::string_view key);

@@ -11,7 +11,8 @@
 #include <thread>
 
 #include "core/device.h"
-#include "core/float_mode.h"
+#include "core/float_scope.h"
+#include "core/guest.h"
 #include "core/host_memory.h"
 #include "core/host_threads.h"
 #include "impl_cpu/caches.h"
@@ -29,15 +30,6 @@ using Clock = std::chrono::steady_clock;
 
 // In seconds. Fetching a kernel's code again takes about a microsecond, which a longer call hides.
 constexpr double kLongestRehearsal = 100e-6;
-
-class FloatModeScope {
- public:
-  explicit FloatModeScope(Ftz ftz) { set_float_mode(ftz); }
-  // The harness and its references always run with FTZ off.
-  ~FloatModeScope() { set_float_mode(Ftz::off); }
-  FloatModeScope(const FloatModeScope&) = delete;
-  FloatModeScope& operator=(const FloatModeScope&) = delete;
-};
 
 // No task ends until all have begun, so each is on a thread of its own, and all are then awake.
 template <class Work>
@@ -90,27 +82,36 @@ class CpuDevice final : public Device {
   void use_isa(const std::string& isa) override { use_target(isa); }
 
   Elapsed run(const detail::ErasedKernel& kernel, const Batch& batch, const Mode& mode) override {
-    Elapsed elapsed{.watched = std::vector<std::byte>(batch.watched.size() * kWatchedBytes)};
+    Elapsed elapsed{.watched = std::vector<std::byte>(kMostWatched * kWatchedBytes)};
     ChunkModeWatch watch(mode.ftz);
     std::optional<CoreMeter> meter;
     double rehearsed = 0;
     const auto time = [&](std::span<const detail::Call> calls) {
       return run_users_code(batch.doing, [&] { return seconds_of(kernel, calls); });
     };
+    const auto prepare = [&](const detail::Call& call) {
+      if (batch.guest != nullptr) run_users_code(batch.doing, [&] { batch.guest->prepare(call); });
+    };
     in_mode(mode, [&] {
       if (const Staging* staging = batch.staging) {
         // TBB's threads, once woken, would take the cores from a kernel's own.
-        const int threads = has_threads_of_its_own_ ? 1 : mode.threads;
+        const int threads = has_threads_of_its_own_ || batch.guest != nullptr ? 1 : mode.threads;
         wake_cores(batch.calls, threads, Clock::now() - last_return_);
         meter.emplace(known_threads_);
-        if (last_seconds_ < kLongestRehearsal) rehearsed = time({&staging->rehearsal, 1});
+        if (last_seconds_ < kLongestRehearsal) {
+          prepare(staging->rehearsal);
+          rehearsed = time({&staging->rehearsal, 1});
+        }
+        prepare(batch.calls.front());
         staging->poison();
         if (threads > 1) on_every_thread(threads, [&] { watch.check_this_thread(); });
         fill_caches(batch, threads);
+      } else {
+        prepare(batch.calls.front());
       }
       elapsed.seconds = time(batch.calls);
       std::byte* copy = elapsed.watched.data();
-      for (const std::byte* line : batch.watched) copy = std::copy_n(line, kWatchedBytes, copy);
+      for (const std::byte* line : batch.watched()) copy = std::copy_n(line, kWatchedBytes, copy);
       watch.check_this_thread();
     });
     last_return_ = Clock::now();

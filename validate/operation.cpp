@@ -35,6 +35,12 @@ std::vector<double> Operation::arguments(const Problem& problem) const {
   return values;
 }
 
+Names Operation::argument_names() const {
+  Names names;
+  for (const Parameter& parameter : parameters) names.push_back(parameter.name);
+  return names;
+}
+
 // Each type's first problem of `quick`, made long enough to outgrow a GPU's cache and to take some
 // ten times as long as a launch. The host needs a second for each case of that size.
 std::vector<Problem> Operation::gpu_preset(Preset preset) const {

@@ -51,6 +51,7 @@ class Operation : public Declaration {
   }
   // What a kernel's call holds as its parameters: by default, the values of the settings.
   [[nodiscard]] virtual std::vector<double> arguments(const Problem& problem) const;
+  [[nodiscard]] virtual Names argument_names() const;
 
   // One input of the family `problem.input`. Each is asked for with a seed of its own.
   [[nodiscard]] virtual Array generate(const Problem& problem, std::size_t input) const = 0;

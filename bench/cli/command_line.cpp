@@ -269,6 +269,8 @@ Arguments parse_command_line(int argc, const char* const* argv) {
       .on_off("--skip-corpus", "Only the selected inputs, as under a sanitizer",
               arguments.skip_corpus)
       ->excludes(exhaustive);
+  // Hidden: Python reads these rows, but without times they are no result file.
+  Flags(check, "").text("--rows", "FILE", "", arguments.out);
   add_eval_flags(eval, arguments);
   for (CLI::App* command : {&run, &check, &eval}) add_timeout(*command, arguments);
 

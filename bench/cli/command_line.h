@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "bench/exec/sampling.h"
+#include "bench/exec/supervisor.h"
 #include "bench/plan/selectors.h"
 #include "validate/operation.h"
 
@@ -15,6 +15,8 @@ struct Arguments {
   Command command = Command::help;
   Selectors selectors{};
   double timeout = 120;
+  // From the front end, and from no flag.
+  Launcher launcher{};
 
   // run
   int rounds = 3;

@@ -48,31 +48,20 @@ void require_operands(const Operation& operation, const Arguments& arguments) {
   }
 }
 
-Problem one_problem(const Operation& operation, const Arguments& arguments) {
+Problem problem_to_evaluate(const Operation& operation, const Arguments& arguments) {
   require_operands(operation, arguments);
   ProblemSelectors selectors = arguments.selectors.problem;
-  if (!operation.inputs.empty()) selectors.input = {operation.families.front()};
-  for (const Parameter& parameter : operation.parameters) {
-    if (parameter.defaults.empty()) continue;
-    selectors.parameters.try_emplace(parameter.name,
-                                     Names{parameter.set_to(parameter.defaults.back()).text});
-  }
   for (const Buffer& input : operation.inputs) {
     const std::string& values = arguments.operands.at(input.name);
     if (selectors.dtype.empty() && !input.type && names_a_file(values)) {
       selectors.dtype = names_of(NamedTypes({}, {}, {&operation}).dtypes_of(NpyFile(values)));
     }
   }
-  Notes ignored;
-  const std::vector<Problem> problems = cross_problems(selectors, {}, ignored);
-  if (problems.size() > 1) {
-    throw UsageError("eval takes one value for each of --dtype, --to and the parameters");
-  }
-  return problems.front();
+  return one_problem(operation, selectors);
 }
 
 Instance given_instance(const Operation& operation, const Arguments& arguments) {
-  Instance instance{one_problem(operation, arguments)};
+  Instance instance{problem_to_evaluate(operation, arguments)};
   Problem& problem = instance.problem;
   if (operation.inputs.empty()) refuse_if_too_long("the " + operation.name, problem.n);
   for (std::size_t i = 0; i < operation.inputs.size(); ++i) {
@@ -134,7 +123,7 @@ int eval_command(const Arguments& arguments) {
   const Task task(operation, instance);
   const std::vector<Array> claims = read_claims(operation, arguments, task);
 
-  Supervisor supervisor(this_program_as_worker(), arguments.timeout);
+  Supervisor supervisor(arguments.launcher, arguments.timeout);
   Evaluation evaluation{&task, task.references()};
   const std::vector<Case> cases =
       cases_for(instance.problem, arguments.selectors,

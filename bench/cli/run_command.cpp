@@ -101,12 +101,13 @@ std::string hardware_of(const Plan& plan) {
 
 RunInfo run_info_of(const Arguments& arguments, const Plan& plan) {
   const std::optional<Shard> shard = arguments.selectors.shard;
+  const int rounds = arguments.command == Command::run ? arguments.rounds : 1;
   return {.run_id = new_run_id(),
           .label = arguments.label,
           .selection = selection_hash(plan.cases, arguments.budget),
           .devices = plan.devices,
           .shard = shard ? name_of(*shard) : "",
-          .planned = plan.cases.size() * static_cast<std::size_t>(arguments.rounds)};
+          .planned = plan.cases.size() * static_cast<std::size_t>(rounds)};
 }
 
 // All the cores, unless the user has named fewer.
@@ -144,7 +145,7 @@ int check_exhaustively(const Arguments& arguments, const Plan& plan, const std::
 int run_command(const Arguments& arguments) {
   refuse_to_overwrite_own_files(arguments);
   if (arguments.benchmark_out) refuse_to_overwrite_results(*arguments.benchmark_out);
-  Supervisor supervisor(this_program_as_worker(), arguments.timeout);
+  Supervisor supervisor(arguments.launcher, arguments.timeout);
   const Plan plan = plan_of(arguments, supervisor);
 
   // Opened now, so that a bad path costs neither a run nor the file that --force would replace.
@@ -183,11 +184,16 @@ int run_command(const Arguments& arguments) {
 }
 
 int check_command(const Arguments& arguments) {
-  Supervisor supervisor(this_program_as_worker(), arguments.timeout);
+  Supervisor supervisor(arguments.launcher, arguments.timeout);
   const Plan plan = plan_of(arguments, supervisor);
   std::vector<Row> rows;
   execute(plan, {.with_corpus = !arguments.skip_corpus}, supervisor,
           [&](const Row& row) { rows.push_back(row); });
+  if (arguments.out) {
+    ResultFile csv(*arguments.out, IfExists::refuse, plan.cases, run_info_of(arguments, plan), 1);
+    for (const Row& row : rows) csv.add(row);
+    csv.finish();
+  }
   const int status = report(plan, results_of(plan.cases, rows));
   if (arguments.skip_corpus)
     print("The edge corpus was skipped, so this does not show that they conform.\n");
@@ -196,7 +202,7 @@ int check_command(const Arguments& arguments) {
 }
 
 int list_command(const Arguments& arguments) {
-  Supervisor supervisor(this_program_as_worker(), arguments.timeout);
+  Supervisor supervisor(arguments.launcher, arguments.timeout);
   const Plan plan = plan_of(arguments, supervisor);
   std::string names;
   std::set<std::string> listed;

@@ -5,13 +5,13 @@
 namespace ulpgate {
 namespace {
 
-std::optional<Outcome> conform(Job job, const Case& c, Supervisor& supervisor) {
+Reply conform(Job job, const Case& c, Supervisor& supervisor) {
   Reply reply = supervisor.ask({job, c});
   if (reply.outcome && reply.outcome->is_failure()) {
     reply.outcome->fault->phase = Phase::corpus;
     add_command(reply, c, supervisor.timeout());
   }
-  return std::move(reply.outcome);
+  return reply;
 }
 
 }  // namespace
@@ -39,13 +39,14 @@ void Conformance::try_all(std::vector<const Case*> cases) {
     if (is_known_for(*c)) continue;
     const auto [of_kind, is_new] = on_corpus_.try_emplace(key_of(*c, name_of_kind(c->problem)));
     if (is_new) of_kind->second = conform(Job::conform, *c, *supervisor_);
-    at_length_[key_at_length(*c)] =
-        of_kind->second ? of_kind->second : conform(Job::conform_at_length, *c, *supervisor_);
+    Reply& verdict = at_length_[key_at_length(*c)] = of_kind->second;
+    if (!verdict.outcome)
+      verdict.outcome = conform(Job::conform_at_length, *c, *supervisor_).outcome;
   }
 }
 
 const Outcome* Conformance::fault_of(const Case& c) const {
-  const std::optional<Outcome>& fault = at_length_.at(key_at_length(c));
+  const std::optional<Outcome>& fault = at_length_.at(key_at_length(c)).outcome;
   return fault ? &*fault : nullptr;
 }
 

@@ -20,10 +20,13 @@ class Conformance {
   // How the kernel of a case that has been tried failed, or why it was skipped. Null if it
   // conforms.
   [[nodiscard]] const Outcome* fault_of(const Case& c) const;
+  [[nodiscard]] bool had_few_lengths(const Case& c) const {
+    return at_length_.at(key_at_length(c)).had_few_lengths;
+  }
 
  private:
   using Key = std::tuple<Ftz, std::string, DeviceId, const Kernel*, std::string, int>;
-  using Verdicts = std::map<Key, std::optional<Outcome>>;
+  using Verdicts = std::map<Key, Reply>;
 
   static Key key_of(const Case& c, std::string inputs);
   static Key key_at_length(const Case& c);

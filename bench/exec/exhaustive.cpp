@@ -30,18 +30,26 @@ std::optional<std::string> try_together(const std::vector<Swept*>& rivals, Sweep
   return std::nullopt;
 }
 
-// Those of one mode that have not been stopped: together, or else one by one.
-void try_stretch(std::vector<Swept>& swept, Ftz ftz, const Sweep& stretch, Supervisor& supervisor) {
-  std::vector<Swept*> running;
-  for (Swept& one : swept) {
-    if (one.subject.mode.ftz == ftz && one.tally.damage.empty()) running.push_back(&one);
-  }
+// Together, or else one by one.
+void try_rivals(const std::vector<Swept*>& running, const Sweep& stretch, Supervisor& supervisor) {
   if (running.size() > 1 && !try_together(running, stretch, supervisor)) return;
   for (Swept* one : running) {
     if (const auto why_not = try_together({one}, stretch, supervisor)) {
       one->tally.damage = fmt::format("{}, among the inputs {:#x} to {:#x}", *why_not,
                                       stretch.begin, stretch.end - 1);
     }
+  }
+}
+
+// Those of one mode that have not been stopped. Guests go apart, since they get only one thread.
+void try_stretch(std::vector<Swept>& swept, Ftz ftz, const Sweep& stretch, Supervisor& supervisor) {
+  for (const bool guests : {false, true}) {
+    std::vector<Swept*> running;
+    for (Swept& one : swept) {
+      const bool is_due = one.subject.mode.ftz == ftz && one.tally.damage.empty();
+      if (is_due && (one.subject.kernel->guest != nullptr) == guests) running.push_back(&one);
+    }
+    try_rivals(running, stretch, supervisor);
   }
 }
 

@@ -48,7 +48,7 @@ ULPGATE_JSON_MEMBERS(Sweep, cases, begin, end, threads)
 ULPGATE_JSON_MEMBERS(Tally, tried, wrong, flushed, max_err_ulp, first_wrong, counterexample, damage)
 ULPGATE_JSON_MEMBERS(Request, job, subject, budget, inputs, sweep, round, limit)
 ULPGATE_JSON_MEMBERS(Reply, outcome, outputs, devices, usage_error, retire_worker, tallies, limit,
-                     is_first_sight)
+                     is_first_sight, had_few_lengths)
 
 Message encode(const Request& request) { return Json::to_msgpack(request); }
 Message encode(const Reply& reply) { return Json::to_msgpack(reply); }

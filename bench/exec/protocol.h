@@ -49,6 +49,8 @@ struct Reply {
   std::optional<double> limit{};
   // The time is of one call, the first on an input that repeats.
   bool is_first_sight = false;
+  // The kernel is compiled for each length, so the corpus was brought to a few.
+  bool had_few_lengths = false;
 };
 
 using Message = std::vector<std::uint8_t>;

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "core/guest.h"
 #include "core/text.h"
 #include "validate/numbers/value_text.h"
 
@@ -28,6 +29,9 @@ std::string program_word() {
   std::error_code ignored;
   const auto relative =
       inside(fs::current_path(ignored), fs::read_symlink("/proc/self/exe", ignored));
+  const auto is_guest = [](const Kernel& kernel) { return kernel.guest != nullptr; };
+  // This process is then an interpreter, whose package has the program too.
+  if (std::ranges::any_of(all_kernels(), is_guest)) return "ulpgate";
   if (!relative) return shell_word(program_invocation_short_name);
   return shell_word((relative->has_parent_path() ? "" : "./") + relative->string());
 }
@@ -76,9 +80,31 @@ std::string solver_flags(Case c) {
   return flags_of(solver_axes_of(c)) + (c.gpu == 0 ? "" : fmt::format(" --gpu {}", c.gpu));
 }
 
+// The user has the names in capitals.
+std::string python_call_for(std::string_view verb, Case c) {
+  c.all_threads = false;
+  const Problem& problem = c.problem;
+  std::vector<Axis> axes = axes_of(problem);
+  if (problem.repeats()) {
+    std::erase_if(axes,
+                  [](const Axis& axis) { return axis.first == "input" || axis.first == "n"; });
+  }
+  for (const Setting& bound : problem.bounds()) axes.emplace_back(bound.name, bound.text);
+  if (problem.seed != kDefaultSeed) axes.emplace_back("seed", std::to_string(problem.seed));
+  for (const Axis& axis : solver_axes_of(c)) axes.push_back(axis);
+  if (c.gpu != 0) axes.emplace_back("gpu", std::to_string(c.gpu));
+  std::string call = fmt::format("ulpgate.{}({}", verb, c.kernel->guest->arguments);
+  for (const auto& [axis, value] : axes) {
+    const bool is_count = value.find_first_not_of("0123456789") == std::string::npos;
+    call += fmt::format(", {0}={2}{1}{2}", axis, value, is_count ? "" : "'");
+  }
+  return call + (problem.path.empty() ? ")" : ", input=INPUT)");
+}
+
 }  // namespace
 
 std::string command_for(std::string_view verb, const Case& c) {
+  if (c.kernel->guest) return python_call_for(verb, c);
   return fmt::format("{} {} --op {}{}{}{}", program_word(), verb, c.problem.op,
                      flags_of(axes_of(c.problem)), input_flags(c.problem), solver_flags(c));
 }
@@ -99,7 +125,12 @@ void add_command(Reply& reply, const Case& c, double timeout) {
   if (!fault.reproduce.empty()) return;
   // What only the many calls of the timing loop bring out, `check` would not.
   fault.reproduce = command_for(fault.phase == Phase::timing ? "run" : "check", c);
-  if (reply.timed_out) fault.reproduce += fmt::format(" --timeout {}", timeout);
+  if (!reply.timed_out) return;
+  if (c.kernel->guest) {
+    fault.reproduce.insert(fault.reproduce.size() - 1, fmt::format(", timeout={}", timeout));
+  } else {
+    fault.reproduce += fmt::format(" --timeout {}", timeout);
+  }
 }
 
 std::string shell_word(std::string_view text) {

@@ -1,4 +1,4 @@
-// Shell commands that bring a failure back.
+// Shell commands that bring a failure back, or for a Python kernel, calls.
 #pragma once
 
 #include <optional>

@@ -8,6 +8,7 @@
 #include "bench/exec/conformance.h"
 #include "bench/exec/reproduce.h"
 #include "bench/plan/selection.h"
+#include "core/guest.h"
 #include "core/text.h"
 #include "validate/numbers/random.h"
 
@@ -44,6 +45,16 @@ std::vector<Turn> turns_of(const std::vector<Case>& cases, const Schedule& sched
     }
   }
   return turns;
+}
+
+void remark_on_a_guest(const Guest& guest, bool had_few_lengths, Outcome& outcome) {
+  Names remarks;
+  if (outcome.timing()) remarks.push_back(guest.remark);
+  if (had_few_lengths) {
+    remarks.emplace_back("it is compiled for each length, so it met the corpus's values at few");
+  }
+  if (!outcome.remark.empty()) remarks.push_back(outcome.remark);
+  outcome.remark = join(remarks, "; ");
 }
 
 class CaseRunner {
@@ -138,7 +149,11 @@ void run_schedule(const std::vector<Case>& cases, const Schedule& schedule, Supe
     if (!with_corpus) return {i, round, runner.run(cases[i], round, nullptr)};
     const Outcome* fault = conformance.fault_of(cases[i]);
     if (fault != nullptr && fault->status() == Status::skipped) return {i, round, *fault};
-    return {i, round, runner.run(cases[i], round, fault), fault == nullptr};
+    Outcome outcome = runner.run(cases[i], round, fault);
+    if (const auto& guest = cases[i].kernel->guest) {
+      remark_on_a_guest(*guest, conformance.had_few_lengths(cases[i]), outcome);
+    }
+    return {i, round, outcome, fault == nullptr};
   };
   for (std::size_t done = 0; done < turns.size(); ++done) {
     const auto [round, case_index] = turns[done];

@@ -19,19 +19,7 @@
 namespace ulpgate {
 namespace {
 
-// Google Benchmark takes flags from the environment, and BENCHMARK_OUT would have it write times
-// that the gate has not passed.
-std::vector<char*> worker_environment() {
-  std::vector<char*> variables;
-  for (char* const* variable = environ; *variable != nullptr; ++variable) {
-    if (!std::string_view(*variable).starts_with("BENCHMARK_")) variables.push_back(*variable);
-  }
-  variables.push_back(nullptr);
-  return variables;
-}
-
-// By exec, since a child that is only forked inherits TBB's state without its threads.
-[[noreturn]] void become_worker(WorkerCommand& command, pid_t supervisor, int channel) {
+[[noreturn]] void become_worker(const Launcher& launcher, pid_t supervisor, int channel) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != supervisor) _exit(1);
   // These reach the whole process group. A worker that died of one would look like a crash.
@@ -40,11 +28,8 @@ std::vector<char*> worker_environment() {
   fcntl(kWorkerChannel, F_SETFD, 0);
   // What a kernel prints must not mix with results.
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  std::vector<char*> arguments;
-  for (std::string& argument : command.arguments) arguments.push_back(argument.data());
-  arguments.push_back(nullptr);
-  execve(command.program.c_str(), arguments.data(), worker_environment().data());
-  _exit(127);
+  launcher.serve();
+  _exit(0);
 }
 
 std::string describe_death(int status) {
@@ -81,6 +66,9 @@ Reply Supervisor::ask(const Request& request) {
   // A GPU's mode is in its code.
   const bool sets_mode = c.kernel != nullptr && c.on_cpu();
   if (sets_mode && worker_mode_.value_or(c.mode.ftz) != c.mode.ftz) retire_worker();
+  const bool is_guest = c.kernel != nullptr && c.kernel->guest != nullptr;
+  const Tenant tenant = is_guest ? Tenant{c.kernel, c.mode.threads, c.gpu} : Tenant{};
+  if (std::exchange(tenant_, tenant) != tenant) retire_worker();
 
   const bool is_fresh = worker_ == 0;
   std::optional<Reply> reply = exchange(request);
@@ -134,9 +122,9 @@ void Supervisor::start_worker() {
   channel_ = Descriptor(ends[0]);
   const Descriptor far_end(ends[1]);
   const pid_t supervisor = getpid();
-  const pid_t child = fork();
+  const pid_t child = launcher_.fork();
   if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a worker");
-  if (child == 0) become_worker(command_, supervisor, far_end.get());
+  if (child == 0) become_worker(launcher_, supervisor, far_end.get());
   worker_ = child;
   const std::string board = std::to_string(board_->id());
   send_message(channel_.get(), {board.begin(), board.end()});

@@ -9,25 +9,27 @@
 
 namespace ulpgate {
 
-// How a fresh process comes to call serve_supervisor.
-struct WorkerCommand {
-  std::string program;
-  // From argv[0] on.
-  Names arguments;
+// How a fresh process comes to call serve_supervisor. The supervisor has no threads and has run no
+// kernel, so a fork of it is a fresh process too.
+struct Launcher {
+  std::function<pid_t()> fork{};
+  // In the child, which then ends.
+  std::function<void()> serve{};
 };
 
 class Supervisor {
  public:
   // `timeout` is the seconds that one call of the user's code may take.
-  Supervisor(WorkerCommand command, double timeout)
-      : command_(std::move(command)), timeout_(timeout) {}
+  Supervisor(Launcher launcher, double timeout)
+      : launcher_(std::move(launcher)), timeout_(timeout) {}
   ~Supervisor() { retire_worker(); }
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
 
   // A crash or a hang comes back as an `error` outcome, or as `skipped` where the machine is to
   // blame. A worker serves one FTZ mode, since a kernel's own threads keep the one that they were
-  // started in. Throws Interrupted and UsageError.
+  // started in. For the same reason a guest has a worker to itself. Throws Interrupted and
+  // UsageError.
   Reply ask(const Request& request);
 
   Devices describe_devices(bool with_gpus);
@@ -44,17 +46,21 @@ class Supervisor {
     [[nodiscard]] bool is_of_cpu_limit() const;
   };
 
+  // A guest, its thread count and its card. All other kernels are the empty one.
+  using Tenant = std::tuple<const Kernel*, int, int>;
+
   void start_worker();
   Death end_worker();
   // None if the worker has used up `ulimit -t`.
   std::optional<Reply> exchange(const Request& request);
   [[nodiscard]] Outcome blame(const Death& death) const;
 
-  WorkerCommand command_;
+  Launcher launcher_;
   double timeout_;
   pid_t worker_ = 0;
   bool worker_is_idle_ = false;
   std::optional<Ftz> worker_mode_;
+  Tenant tenant_{};
   Descriptor channel_;
   std::optional<ActivityBoard> board_;
 };

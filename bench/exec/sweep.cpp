@@ -11,8 +11,8 @@ namespace {
 
 // A block's buffers stay in a core's own cache, and those of 256 threads within 500 MB.
 constexpr std::uint64_t kBlock = std::uint64_t{1} << 14;
-// A GPU's calls cost more than its arithmetic.
-constexpr std::uint64_t kGpuBlock = std::uint64_t{1} << 17;
+// A GPU's calls cost more than its arithmetic, and so do a guest's.
+constexpr std::uint64_t kLongBlock = std::uint64_t{1} << 17;
 
 Tally tally_of(const Verdict& verdict, std::uint64_t first, std::uint64_t count) {
   const Findings& findings = verdict.passed ? verdict.passed->findings() : verdict.failed->findings;
@@ -71,7 +71,8 @@ void Tally::add(const Tally& other) {
 std::vector<Tally> run_sweep(const Sweep& sweep, const OpenDevice& open) {
   const Case& first_case = sweep.cases.front();
   open(first_case.device())->use_isa(first_case.mode.isa);
-  const std::uint64_t block = first_case.on_cpu() ? kBlock : kGpuBlock;
+  const bool has_guests = first_case.kernel->guest != nullptr;
+  const std::uint64_t block = first_case.on_cpu() && !has_guests ? kBlock : kLongBlock;
   // Each thread that uses a GPU takes some of its memory.
   constexpr int kMostGpuThreads = 16;
   const auto threads = static_cast<std::uint64_t>(
@@ -87,7 +88,8 @@ std::vector<Tally> run_sweep(const Sweep& sweep, const OpenDevice& open) {
     return sweeper.tallies();
   };
   const std::uint64_t blocks = (sweep.end - sweep.begin + block - 1) / block;
-  std::vector<std::future<std::vector<Tally>>> helpers(std::min(threads, blocks) - 1);
+  std::vector<std::future<std::vector<Tally>>> helpers(has_guests ? 0
+                                                                  : std::min(threads, blocks) - 1);
   // Where a thread cannot be had, its part is left to the others.
   for (auto& helper : helpers) helper = std::async(work);
   std::vector<Tally> tallies = work();

@@ -37,6 +37,7 @@ class JudgedCalls {
       : gate_(&gate), own_(&own), case_(request.subject), next_seed_(stream_of(request)) {}
 
   [[nodiscard]] std::size_t longest_batch() const {
+    if (case_.kernel->guest) return 1;
     return gate_->longest_batch(*own_,
                                 case_.kernel->scratch_bytes(case_.problem, case_.mode.threads));
   }
@@ -121,6 +122,8 @@ Outcome outcome_of(const Passed& first, Samples samples, const Task& task, const
 
 Reply time_a_family(JudgedCalls& calls, const Task& own, const Request& request) {
   const Passed first = calls.on_own_input(1, Purpose::check, Phase::input);
+  // A compiler may take the first call's parameters for constants, and compile again for others.
+  if (request.subject.kernel->guest) calls.warm_up(Purpose::check);
   const Sampler sampler{[&](std::size_t count) { return calls.on_new_values(count).elapsed(); },
                         calls.longest_batch()};
   return {outcome_of(first, take_samples(sampler, request.budget), own, request)};

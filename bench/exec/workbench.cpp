@@ -58,7 +58,8 @@ Reply Workbench::work_on(const Request& request) {
   const bool may_have_done_harm =
       reply.outcome && reply.outcome->is_failure() &&
       (!c.kernel->options.is_built_in || reply.outcome->fails_the_gate(c));
-  const std::vector<int> threads = thread_ids();
+  // A guest has the worker to itself, and may be slow to load.
+  const std::vector<int> threads = c.kernel->guest ? std::vector<int>{} : thread_ids();
   reply.retire_worker =
       may_have_done_harm ||
       !std::includes(own_threads_.begin(), own_threads_.end(), threads.begin(), threads.end());
@@ -133,13 +134,18 @@ void Workbench::require_memory(const Request& request) {
 
 Reply Workbench::conform(const Case& c) {
   if (!corpus_) corpus_.emplace(kind_of(c.problem));
-  const std::optional<CorpusFailure> failure = corpus_->try_kernel(*gate_, *c.kernel, c.mode);
-  if (!failure) return {};
+  std::optional<Corpus> shortened;
+  if (c.kernel->guest && corpus_->is_compiled_for_each_length(*gate_, *c.kernel, c.mode)) {
+    shortened.emplace(corpus_->kind(), Lengths::few);
+  }
+  const std::optional<CorpusFailure> failure =
+      (shortened ? shortened : corpus_)->try_kernel(*gate_, *c.kernel, c.mode);
+  if (!failure) return {.had_few_lengths = shortened.has_value()};
   Outcome outcome = Outcome::mismatch(failure->failed);
-  if (failure->fails_plainly) {
+  if (failure->fails_plainly && !c.kernel->guest) {
     outcome.fault->reproduce = eval_command_for(c, *failure->task).value_or("");
   }
-  return {outcome};
+  return {.outcome = outcome, .had_few_lengths = shortened.has_value()};
 }
 
 // Twice: with each poison, and with a call that is not the first.

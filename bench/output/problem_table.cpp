@@ -150,10 +150,10 @@ std::string details_of(const Results& results) {
     const Case& c = *result->subject;
     const Outcome& outcome = result->outcome();
     const bool skipped = outcome.status() == Status::skipped;
-    // A pass has something to say only of how it was timed; its `!` stands for the corpus.
+    // A pass has something to say only of how it was run; its `!` stands for the corpus.
     std::string said = outcome.status() == Status::pass ? "" : outcome.detail("\n      ");
     for (const Row* row : result->rounds) {
-      if (said.empty() && row->outcome.timing()) said = row->outcome.remark;
+      if (said.empty() && row->outcome.status() == Status::pass) said = row->outcome.remark;
     }
     if (said.empty() ||
         !told.emplace(skipped ? "" : c.variant(), c.device(), outcome.status()).second)

@@ -6,6 +6,7 @@
 #include "bench/input/content_hash.h"
 #include "bench/output/json.h"
 #include "bench/output/provenance.h"
+#include "core/guest.h"
 #include "core/text.h"
 
 namespace ulpgate {
@@ -50,6 +51,8 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
   if (!c.on_cpu()) cells["gpu"] = std::to_string(c.gpu);
   cells["isa"] = isa_of(c, run.devices);
   if (row.conforms) cells["conforms"] = *row.conforms ? "yes" : "no";
+  std::string libraries = device.libraries + "; " + built_libraries();
+  if (c.kernel->guest) libraries += "; " + c.kernel->guest->libraries;
   cells.insert({{"schema", kSchema},
                 {"run_id", run.run_id},
                 {"round", std::to_string(row.round)},
@@ -69,7 +72,7 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
                 {"driver", device.driver},
                 {"power_limit_w", device.power_limit_w},
                 {"compiler", built_compiler()},
-                {"libraries", device.libraries + "; " + built_libraries()},
+                {"libraries", libraries},
                 {"commit", built_commit()},
                 {"label", run.label},
                 {"timestamp", timestamp_now()},

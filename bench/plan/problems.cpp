@@ -199,6 +199,21 @@ std::vector<Problem> cross_problems(const ProblemSelectors& selectors,
   return CrossProduct(selectors, files).problems(notes);
 }
 
+Problem one_problem(const Operation& operation, ProblemSelectors selectors) {
+  if (!operation.inputs.empty()) selectors.input = {operation.families.front()};
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.defaults.empty()) continue;
+    selectors.parameters.try_emplace(parameter.name,
+                                     Names{parameter.set_to(parameter.defaults.back()).text});
+  }
+  Notes ignored;
+  const std::vector<Problem> problems = cross_problems(selectors, {}, ignored);
+  if (problems.size() > 1) {
+    throw UsageError("eval takes one value for each of --dtype, --to and the parameters");
+  }
+  return problems.front();
+}
+
 std::vector<Problem> corpus_kinds(ProblemSelectors selectors) {
   selectors.n.clear();
   return CrossProduct(selectors, {}).corpus_kinds();

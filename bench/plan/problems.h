@@ -6,6 +6,8 @@
 
 namespace ulpgate {
 
+class Operation;
+
 struct InputFile {
   NpyFile file;
   std::string name = file.input_name();
@@ -29,5 +31,8 @@ std::vector<Problem> cross_problems(const ProblemSelectors& selectors,
 // Each operation, types and settings that the selectors allow. Unlike in a run, an axis that is not
 // named takes all its values.
 std::vector<Problem> corpus_kinds(ProblemSelectors selectors);
+
+// For values that the user gives. A parameter that is not named takes the last of its defaults.
+Problem one_problem(const Operation& operation, ProblemSelectors selectors);
 
 }  // namespace ulpgate

@@ -21,6 +21,7 @@ class ColdTimer {
   // The kernel must have run before: loading its code would wait for the held stream. If anything
   // throws before `release`, the hold ends by its time-out.
   void start(const detail::ErasedKernel& kernel, const detail::Call& call, const Staging& staging);
+  void never_hold(const detail::ErasedKernel& kernel) { synchronising_.insert(&kernel); }
   void stop();
   void release() { hold_->released = 1; }
   // Once the stream has been waited for.

@@ -1,5 +1,6 @@
 #include <chrono>
 
+#include "core/guest.h"
 #include "impl_gpu/canary.h"
 #include "impl_gpu/device/card.h"
 #include "impl_gpu/device/cold_timer.h"
@@ -13,6 +14,7 @@ class GpuDevice final : public Device {
  public:
   explicit GpuDevice(int index) : card_(index) {}
 
+  [[nodiscard]] DeviceId id() const override { return {DeviceKind::gpu, card_.index()}; }
   [[nodiscard]] DeviceInfo describe() const override { return card_.describe(); }
 
   [[nodiscard]] std::uint64_t available_bytes() override {
@@ -27,10 +29,15 @@ class GpuDevice final : public Device {
     return std::make_unique<GpuMemory>(bytes, use().stream.get());
   }
 
+  std::span<const std::byte> fetch(std::span<const std::byte> bytes) override {
+    return bytes.empty() ? bytes : copy_to_host(bytes, fetched_, use().stream.get());
+  }
+
   // The mode is not set here: a kernel is compiled for one, and is only ever run in it.
   Elapsed run(const detail::ErasedKernel& kernel, const Batch& batch,
               const Mode& /*mode*/) override {
     Resources& resources = use();
+    if (batch.guest != nullptr) prepare_guest(kernel, batch);
     if (batch.staging != nullptr) {
       resources.timer.stash(batch.calls.front(), *batch.staging);
       resources.warmer.bring_up_to_speed();
@@ -41,10 +48,12 @@ class GpuDevice final : public Device {
       call.context.stream = resources.stream.get();
       run_users_code(batch.doing, [&] { kernel(call); });
     }
+    Lines watched;
     run_users_code(batch.doing, [&] {
       check(cudaGetLastError(), "launching the kernel");
       if (batch.staging != nullptr) resources.timer.stop();
-      launch_watch(batch.watched, resources.watched.on_device(), resources.stream.get());
+      watched = batch.watched();
+      launch_watch(watched, resources.watched.on_device(), resources.stream.get());
       resources.timer.release();
       // For every stream: what another writes from now on will differ from the watched lines.
       check(cudaDeviceSynchronize(), "running the kernel");
@@ -56,7 +65,7 @@ class GpuDevice final : public Device {
       elapsed.throttled = card_.is_throttled();
     }
     const auto seen = std::as_bytes(std::span(resources.watched->words));
-    elapsed.watched.assign(seen.data(), seen.data() + batch.watched.size() * kWatchedBytes);
+    elapsed.watched.assign(seen.data(), seen.data() + watched.size() * kWatchedBytes);
     return elapsed;
   }
 
@@ -96,7 +105,19 @@ class GpuDevice final : public Device {
     return *resources_;
   }
 
+  void prepare_guest(const detail::ErasedKernel& kernel, const Batch& batch) {
+    detail::Call call = batch.calls.front();
+    call.context.stream = resources_->stream.get();
+    if (!batch.guest->follows_stream) {
+      // Its own streams would not wait for the inputs.
+      resources_->timer.never_hold(kernel);
+      check(cudaStreamSynchronize(resources_->stream.get()), "copying to the device");
+    }
+    run_users_code(batch.doing, [&] { batch.guest->prepare(call); });
+  }
+
   Card card_;
+  std::vector<std::byte> fetched_;
   std::unique_ptr<Resources> resources_;
 };
 

@@ -8,6 +8,16 @@
 
 namespace ulpgate::gpu {
 
+// `copy` grows as needed.
+inline std::span<const std::byte> copy_to_host(std::span<const std::byte> from,
+                                               std::vector<std::byte>& copy, cudaStream_t stream) {
+  if (copy.size() < from.size()) copy = zeroed_bytes(from.size());
+  check(cudaMemcpyAsync(copy.data(), from.data(), from.size(), cudaMemcpyDeviceToHost, stream),
+        "copying from the device");
+  check(cudaStreamSynchronize(stream), "copying from the device");
+  return {copy.data(), from.size()};
+}
+
 // All its work is on the kernels' stream, and so in order with theirs.
 class GpuMemory final : public Memory {
  public:
@@ -30,12 +40,7 @@ class GpuMemory final : public Memory {
   }
 
   std::span<const std::byte> read(std::size_t offset, std::size_t count) override {
-    if (copy_.size() < count) copy_ = zeroed_bytes(count);
-    check(cudaMemcpyAsync(copy_.data(), start_.get() + offset, count, cudaMemcpyDeviceToHost,
-                          stream_),
-          "copying from the device");
-    check(cudaStreamSynchronize(stream_), "copying from the device");
-    return {copy_.data(), count};
+    return copy_to_host(bytes().subspan(offset, count), copy_, stream_);
   }
 
  private:

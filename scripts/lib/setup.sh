@@ -11,7 +11,7 @@ build_libraries=(libbenchmark-dev libcli11-dev libeigen3-dev libfmt-dev libhwy-d
 test_libraries=(libgtest-dev)
 build_packages=(g++ cmake ninja-build git "${build_libraries[@]}")
 # shellcheck disable=SC2034 # for the scripts that source this one
-test_packages=("${build_packages[@]}" "${test_libraries[@]}" python3-venv chromium ccache
+test_packages=("${build_packages[@]}" "${test_libraries[@]}" python3-dev python3-venv chromium ccache
   libbenchmark-tools)
 apt_locks=(/var/lib/apt/lists/lock /var/cache/apt/archives/lock /var/lib/dpkg/lock-frontend)
 
@@ -115,7 +115,7 @@ set_up_python() {
     say "Installing the Python tools into build/venv"
     python3 -m venv "$venv" >&2 || return
     "$python" -m pip install --quiet --disable-pip-version-check \
-      --editable "$root${extras:+[$extras]}" >&2 || return
+      --config-settings wheel.cmake=false --editable "$root${extras:+[$extras]}" >&2 || return
     tee "${stamps[@]}" <"$root/pyproject.toml" >/dev/null || return
   fi
   add_launcher compare && add_launcher report && add_launcher audit
@@ -134,3 +134,6 @@ add_launcher() {
 
 # What the analysis commands need and no more. The subshell keeps a failure from ending the caller.
 set_up_analysis() { (install_packages python3-venv && set_up_python ''); }
+
+# build_binding PRESET, once that is built and `python` has nanobind.
+build_binding() { build "$1" "$root/build" "-DULPGATE_PYTHON=$python"; }

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from harness import ULPGATE
-from ulpgate.audit.adapters import ADAPTERS
+from ulpgate.adapters import ADAPTERS
 from ulpgate.audit.binary import Binary
 from ulpgate.audit.cli import main
 

@@ -1,5 +1,9 @@
 #include "validate/gate/corpus.h"
 
+#include <chrono>
+
+#include "validate/gate/few_lengths.h"
+
 namespace ulpgate {
 namespace {
 
@@ -27,9 +31,10 @@ std::optional<CorpusFailure> try_together(Gate& gate, std::span<const Trial> tri
 
 }  // namespace
 
-Corpus::Corpus(const Problem& kind) : kind_(kind) {
+Corpus::Corpus(const Problem& kind, Lengths lengths) : kind_(kind) {
   const Operation& operation = operation_named(kind.op);
   std::vector<Instance> instances = operation.edge_corpus(kind);
+  if (lengths == Lengths::few) instances = at_few_lengths(instances);
   tasks_.reserve(instances.size());
   for (Instance& instance : instances) tasks_.emplace_back(operation, std::move(instance));
 }
@@ -64,6 +69,27 @@ std::optional<CorpusFailure> Corpus::try_kernel(Gate& gate, const Kernel& kernel
     }
   }
   return std::nullopt;
+}
+
+bool Corpus::is_compiled_for_each_length(Gate& gate, const Kernel& kernel, const Mode& mode) const {
+  // Below this, all the corpus's lengths take less than ten seconds.
+  constexpr std::chrono::milliseconds kCompilation(50);
+  const auto longest = std::find_if(tasks_.rbegin(), tasks_.rend(), [&](const Task& task) {
+    return kernel.solves(task.problem());
+  });
+  gate.select(kernel, mode);
+  gate.run_canary();
+  return std::ranges::all_of(kFewLengths, [&](std::uint64_t n) {
+    const Task task(operation_named(kind_.op), at_length(longest->instance(), n));
+    gate.load(task);
+    const auto time_a_call = [&] {
+      const auto start = std::chrono::steady_clock::now();
+      gate.attempt();
+      return std::chrono::steady_clock::now() - start;
+    };
+    const auto first = time_a_call();
+    return first > 2 * time_a_call() + kCompilation;
+  });
 }
 
 std::optional<Failed> try_kernel_at_length(Gate& gate, const Kernel& kernel, const Mode& mode,

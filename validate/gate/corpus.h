@@ -14,15 +14,21 @@ struct CorpusFailure {
   bool fails_plainly;
 };
 
+enum class Lengths : std::uint8_t { all, few };
+
 // The edge corpus of one kind of problem, with its judges.
 class Corpus {
  public:
-  explicit Corpus(const Problem& kind);
+  explicit Corpus(const Problem& kind, Lengths lengths = Lengths::all);
 
   [[nodiscard]] const Problem& kind() const { return kind_; }
 
   // The first failure, which is on the shortest input that fails; none if the kernel conforms.
   std::optional<CorpusFailure> try_kernel(Gate& gate, const Kernel& kernel, const Mode& mode) const;
+
+  // Whether the kernel's first call at a new length is far slower than its next, however many
+  // lengths it has seen.
+  bool is_compiled_for_each_length(Gate& gate, const Kernel& kernel, const Mode& mode) const;
 
  private:
   Problem kind_;

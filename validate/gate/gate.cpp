@@ -31,6 +31,15 @@ std::size_t room_for(const Task& task, std::size_t scratch_bytes, std::size_t be
   return bytes;
 }
 
+// A line that starts `offset` bytes into an array, and may stick out at either end.
+bool agrees(std::span<const std::byte> line, std::ptrdiff_t offset,
+            std::span<const std::byte> array) {
+  line = line.subspan(static_cast<std::size_t>(std::max<std::ptrdiff_t>(-offset, 0)));
+  array = array.subspan(static_cast<std::size_t>(std::max<std::ptrdiff_t>(offset, 0)));
+  const std::size_t shared = std::min(line.size(), array.size());
+  return same_bytes(line.first(shared), array.first(shared));
+}
+
 }  // namespace
 
 Gate::Gate(Device& device)
@@ -79,7 +88,11 @@ void Gate::select(const Kernel& kernel, const Mode& mode) {
   scratch_.release();
 }
 
-void Gate::run_canary() { note_mode(device_->proves(mode_)); }
+void Gate::run_canary() {
+  note_mode(device_->proves(mode_));
+  if (!kernel_->guest) return;
+  run_users_code(Doing::kernel, [&] { kernel_->guest->enter(mode_, device_->id()); });
+}
 
 Verdict Gate::attempt(Purpose purpose) {
   lay_out_scratch();
@@ -99,7 +112,8 @@ std::size_t Gate::longest_batch(const Task& task, std::size_t scratch_bytes) con
 std::size_t Gate::longest_check(std::span<const Trial> trials) const {
   constexpr std::size_t kMostCalls = 512;
   constexpr std::size_t kMostBytes = std::size_t{32} << 20;
-  std::size_t count = std::min(trials.size(), device_->is_remote() ? kMostCalls : 1);
+  const bool in_batches = device_->is_remote() && !kernel_->guest;
+  std::size_t count = std::min(trials.size(), in_batches ? kMostCalls : 1);
   for (; count > 1; count /= 2) {
     const Task& last = *trials[count - 1].task;
     const std::size_t scratch = kernel_->scratch_bytes(last.problem(), mode_.threads);
@@ -153,21 +167,26 @@ void Gate::poison(bool with_inputs) {
 
 // A thread that goes on writing could keep ahead of a judge that reads from the front. So the last
 // line is watched, and one from each stretch before it: all the lines of a short output.
-void Gate::choose_watched_lines() {
-  watched_.lines.clear();
-  watched_.outputs.clear();
-  for (std::size_t i = 0; i < outputs_.size(); ++i) {
-    const std::span<const std::byte> all = outputs_[i].all_slots();
-    const std::size_t skew = reinterpret_cast<std::uintptr_t>(all.data()) % kWatchedBytes;
-    const std::size_t lines = (skew + all.size() + kWatchedBytes - 1) / kWatchedBytes;
-    const std::size_t count = std::min(lines, kMostWatched / outputs_.size());
-    for (std::size_t k = count; k-- > 0;) {
-      const std::size_t line =
-          k + 1 == count ? lines - 1 : (k * (lines - 1) + random_.below(lines - 1)) / (count - 1);
-      watched_.lines.push_back(all.data() - skew + (count == lines ? k : line) * kWatchedBytes);
-      watched_.outputs.push_back(i);
-    }
+void Gate::watch(std::span<const std::byte> bytes, std::size_t output) {
+  const std::size_t skew = reinterpret_cast<std::uintptr_t>(bytes.data()) % kWatchedBytes;
+  const std::size_t lines = (skew + bytes.size() + kWatchedBytes - 1) / kWatchedBytes;
+  const std::size_t count = std::min(lines, kMostWatched / outputs_.size());
+  for (std::size_t k = count; k-- > 0;) {
+    const std::size_t line =
+        k + 1 == count ? lines - 1 : (k * (lines - 1) + random_.below(lines - 1)) / (count - 1);
+    watched_.lines.push_back(bytes.data() - skew + (count == lines ? k : line) * kWatchedBytes);
+    watched_.outputs.push_back(output);
   }
+}
+
+// Where a returned output lies is known only now.
+Lines Gate::watched_at_the_stop() {
+  if (const Returned* returned = kernel_->guest->returned()) {
+    watched_.lines.clear();
+    watched_.outputs.clear();
+    watch(returned->bytes, 0);
+  }
+  return watched_.lines;
 }
 
 void Gate::lay_out_calls() {
@@ -185,8 +204,14 @@ void Gate::lay_out_calls() {
 Elapsed Gate::call(const detail::ErasedKernel& kernel, Purpose purpose, Doing doing) {
   const detail::Call earlier = calls_.empty() ? detail::Call{} : calls_.front();
   lay_out_calls();
-  choose_watched_lines();
-  Batch batch{calls_, tasks_.front()->problem().n, doing, watched_.lines};
+  watched_.lines.clear();
+  watched_.outputs.clear();
+  for (std::size_t i = 0; i < outputs_.size(); ++i) watch(outputs_[i].all_slots(), i);
+  Batch batch{calls_, tasks_.front()->problem().n, doing, [this] { return Lines(watched_.lines); }};
+  if (doing == Doing::kernel && kernel_->guest) {
+    batch.guest = kernel_->guest.get();
+    batch.watched = [this] { return watched_at_the_stop(); };
+  }
   if (purpose == Purpose::check) {
     poison(!std::exchange(inputs_are_written_, true));
     return device_->run(kernel, batch, mode_);
@@ -210,6 +235,12 @@ Verdict Gate::verdict(Elapsed elapsed) {
     note(inspections.emplace_back(output.inspect()).damage());
   note(scratch_.damage());
   for (std::size_t i = 0; i < inputs_.size(); ++i) inspect_input(i);
+  const Returned* returned = kernel_->guest ? kernel_->guest->returned() : nullptr;
+  if (returned != nullptr && !returned->fault.empty()) {
+    Verdict refusal;
+    refusal.failed = {Findings{}, returned->fault};
+    return refusal;
+  }
 
   Verdict verdict;
   Findings all;
@@ -219,25 +250,39 @@ Verdict Gate::verdict(Elapsed elapsed) {
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
       written.emplace_back(task.outputs()[i].type, inspections[i].contents(slot));
     }
+    if (returned != nullptr) written.front() = take_returned(*returned);
     const Findings findings = task.judge(written, mode_.ftz);
     all.add(findings);
     const auto& first = findings.first;
     if (!first) continue;
     verdict = {.failed = Failed{findings, "", task.wrong_element(findings)}, .call = slot};
     verdict.failed->counterexample->unwritten =
+        returned == nullptr &&
         outputs_[first->output].is_untouched(written[first->output].slice(first->index, 1).bytes());
   }
 
   // After the judging, so that what was judged right cannot have been written after the clock.
   for (std::size_t k = 0; k < watched_.lines.size(); ++k) {
     const auto at_the_stop = std::span(elapsed.watched).subspan(k * kWatchedBytes, kWatchedBytes);
-    if (same_bytes(at_the_stop, inspections[watched_.outputs[k]].line(watched_.lines[k]))) continue;
-    note("went on writing its output after its call had returned");
+    const std::byte* const line = watched_.lines[k];
+    const bool is_unchanged =
+        returned != nullptr ? agrees(at_the_stop, line - returned->bytes.data(), fetched_)
+                            : same_bytes(at_the_stop, inspections[watched_.outputs[k]].line(line));
+    if (!is_unchanged) note("went on writing its output after its call had returned");
   }
   if (!damage_ && !verdict.failed) return {.passed = Passed(std::move(all), std::move(elapsed))};
   if (!verdict.failed) verdict.failed = {all};
   verdict.failed->damage = damage_.value_or("");
   return verdict;
+}
+
+ArrayView Gate::take_returned(const Returned& returned) {
+  fetched_ = device_->fetch(returned.bytes);
+  const ArrayView view(returned.dtype, fetched_);
+  const Dtype wanted = tasks_.front()->outputs().front().type;
+  if (returned.dtype == wanted) return view;
+  indices_ = as_indices(view, wanted);
+  return indices_.view();
 }
 
 void Gate::note(const std::optional<std::string>& damage) {

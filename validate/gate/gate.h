@@ -2,7 +2,7 @@
 // through here.
 #pragma once
 
-#include "core/device.h"
+#include "core/guest.h"
 #include "core/variant_registry.h"
 #include "validate/gate/guarded_buffer.h"
 #include "validate/gate/task.h"
@@ -37,7 +37,7 @@ class Gate {
   // Chooses what `attempt` runs, and frees the scratch memory of the kernel before.
   void select(const Kernel& kernel, const Mode& mode);
 
-  // Runs the FTZ canary. The next verdict fails if it dies.
+  // Runs the FTZ canary, and loads a guest. The next verdict fails if the canary dies.
   void run_canary();
 
   // Poisons the outputs and the scratch, calls the kernel on each task, and judges all that has
@@ -52,6 +52,7 @@ class Gate {
   // How many of these, which grow in length, are best checked in one batch by the selected kernel.
   [[nodiscard]] std::size_t longest_check(std::span<const Trial> trials) const;
 
+  // Those that the kernel was given to fill.
   [[nodiscard]] std::vector<Array> outputs() const;
 
  private:
@@ -65,9 +66,11 @@ class Gate {
   void lay_out_scratch();
   void poison(bool with_inputs);
   void lay_out_calls();
-  void choose_watched_lines();
+  void watch(std::span<const std::byte> bytes, std::size_t output);
+  Lines watched_at_the_stop();
   Elapsed call(const detail::ErasedKernel& kernel, Purpose purpose, Doing doing);
   Verdict verdict(Elapsed elapsed);
+  ArrayView take_returned(const Returned& returned);
   void note(const std::optional<std::string>& damage);
   void note_mode(bool held);
   void inspect_input(std::size_t input);
@@ -84,6 +87,9 @@ class Gate {
   std::byte poison_{0x5a};
   std::vector<detail::Call> calls_;
   Watched watched_;
+  // What a guest's last call returned, on the host: as it is, and as indices of the output's type.
+  std::span<const std::byte> fetched_;
+  Array indices_;
   // Not from the seed, so that no kernel can know which lines are watched.
   Random random_;
   // The first thing that the selected kernel did wrong outside its outputs.

@@ -60,4 +60,14 @@ WrongElement Task::wrong_element(const Findings& findings) const {
           .of = elements};
 }
 
+Array as_indices(ArrayView integers, Dtype to) {
+  const TypeInfo& from = info_of(integers.dtype());
+  const std::uint64_t greatest = ~std::uint64_t{0} >> (64 - info_of(to).bits);
+  return Array::tabulate(to, integers.size(), [&](std::size_t i) {
+    const bool is_negative =
+        from.kind == NumberKind::signed_integer && integers[i] >> (from.bits - 1) != 0;
+    return is_negative ? greatest : std::min(integers[i], greatest);
+  });
+}
+
 }  // namespace ulpgate

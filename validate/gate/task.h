@@ -14,6 +14,7 @@ class Task {
  public:
   Task(const Operation& operation, Instance instance, Use use = Use::often);
 
+  [[nodiscard]] const Instance& instance() const { return instance_; }
   [[nodiscard]] const Problem& problem() const { return instance_.problem; }
   [[nodiscard]] const Operands& operands() const { return operands_; }
   [[nodiscard]] const Extents& outputs() const { return outputs_; }
@@ -38,5 +39,9 @@ class Task {
   std::vector<double> arguments_;
   mutable Judges judges_;
 };
+
+// Frameworks give indices in any integer type. One that `to` cannot hold becomes its greatest
+// value, which is no index.
+Array as_indices(ArrayView integers, Dtype to);
 
 }  // namespace ulpgate

@@ -1,4 +1,5 @@
-// The operations that users define with ulpgate/operation.h.
+#include "validate/ops/own.h"
+
 #include <cmath>
 
 #include "core/activity.h"
@@ -14,7 +15,7 @@ namespace {
 
 class UsersOperation final : public ElementwiseOperation {
  public:
-  explicit UsersOperation(detail::OwnOperation own)
+  explicit UsersOperation(OwnDefinition own)
       : ElementwiseOperation(
             declare_elementwise(own.name, types_of(detail::Floats{}), own.operands)),
         own_(std::move(own)) {
@@ -63,10 +64,7 @@ class UsersOperation final : public ElementwiseOperation {
 
   [[nodiscard]] Judges make_judges(const Problem& /*problem*/,
                                    const Operands& operands) const override {
-    const auto reference = [this](std::span<const double> x) {
-      return run_users_code(Doing::reference, [&] { return own_.reference(x); });
-    };
-    return judges(make_real_judge(operands, reference, own_.accuracy));
+    return judges(own_.make_judge(operands));
   }
 
  private:
@@ -87,15 +85,31 @@ class UsersOperation final : public ElementwiseOperation {
     return problems;
   }
 
-  detail::OwnOperation own_;
+  OwnDefinition own_;
 };
 
 }  // namespace
 
-void detail::add_operation(detail::OwnOperation operation) {
+std::unique_ptr<Operation> make_own_operation(OwnDefinition definition) {
+  return std::make_unique<UsersOperation>(std::move(definition));
+}
+
+void register_own_operation(OwnDefinition definition) {
   constexpr int kAfterTheBuiltIn = 1000;
   const OperationRegistration registration(kAfterTheBuiltIn,
-                                           std::make_unique<UsersOperation>(std::move(operation)));
+                                           make_own_operation(std::move(definition)));
+}
+
+void detail::add_operation(detail::OwnOperation operation) {
+  const auto reference = [function = std::move(operation.reference)](std::size_t /*index*/,
+                                                                     std::span<const double> x) {
+    return run_users_code(Doing::reference, [&] { return function(x); });
+  };
+  register_own_operation({std::string(operation.name), operation.operands, operation.accuracy,
+                          operation.precision,
+                          [reference, accuracy = operation.accuracy](const Operands& operands) {
+                            return make_real_judge(operands, {reference}, accuracy);
+                          }});
 }
 
 }  // namespace ulpgate

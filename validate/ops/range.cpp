@@ -178,6 +178,7 @@ class RangeOperation final : public Operation {
     const auto [start, step] = progression_of(problem);
     return {start, step};
   }
+  [[nodiscard]] Names argument_names() const override { return {"start", "step"}; }
 
   [[nodiscard]] Array generate(const Problem& problem, std::size_t /*input*/) const override {
     return {problem.types.dtype};

@@ -14,10 +14,10 @@ using Reading = std::array<std::uint64_t, detail::kMostBuffers>;
 // What a contract says of one output for one reading of the operands.
 class RealContract {
  public:
-  RealContract(Operands operands, RealReference reference, Accuracy accuracy)
+  RealContract(Operands operands, RealFormula formula, Accuracy accuracy)
       : operands_(std::move(operands)),
         format_(format_of(operands_.front().values.dtype())),
-        reference_(std::move(reference)),
+        formula_(std::move(formula)),
         ulps_(accuracy.ulps) {}
 
   [[nodiscard]] const Operands& operands() const { return operands_; }
@@ -26,7 +26,7 @@ class RealContract {
   [[nodiscard]] Real value(std::size_t i) const {
     Reading read{};
     for (std::size_t k = 0; k < operands_.size(); ++k) read[k] = operands_[k].values[i];
-    return value_of(read);
+    return value_of(i, read);
   }
 
   [[nodiscard]] bool is_same(std::uint64_t a, std::uint64_t b) const {
@@ -35,10 +35,10 @@ class RealContract {
 
   // An infinite output stands for the power of two past the finite values. From there on, and for
   // NaN, only one answer has a finite error.
-  [[nodiscard]] Real error_of(const Real& exact, std::uint64_t bits) const {
+  [[nodiscard]] Real error_of(std::size_t i, const Real& exact, std::uint64_t bits) const {
     const std::uint64_t nearest = round_to(format_, exact);
     if (format_.is_finite(bits) && format_.is_finite(nearest)) {
-      return abs(format_.to_double(bits) - exact) / ulp_at(format_, exact);
+      return abs(format_.to_double(bits) - exact) / unit_at(i, exact);
     }
     if (is_same(bits, nearest)) return 0;
     const long double past = std::ldexp(1.0L, format_.max_exponent() + 1);
@@ -46,22 +46,22 @@ class RealContract {
       return std::numeric_limits<long double>::infinity();
     }
     const Real actual = std::clamp<long double>(format_.to_double(bits), -past, past);
-    return abs(actual - exact) / ulp_at(format_, exact);
+    return abs(actual - exact) / unit_at(i, exact);
   }
 
-  [[nodiscard]] bool allows(const Real& exact, std::uint64_t bits) const {
+  [[nodiscard]] bool allows(std::size_t i, const Real& exact, std::uint64_t bits) const {
     const std::uint64_t nearest = round_to(format_, exact);
     if (is_same(bits, nearest)) return true;
     const bool is_other_zero = (bits | nearest) == format_.sign_bit();
-    return ulps_ && !(is_other_zero && exact == 0) && error_of(exact, bits) <= *ulps_;
+    return ulps_ && !(is_other_zero && exact == 0) && error_of(i, exact, bits) <= *ulps_;
   }
 
   // A result that may be below the smallest normal may also be a zero of its sign.
   [[nodiscard]] bool allows_flushed(std::size_t i, std::uint64_t bits) const {
     return in_some_reading(operands_, i, [&](const Reading& read) {
       return decide(format_, [&] {
-        const Real exact = value_of(read);
-        if (allows(exact, bits)) return true;
+        const Real exact = value_of(i, read);
+        if (allows(i, exact, bits)) return true;
         if (bits != (round_to(format_, exact) & format_.sign_bit())) return false;
         const Real slack = Real(ulps_.value_or(0)) * format_.to_double(1);
         return abs(exact) - slack < format_.to_double(format_.smallest_normal());
@@ -70,15 +70,21 @@ class RealContract {
   }
 
  private:
-  [[nodiscard]] Real value_of(const Reading& read) const {
+  [[nodiscard]] Real unit_at(std::size_t i, const Real& exact) const {
+    const double magnitude = formula_.magnitudes ? std::abs((*formula_.magnitudes)[i]) : 0;
+    const bool counts = magnitude > 0 && std::isfinite(magnitude) && abs(exact) < magnitude;
+    return ulp_at(format_, counts ? Real(magnitude) : exact);
+  }
+
+  [[nodiscard]] Real value_of(std::size_t i, const Reading& read) const {
     std::array<double, detail::kMostBuffers> values{};
     for (std::size_t k = 0; k < operands_.size(); ++k) values[k] = format_.to_double(read[k]);
-    return reference_(values);
+    return formula_.value(i, values);
   }
 
   Operands operands_;
   FloatFormat format_;
-  RealReference reference_;
+  RealFormula formula_;
   std::optional<double> ulps_;
 };
 
@@ -93,7 +99,7 @@ class RealIntervals {
         known_[i] = decide(contract_.format(), [&] {
           const Real exact = contract_.value(i);
           const std::uint64_t bits = round_to(contract_.format(), exact);
-          return Nearest{bits, approximately(contract_.error_of(exact, bits), kRoughly)};
+          return Nearest{bits, approximately(contract_.error_of(i, exact, bits), kRoughly)};
         });
       }
     });
@@ -103,8 +109,8 @@ class RealIntervals {
     if (contract_.is_same(bits, known_[i].bits)) return {true, known_[i].error};
     return decide(contract_.format(), [&] {
       const Real exact = contract_.value(i);
-      return Measure{contract_.allows(exact, bits),
-                     approximately(contract_.error_of(exact, bits), kRoughly)};
+      return Measure{contract_.allows(i, exact, bits),
+                     approximately(contract_.error_of(i, exact, bits), kRoughly)};
     });
   }
 
@@ -114,7 +120,7 @@ class RealIntervals {
 
   [[nodiscard]] double error_in_ulps(std::size_t i, std::uint64_t bits) const {
     return decide(contract_.format(), [&] {
-      return approximately(contract_.error_of(contract_.value(i), bits), 1e-7);
+      return approximately(contract_.error_of(i, contract_.value(i), bits), 1e-7);
     });
   }
 
@@ -139,10 +145,10 @@ class RealIntervals {
 
 }  // namespace
 
-std::unique_ptr<Judge> make_real_judge(const Operands& operands, const RealReference& reference,
+std::unique_ptr<Judge> make_real_judge(const Operands& operands, const RealFormula& formula,
                                        Accuracy accuracy) {
   const ArrayView x = operands.front().values;
-  const RealContract contract(operands, reference, accuracy);
+  const RealContract contract(operands, formula, accuracy);
   if (accuracy.ulps) {
     return make_bounded_judge(x.dtype(), x.size(), RealIntervals(contract, x.size()));
   }

@@ -6,10 +6,15 @@
 
 namespace ulpgate {
 
-using RealReference = std::function<Real(std::span<const double>)>;
+struct RealFormula {
+  // Of the element at an index, whose operands are read as these values.
+  std::function<Real(std::size_t, std::span<const double>)> value;
+  // If set: for each element, the least size at which its ulp is taken.
+  std::shared_ptr<const std::vector<double>> magnitudes{};
+};
 
 // The output has the type of the operands.
-std::unique_ptr<Judge> make_real_judge(const Operands& operands, const RealReference& reference,
+std::unique_ptr<Judge> make_real_judge(const Operands& operands, const RealFormula& formula,
                                        Accuracy accuracy);
 
 }  // namespace ulpgate

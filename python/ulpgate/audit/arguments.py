@@ -6,9 +6,8 @@ import sys
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from ulpgate.audit.adapter import OPERATIONS
-from ulpgate.audit.adapters import ADAPTERS
-from ulpgate.audit.values import CARRIERS
+from ulpgate.adapters.adapter import CARRIERS
+from ulpgate.audit.code import AUDITED, OPERATIONS
 
 _OTHER_NAMES = {"pytorch": "torch", "tf": "tensorflow", "np": "numpy", "arange": "range"}
 _TYPES = [name for name in CARRIERS if name not in ("u32", "u64")]
@@ -40,10 +39,10 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     add = parser.add_argument
     add(
         "--framework",
-        type=_list_of(ADAPTERS),
+        type=_list_of(AUDITED),
         action="extend",
         metavar="LIST",
-        help=f"{', '.join(ADAPTERS)}; default: all that are installed",
+        help=f"{', '.join(AUDITED)}; default: all that are installed",
     )
     add("--op", type=_list_of(OPERATIONS), action="extend", metavar="LIST", help="default: all")
     add("--dtype", type=_list_of(_TYPES), action="extend", metavar="LIST", help="default: all")

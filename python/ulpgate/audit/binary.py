@@ -12,12 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ulpgate import built
 from ulpgate.audit.errors import AuditError
 from ulpgate.audit.index import read_sets, write_sets
 from ulpgate.audit.sets import Inputs
 from ulpgate.audit.values import Array
+from ulpgate.errors import NotBuiltError
 
 RIGHT, RIGHT_WITH_FTZ_ON = 0, 1
+_ADVICE = "it judges the outputs, so build or install it, and name it with --ulpgate"
 
 
 class Judgement(NamedTuple):
@@ -31,15 +34,26 @@ class Judgement(NamedTuple):
 def find_program(named: str | None) -> str:
     if named := named or os.environ.get("ULPGATE"):
         found = shutil.which(named) or shutil.which(Path(named).absolute())
-    else:
-        found = shutil.which(Path(sys.argv[0]).absolute().with_name("ulpgate"))
-        found = found or shutil.which("ulpgate")
-    if not found:
-        raise AuditError(
-            f"there is no program {named or 'ulpgate on the PATH'}; it judges the outputs, so "
-            "build or install it, and name it with --ulpgate"
-        )
-    return found
+        if not found:
+            raise AuditError(f"there is no program {named}; {_ADVICE}")
+        return found
+    # The package's own command is a script, which may have no program behind it.
+    beside, *on_path = [
+        found if found and not _is_our_script(found) else None
+        for place in [Path(sys.argv[0]).absolute().parent, *os.get_exec_path()]
+        for found in [shutil.which("ulpgate", path=place)]
+    ]
+    try:
+        return beside or str(built.program())
+    except NotBuiltError as error:
+        if found := next(filter(None, on_path), None):
+            return found
+        raise AuditError(f"there is no program ulpgate on the PATH; {_ADVICE}. {error}") from None
+
+
+def _is_our_script(path: str) -> bool:
+    with open(path, "rb") as file:
+        return b"from ulpgate.built import main" in file.read(4096)
 
 
 class Binary:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ulpgate.audit.adapter import Adapter, Code, Device
+from ulpgate.adapters.adapter import CARRIERS, Adapter
+from ulpgate.audit.code import Code, Device
 from ulpgate.audit.process import Worker
 from ulpgate.audit.sets import Inputs, Kind
-from ulpgate.audit.values import CARRIERS, Array, is_float
+from ulpgate.audit.values import Array, is_float
 
 
 class Answers(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Self
 
-from ulpgate.audit.adapter import Adapter
+from ulpgate.adapters.adapter import Adapter
 from ulpgate.audit.framework import Framework, frameworks_of
 from ulpgate.audit.outcome import Audit, Outcome
 from ulpgate.audit.process import Worker

@@ -3,10 +3,11 @@
 import itertools
 from typing import NamedTuple
 
-from ulpgate.audit.adapter import Code
+from ulpgate.adapters.adapter import CARRIERS
 from ulpgate.audit.causes import Cause
+from ulpgate.audit.code import Code
 from ulpgate.audit.trial import Example
-from ulpgate.audit.values import CARRIERS, Array, decimals, is_float, word_type
+from ulpgate.audit.values import Array, decimals, is_float, word_type
 
 
 class Reproducer(NamedTuple):

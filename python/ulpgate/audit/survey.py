@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from ulpgate.audit.adapter import OPERATIONS, Adapter
-from ulpgate.audit.adapters import ADAPTERS
+from ulpgate.adapters import ADAPTERS
+from ulpgate.adapters.adapter import Adapter
 from ulpgate.audit.binary import Binary
+from ulpgate.audit.code import AUDITED, OPERATIONS
 from ulpgate.audit.errors import AuditError, FrameworkError
 from ulpgate.audit.framework import Framework
 from ulpgate.audit.lanes import Lanes
@@ -41,7 +42,7 @@ class Survey:
         self._refuse_absences(has_any=bool(self.audits))
 
     def _installed(self) -> list[Adapter]:
-        wanted = [ADAPTERS[name] for name in dict.fromkeys(self._arguments.framework or ADAPTERS)]
+        wanted = [ADAPTERS[name] for name in dict.fromkeys(self._arguments.framework or AUDITED)]
         with Worker(self._python, self._arguments.timeout) as worker:
             try:
                 present = worker.ask("find", modules=[each.name for each in wanted])["present"]

@@ -7,20 +7,6 @@ import numpy.typing as npt
 
 Array = npt.NDArray[Any]
 
-# NumPy's names for them. It has no bf16, which therefore travels as its bits.
-CARRIERS = {
-    "f16": "float16",
-    "bf16": "uint16",
-    "f32": "float32",
-    "f64": "float64",
-    "c64": "complex64",
-    "c128": "complex128",
-    "i32": "int32",
-    "i64": "int64",
-    "u8": "uint8",
-    "u32": "uint32",
-    "u64": "uint64",
-}
 SMALLEST_NORMAL = {
     "f16": 2.0**-14,
     "bf16": 2.0**-126,

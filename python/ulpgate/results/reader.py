@@ -32,6 +32,13 @@ def read_results(path: Path) -> pd.DataFrame:
     seeds are integers if every row has one. A row that is there twice is kept once. The columns
     that an older file lacks are filled from those that it has.
     """
+    rows = read_unchecked(path)
+    check_rows(rows, path)
+    return without_repeats(rows, path)
+
+
+def read_unchecked(path: Path) -> pd.DataFrame:
+    """Also the rows of `check`, which pass without a time."""
     values: dict[str, list[object]] = {name: [] for name in COLUMNS}
     lines: list[int] = []
     for table in read_tables(path):
@@ -42,8 +49,7 @@ def read_results(path: Path) -> pd.DataFrame:
     rows = pd.DataFrame({name: _series(name, values.pop(name)) for name in COLUMNS})
     rows["file"] = pd.Series([str(path)] * len(lines), dtype=str)
     rows["line"] = pd.Series(lines, dtype="int64")
-    check_rows(rows, path)
-    return without_repeats(rows, path)
+    return rows
 
 
 def _series(name: str, values: list[object]) -> pd.Series:

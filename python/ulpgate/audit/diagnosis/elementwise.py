@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from ulpgate.adapters.adapter import CARRIERS
 from ulpgate.audit.binary import RIGHT, RIGHT_WITH_FTZ_ON, Binary
 from ulpgate.audit.causes import Cause
 from ulpgate.audit.sets import Inputs, Kind, Operands
 from ulpgate.audit.values import (
-    CARRIERS,
     SMALLEST_NORMAL,
     Array,
     bits,

@@ -4,10 +4,10 @@ import textwrap
 from collections import Counter
 from functools import partial
 
+from ulpgate.adapters.adapter import CARRIERS
 from ulpgate.audit.causes import Cause
 from ulpgate.audit.framework import Framework
 from ulpgate.audit.outcome import Audit, Finding, Outcome
-from ulpgate.audit.values import CARRIERS
 from ulpgate.escaping import printable
 
 _OTHER_WORDS = {"pass": "ok", "skipped": "-", "error": "ERROR"}
@@ -47,8 +47,8 @@ def _details(audit: Audit, cause: Cause) -> list[str]:
     blocks = []
     for module, found in by_module.items():
         blocks.append(f"== {_title(framework, module)}: {cause.word}\n{cause.meaning}")
-        if cause in adapter.documents:
-            blocks[-1] += f"\n{adapter.title}'s own {adapter.documents[cause]}"
+        if cause.name in adapter.documents:
+            blocks[-1] += f"\n{adapter.title}'s own {adapter.documents[cause.name]}"
         if cause == Cause.SPLIT and any(outcome.kind.op == "cast" for outcome, _ in found):
             blocks[-1] += (
                 "\nFor a cast of a NaN or a value out of range, either alone would be fair."

@@ -1,5 +1,4 @@
-from ulpgate.audit.adapter import OPERATORS, Adapter, types_in
-from ulpgate.audit.causes import Cause
+from ulpgate.adapters.adapter import OPERATORS, Adapter, types_in
 
 ADAPTER = Adapter(
     name="tensorflow",
@@ -28,5 +27,5 @@ ADAPTER = Adapter(
         "logaddexp": "tf.experimental.numpy.logaddexp(x, y)",
     },
     is_slow=True,
-    documents={Cause.UNDEFINED: "`tf.cast` says that the result for NaN or infinity is undefined."},
+    documents={"UNDEFINED": "`tf.cast` says that the result for NaN or infinity is undefined."},
 )

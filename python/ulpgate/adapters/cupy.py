@@ -1,0 +1,46 @@
+from typing import Any
+
+from ulpgate.adapters.adapter import OPERATORS, Adapter, types_in
+from ulpgate.adapters.arrays import Arrays
+
+
+class CupyArrays(Arrays):
+    devices = ("gpu",)
+
+    def start(self, threads: int, gpu: int | None) -> None:
+        self.module.cuda.Device(gpu).use()
+
+    def before_a_call(self, stream: int) -> None:
+        self.module.cuda.ExternalStream(stream).use()
+
+    def owns(self, value: object) -> bool:
+        return isinstance(value, self.module.ndarray)
+
+    def finish(self, value: Any) -> tuple[Any, int | None, bool]:
+        array = self.module.asarray(value, order="C")
+        return array, array.data.ptr, True
+
+
+ADAPTER = Adapter(
+    name="cupy",
+    title="CuPy",
+    companions=("ml_dtypes",),
+    bf16_module="ml_dtypes",
+    imports="import cupy",
+    types=types_in("np", bf16="ml_dtypes.bfloat16"),
+    put="cupy.asarray({array})",
+    put_bf16="cupy.asarray({array}).view({dtype})",
+    get="{array}.get()",
+    get_bf16="{array}.view(np.uint16).get()",
+    calls=OPERATORS
+    | {
+        "sort": "cupy.sort(x)",
+        "argsort": "cupy.argsort(x)",
+        "argmax": "cupy.argmax(x)",
+        "argmin": "cupy.argmin(x)",
+        "range": "cupy.arange(start, stop, step, dtype={dtype})",
+        "cast": "x.astype({to})",
+        "logaddexp": "cupy.logaddexp(x, y)",
+    },
+    arrays=CupyArrays,
+)

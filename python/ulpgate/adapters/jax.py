@@ -1,0 +1,68 @@
+import os
+from collections.abc import Collection
+from typing import Any
+
+from ulpgate.adapters.adapter import OPERATORS, Adapter, types_in
+from ulpgate.adapters.arrays import Arrays
+
+
+class JaxArrays(Arrays):
+    is_mutable = False
+    has_current_stream = False
+    _gpus: Collection[object] = ()
+
+    def start(self, threads: int, gpu: int | None) -> None:
+        # XLA reads these as it starts.
+        os.environ |= {"PJRT_NPROC": str(threads), "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
+        if gpu is None:
+            self.module.config.update("jax_platforms", "cpu")
+        else:
+            self.module.config.update("jax_default_device", self.module.devices("gpu")[gpu])
+            self._gpus = set(self.module.devices("gpu"))
+
+    def wrap(self, buffer: Any) -> Any:
+        return self.module.dlpack.from_dlpack(buffer)
+
+    def owns(self, value: object) -> bool:
+        return isinstance(value, self.module.Array)
+
+    def finish(self, value: Any) -> tuple[Any, int | None, bool]:
+        value.block_until_ready()
+        return value, value.unsafe_buffer_pointer(), bool(self._gpus) and value.device in self._gpus
+
+
+ADAPTER = Adapter(
+    name="jax",
+    title="JAX",
+    companions=("jaxlib",),
+    imports="import jax, jax.numpy as jnp",
+    widen='jax.config.update("jax_enable_x64", True)',
+    accelerators="""[
+        (device.platform, device.platform, number, device.device_kind)
+        for number, device in enumerate(jax.devices()) if device.platform != "cpu"]""",
+    scope='jax.default_device(jax.devices("{device}")[{number}])',
+    types=types_in("jnp"),
+    put="jax.device_put({array})",
+    put_bf16="jax.device_put({array}.view({dtype}))",
+    get="np.asarray({array})",
+    get_bf16="np.asarray({array}).view(np.uint16)",
+    calls=OPERATORS
+    | {
+        "sort": "jnp.sort(x)",
+        "sort desc": "jnp.sort(x, descending=True)",
+        "argsort": "jnp.argsort(x, stable=True)",
+        "argsort desc": "jnp.argsort(x, stable=True, descending=True)",
+        "argmax": "jnp.argmax(x)",
+        "argmin": "jnp.argmin(x)",
+        "range": "jnp.arange(start, stop, step, dtype={dtype})",
+        "cast": "x.astype({to})",
+        "logaddexp": "jnp.logaddexp(x, y)",
+    },
+    is_slow=True,
+    documents={
+        "FLUSH": '"The Sharp Bits" says that some back ends flush.',
+        "UNDEFINED": '"The Sharp Bits" says that the result depends on the back end.',
+        "DRIFT": "`arange` warns that rounding errors add up.",
+    },
+    arrays=JaxArrays,
+)

@@ -1,0 +1,49 @@
+from typing import Any
+
+from ulpgate.adapters.adapter import OPERATORS, Adapter, types_in
+from ulpgate.adapters.arrays import Arrays
+
+
+class NumpyArrays(Arrays):
+    devices = ("cpu",)
+    has_bf16 = False
+
+    def wrap(self, buffer: Any) -> Any:
+        # Before NumPy 2.2.5, from_dlpack gives an array that cannot be written.
+        return self.module.asarray(buffer)
+
+    def owns(self, value: object) -> bool:
+        return isinstance(value, self.module.ndarray)
+
+    def finish(self, value: Any) -> tuple[Any, int | None, bool]:
+        return self.module.asarray(value, order="C"), None, False
+
+
+ADAPTER = Adapter(
+    name="numpy",
+    title="NumPy",
+    companions=("ml_dtypes",),
+    bf16_module="ml_dtypes",
+    types=types_in("np", bf16="ml_dtypes.bfloat16"),
+    put="{array}",
+    put_bf16="{array}.view({dtype})",
+    get="{array}",
+    get_bf16="{array}.view(np.uint16)",
+    calls=OPERATORS
+    | {
+        "sort": "np.sort(x)",
+        "sort desc": "np.sort(x, descending=True)",
+        "argsort": 'np.argsort(x, kind="stable")',
+        "argsort desc": "np.argsort(x, stable=True, descending=True)",
+        "argmax": "np.argmax(x)",
+        "argmin": "np.argmin(x)",
+        "range": "np.arange(start, stop, step, dtype={dtype})",
+        "cast": "x.astype({to})",
+        "logaddexp": "np.logaddexp(x, y)",
+    },
+    documents={
+        "DRIFT": "`arange` warns that it takes its step from the first two elements.",
+        "NANS": "`sort` says that NaNs come last in both directions.",
+    },
+    arrays=NumpyArrays,
+)

@@ -1,0 +1,62 @@
+import sys
+from typing import Any
+
+from ulpgate.adapters.adapter import OPERATORS, Adapter, types_in
+from ulpgate.adapters.arrays import Arrays
+
+
+class TorchArrays(Arrays):
+    _has_no_limits = False
+
+    def start(self, threads: int, gpu: int | None) -> None:
+        self.module.set_num_threads(threads)
+        if gpu is not None:
+            self.module.cuda.set_device(gpu)
+
+    def before_a_call(self, stream: int) -> None:
+        if stream:
+            self.module.cuda.set_stream(self.module.cuda.ExternalStream(stream))
+        # Past these limits torch.compile runs a function eagerly, and the corpus would meet that.
+        if not self._has_no_limits and (dynamo := sys.modules.get("torch._dynamo")):
+            dynamo.config.cache_size_limit = dynamo.config.accumulated_cache_size_limit = 10**6
+            self._has_no_limits = True
+
+    def plain(self, array: Any) -> Any:
+        return array.detach().resolve_neg().resolve_conj()
+
+    def owns(self, value: object) -> bool:
+        return isinstance(value, self.module.Tensor)
+
+    def finish(self, value: Any) -> tuple[Any, int | None, bool]:
+        tensor = value.resolve_neg().resolve_conj().contiguous()
+        return tensor, tensor.data_ptr(), not tensor.is_cpu
+
+
+ADAPTER = Adapter(
+    name="torch",
+    title="PyTorch",
+    imports="import torch",
+    accelerators="""[
+        ("gpu", f"{name}:{number}", number, getattr(torch, name).get_device_name(number))
+        for name in ("cuda", "xpu") if hasattr(torch, name) and getattr(torch, name).is_available()
+        for number in range(getattr(torch, name).device_count())]""",
+    types=types_in("torch"),
+    put='torch.from_numpy({array}).to("{device}")',
+    put_bf16='torch.from_numpy({array}.view(np.int16)).view({dtype}).to("{device}")',
+    get="{array}.cpu().numpy()",
+    get_bf16="{array}.cpu().view(torch.int16).numpy().view(np.uint16)",
+    calls=OPERATORS
+    | {
+        "sort": "torch.sort(x).values",
+        "sort desc": "torch.sort(x, descending=True).values",
+        "argsort": "torch.argsort(x, stable=True)",
+        "argsort desc": "torch.argsort(x, stable=True, descending=True)",
+        "argmax": "torch.argmax(x)",
+        "argmin": "torch.argmin(x)",
+        "range": 'torch.arange(start, stop, step, dtype={dtype}, device="{device}")',
+        "cast": "x.to({to})",
+        "logaddexp": "torch.logaddexp(x, y)",
+    },
+    documents={"UNDEFINED": "`Tensor.to` says that the result is undefined."},
+    arrays=TorchArrays,
+)

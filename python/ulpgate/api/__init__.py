@@ -1,0 +1,1 @@
+"""`run`, `check` and `assert_right`: the program's own gate, for kernels in Python."""

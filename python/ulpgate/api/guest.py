@@ -1,0 +1,171 @@
+"""A kernel in its worker. binding/python_kernel.cpp calls this."""
+
+import os
+import pickle
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from ulpgate.adapters import ADAPTERS
+from ulpgate.adapters.arrays import Arrays
+from ulpgate.api.job import Entry, Job
+from ulpgate.api.returns import Receiver
+from ulpgate.built import native
+
+# An address and a count of bytes.
+_Place = tuple[int, int]
+_POOL_VARIABLES = ("OMP", "OPENBLAS", "MKL", "RAYON")
+
+
+def kernels_of(job: Job) -> Iterator["PythonKernel"]:
+    for entry in job.entries:
+        # A GPU's mode is in its code, so each has a kernel, and one of the two is skipped.
+        modes = ["off", "on"] if entry.device == "gpu" and not entry.ftz else [entry.ftz]
+        for dtype, to in job.signature.forms:
+            if dtype in (entry.dtypes or [dtype]):
+                yield from (PythonKernel(job, entry, dtype, to, ftz) for ftz in modes)
+
+
+class PythonKernel:
+    _arrays: Arrays
+    _function: Callable[..., Any]
+    _receiver: Receiver
+
+    def __init__(self, job: Job, entry: Entry, dtype: str, to: str, ftz: str) -> None:
+        self._job, self._entry, self._adapter = job, entry, ADAPTERS[entry.arrays]
+        assert self._adapter.arrays is not None
+        self._arrays_type = self._adapter.arrays
+        self._gpu: int | None = None
+        self._constants: dict[str, object] = {}
+        self._output_type = job.signature.output_type(dtype, to)
+
+        self.op, self.dtype, self.to, self.ftz = job.signature.name, dtype, to, ftz
+        self.follows_stream = self._arrays_type.has_current_stream
+        fills = "out" in entry.layout
+        self.remark = (
+            "it fills out" if fills else "it returns its output, and pays to allocate that"
+        )
+        # For the call that reproduces a failure.
+        self.arguments = f"{'OPERATION' if job.definition else repr(self.op)}, "
+        if entry.code is None:
+            self.arguments += f"peers=[{entry.name!r}]"
+        else:
+            self.arguments += f"KERNELS, arrays={entry.arrays!r}"
+
+    def __getattr__(self, option: str) -> object:
+        return getattr(self._entry, option)
+
+    def load(self, ftz: str, threads: int, gpu: int | None) -> str:
+        """Returns why the case must be skipped, if it must. So does `prove`."""
+        import numpy as np
+        from threadpoolctl import threadpool_limits
+
+        if gpu is not None and ftz != (self._entry.ftz or "off"):
+            return "a GPU's mode is in its code; Variant(ftz='on') says that a kernel flushes"
+        os.environ |= {f"{pool}_NUM_THREADS": str(threads) for pool in _POOL_VARIABLES}
+        # The corpus is full of what NumPy warns of.
+        np.seterr(all="ignore")
+        adapter, self._gpu = self._adapter, gpu
+        self._arrays = self._arrays_type(adapter.name)
+        self._arrays.start(threads, gpu)
+        if self._job.is_wide or {self.dtype, self._output_type} & {"f64", "i64", "u64", "c128"}:
+            adapter.execute(adapter.widen)
+        try:
+            self._constants = {
+                "dtype": adapter.evaluate(adapter.types[self.dtype]),
+                "to": adapter.evaluate(adapter.types[self._output_type]),
+                "device": "cpu" if gpu is None else f"cuda:{gpu}",
+                "threads": threads,
+            }
+        except ModuleNotFoundError as error:
+            return f"bf16 needs {error.name}: pip install {error.name}"
+        self._receiver = Receiver(self._job.signature, self.dtype, self.to, self._arrays)
+        self._function = pickle.loads(self._entry.code) if self._entry.code else self._peer()
+
+        threadpool_limits(threads)
+        if numba := sys.modules.get("numba"):
+            if threads > numba.config.NUMBA_NUM_THREADS:
+                return f"Numba has no more than {numba.config.NUMBA_NUM_THREADS} threads"
+            numba.set_num_threads(threads)
+        return ""
+
+    def prove(self, ftz: str, threads: int, gpu: int | None) -> str:
+        """The canary, on an array that is long enough for every thread of the framework's pool."""
+        import numpy as np
+
+        if gpu is not None:
+            return ""
+        adapter = self._adapter
+        subnormals = np.ones(threads << 16, np.uint32).view(np.float32)
+        there = adapter.put.format(array="x", device="cpu")
+        products = adapter.evaluate(adapter.get.format(array=f"({there} * 2.0**100)"), x=subnormals)
+        flushed = products.view(np.uint32) == 0
+        if (flushed == (ftz == "on")).all():
+            return ""
+        habit = "keeps" if ftz == "on" else "flushes"
+        return f"{adapter.title} {habit} subnormals on this CPU, whatever the mode"
+
+    def prepare(
+        self, inputs: Sequence[_Place], output: _Place, parameters: Sequence[float], stream: int
+    ) -> Callable[[], object]:
+        signature, layout = self._job.signature, self._entry.layout
+        self._arrays.before_a_call(stream)
+        values = self._constants | {"stream": stream}
+        for name, place in zip(signature.operands, inputs, strict=False):
+            values[name] = self._array_at(place, self.dtype)
+        if "out" in layout:
+            values["out"] = self._array_at(output, self._output_type)
+        length = output[1] // _width_of(self._output_type)
+        values["n"] = inputs[0][1] // _width_of(self.dtype) if signature.operands else length
+        for name, value in zip(signature.arguments, parameters, strict=False):
+            labels = signature.labels[name]
+            values[name] = labels[int(value)] if labels else value
+        if not signature.operands:
+            # Midway between two elements, so that no rounding changes the length.
+            values["stop"] = parameters[0] + (length - 0.5) * parameters[1]
+
+        call = partial(
+            self._function,
+            *[values[name] for name in layout.positional],
+            **{name: values[name] for name in layout.keywords},
+        )
+        if "out" in layout:
+            return partial(_drop_the_result_of, call)
+        return partial(self._receiver.receive, call, (length,), self._gpu is not None)
+
+    def _array_at(self, place: _Place, dtype: str) -> object:
+        as_bits = dtype == "bf16" and not self._arrays.has_bf16
+        length = place[1] // _width_of(dtype)
+        buffer = native().array_at(place[0], length, "u16" if as_bits else dtype, self._gpu)
+        array = self._arrays.wrap(buffer)
+        return (
+            array.view(self._constants["dtype" if dtype == self.dtype else "to"])
+            if as_bits
+            else array
+        )
+
+    def _peer(self) -> Callable[..., Any]:
+        adapter, names = self._adapter, self._entry.layout.positional
+
+        def source(direction: str) -> str:
+            try:
+                template = adapter.call_for(self.op, direction)
+            except KeyError:
+                return "None"
+            types = {"dtype": adapter.types[self.dtype], "to": adapter.types.get(self.to)}
+            return template.format(device=self._constants["device"], **types)
+
+        call = source("asc")
+        if "direction" in names:
+            call = f"({call}) if direction == 'asc' else ({source('desc')})"
+        function: Callable[..., Any] = adapter.evaluate(f"lambda {', '.join(names)}: {call}")
+        return function
+
+
+def _width_of(dtype: str) -> int:
+    return int(dtype.lstrip("bcfiu")) // 8
+
+
+def _drop_the_result_of(call: Callable[[], object]) -> None:
+    call()

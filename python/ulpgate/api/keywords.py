@@ -1,0 +1,78 @@
+"""Keywords as the command line's flags."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from ulpgate.api.host_arrays import on_the_host
+from ulpgate.errors import UsageError
+
+_REFUSED = {
+    "op": "the operation is the first argument",
+    "resume": "nothing shows that the kernels are still the same",
+    "rows": "the result has them",
+    "help": "see help(ulpgate.run)",
+}
+
+
+def values_of(keyword: str, value: object) -> list[str]:
+    """For the flag of that name."""
+    several = value if isinstance(value, list | tuple | range) else [value]
+    if not several:
+        raise UsageError(f"{keyword} is an empty list")
+    return [part for each in several for part in _texts_of(keyword, each)]
+
+
+def flags_of(keywords: Mapping[str, object], folder: Path) -> dict[str, list[str]]:
+    flags: dict[str, list[str]] = {}
+    for keyword, value in keywords.items():
+        if keyword in _REFUSED:
+            raise UsageError(f"there is no keyword {keyword}: {_REFUSED[keyword]}")
+        flag = keyword if keyword.startswith("benchmark_") else keyword.replace("_", "-")
+        if keyword == "input" and value is not None:
+            _add_inputs(value, folder, flags)
+        elif isinstance(value, bool) and keyword != "ftz":
+            flags |= {flag: []} if value else {}
+        elif value is not None:
+            flags[flag] = values_of(keyword, value)
+    return flags
+
+
+def in_keywords(message: str) -> str:
+    """The program's message, for someone who typed no flag."""
+    message = re.sub(r"; see `ulpgate \w+ --help`", "", message)
+    return re.sub(r"(?<![\w'\"/-])--([a-z][\w-]*)", lambda x: x[1].replace("-", "_"), message)
+
+
+def _texts_of(keyword: str, value: object) -> list[str]:
+    if keyword == "ftz" and isinstance(value, bool):
+        return ["on" if value else "off"]
+    if keyword in ("dtype", "to") and not isinstance(value, str):
+        # np.float32, np.dtype("f4"), torch.bfloat16
+        return [getattr(value, "__name__", str(value)).rpartition(".")[2]]
+    if keyword in ("device", "direction"):
+        return [part.strip().replace("cuda", "gpu") for part in str(value).split(",")]
+    return [os.fspath(value) if isinstance(value, os.PathLike) else str(value)]
+
+
+def _add_inputs(value: object, folder: Path, flags: dict[str, list[str]]) -> None:
+    import numpy as np
+
+    # A list of numbers is one array.
+    is_several = isinstance(value, list | tuple) and not any(
+        isinstance(each, int | float) for each in value[:1]
+    )
+    inputs = flags["input"] = []
+    for each in value if is_several else [value]:  # type: ignore[attr-defined]
+        if isinstance(each, str | os.PathLike):
+            inputs += _texts_of("input", each)
+            continue
+        array = on_the_host(each)
+        path = folder / f"input{len(inputs) or ''}.npy"
+        np.save(path, array.values)
+        inputs.append(str(path))
+        if array.dtype == "bf16":
+            flags.setdefault("dtype", ["bf16"])
+    if not inputs:
+        raise UsageError("input is an empty list")

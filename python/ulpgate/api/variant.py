@@ -1,0 +1,25 @@
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A kernel with options."""
+
+    kernel: Callable[..., Any]
+    _: KW_ONLY
+    # One sentence on where it is known to break the contract.
+    caveat: str = ""
+    # The library whose algorithm it calls.
+    source: str = "user"
+    # "numpy", "torch", "jax" or "cupy", if not the run's.
+    arrays: str | None = None
+    # Set these if it covers only some types, or one order or direction.
+    dtype: str | Sequence[str] | None = None
+    order: str | None = None
+    direction: str | None = None
+    # "off" or "on", if the mode is fixed when it is compiled.
+    ftz: str | None = None
+    # Whether it is run where more than one thread is offered.
+    threaded: bool = True
