@@ -15,19 +15,24 @@ dependencies:
   - mpfr
   - nlohmann_json
   - tbb-devel
-  # For the reports and comparisons
+  # For the Python package
   - python >=3.11
+  - cloudpickle
   - jinja2
   - matplotlib-base
+  - ml_dtypes
+  - numpy
   - pandas
   - scipy
+  - threadpoolctl
   # For the tests
   - gtest
-  - numpy
   - markdown-it-py
-  - ml_dtypes
   - mpmath
   - pip
-  - setuptools >=77
   - pytest
   - pytest-xdist
+  - pip:
+      - auditwheel
+      - nanobind >=2.10
+      - patchelf

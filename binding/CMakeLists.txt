@@ -16,17 +16,17 @@ ulpgate_expose_folder(ulpgate_binding PRIVATE)
 target_link_libraries(ulpgate_binding PUBLIC nanobind-static PRIVATE ulpgate_bench)
 target_compile_options(ulpgate_binding PRIVATE -O1)
 
-# FOLDER/lib/_native*.so, which shares no symbol with the frameworks beside it. The other arguments
-# are what it is linked from.
-function(ulpgate_add_binding target folder)
+# FOLDER/lib/_native*.so, which shares only the symbols in the file `exports` with the frameworks
+# beside it. The other arguments are what it is linked from.
+function(ulpgate_add_binding target folder exports)
   add_library(${target} MODULE)
   target_link_libraries(${target} PRIVATE ulpgate_binding ${ARGN})
   target_link_options(${target} PRIVATE
-    LINKER:--build-id "LINKER:--version-script=${PROJECT_SOURCE_DIR}/binding/exports.map")
+    LINKER:--build-id "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${exports}")
   get_property(suffix GLOBAL PROPERTY ULPGATE_BINDING_SUFFIX)
   set_target_properties(${target} PROPERTIES
     PREFIX "" OUTPUT_NAME _native SUFFIX "${suffix}" LIBRARY_OUTPUT_DIRECTORY "${folder}/lib")
 endfunction()
 
 set_property(GLOBAL PROPERTY ULPGATE_BINDING_SUFFIX ".${Python_SOABI}.so")
-ulpgate_add_binding(ulpgate_native "${PROJECT_BINARY_DIR}" ${parts} ${libraries})
+ulpgate_add_binding(ulpgate_native "${PROJECT_BINARY_DIR}" exports.map ${parts} ${libraries})

@@ -12,6 +12,7 @@
 #include "binding/claims.h"
 #include "binding/python_kernel.h"
 #include "binding/python_operation.h"
+#include "core/text.h"
 #include "core/usage_error.h"
 
 namespace ulpgate::python {
@@ -41,6 +42,9 @@ nb::dict signature(const nb::object& op) {
   if (nb::isinstance<nb::str>(op)) return signature_of(operation_named(nb::cast<std::string>(op)));
   const std::unique_ptr<Operation> own = make_own_operation(definition_of(op));
   require_plain_name("operation", own->name);
+  if (contains(names_of(all_operations()), own->name)) {
+    throw UsageError("the operation name {} is taken; give yours another", quote(own->name));
+  }
   own->check_definition();
   return signature_of(*own);
 }

@@ -5,6 +5,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "binding/arrays.h"
+#include "binding/warm_heap.h"
 #include "core/float_scope.h"
 #include "core/guest.h"
 #include "core/variant_registry.h"
@@ -59,6 +60,9 @@ class PythonGuest final : public Guest {
     for (const auto input : call.inputs) inputs.push_back(place_of(input));
     returned_.reset();
     answer_.reset();
+    if (call.context.stream == nullptr) {
+      warm_heap(std::max(call.inputs.front().size(), call.outputs.front().size()));
+    }
     next_ = in_python([&] {
       return kernel_.attr("prepare")(inputs, place_of(call.outputs.front()),
                                      std::vector(call.parameters.begin(), call.parameters.end()),

@@ -59,13 +59,32 @@ class JudgedCalls {
   // These values are not the user's, so a kernel with a caveat may be wrong on them.
   void warm_up(Purpose purpose) {
     load_new_values(1);
+    call_to_warm_up(purpose);
+  }
+
+  // A compiler may take the first call's parameters for constants, and compile again for others.
+  // An allocator takes some ten calls to stop asking for new pages, and the threads of a new pool
+  // spin for 0.1 s.
+  void settle_a_guest() {
+    if (!case_.kernel->guest) return;
+    constexpr int kCalls = 16;
+    constexpr double kLongest = 0.2;
+    warm_up(Purpose::check);
+    const double until = wall_seconds() + kLongest;
+    for (int call = 0; (call < kCalls || case_.mode.threads > 1) && wall_seconds() < until;
+         ++call) {
+      call_to_warm_up(Purpose::check);
+    }
+  }
+
+ private:
+  void call_to_warm_up(Purpose purpose) {
     const Verdict verdict = gate_->attempt(purpose);
     if (verdict.failed && (case_.caveat().empty() || !verdict.failed->damage.empty())) {
       reject(*verdict.failed, Phase::input, tasks_.front().problem());
     }
   }
 
- private:
   void load_new_values(std::size_t calls) {
     const Operation& operation = operation_named(family_.op);
     tasks_.clear();
@@ -122,8 +141,7 @@ Outcome outcome_of(const Passed& first, Samples samples, const Task& task, const
 
 Reply time_a_family(JudgedCalls& calls, const Task& own, const Request& request) {
   const Passed first = calls.on_own_input(1, Purpose::check, Phase::input);
-  // A compiler may take the first call's parameters for constants, and compile again for others.
-  if (request.subject.kernel->guest) calls.warm_up(Purpose::check);
+  calls.settle_a_guest();
   const Sampler sampler{[&](std::size_t count) { return calls.on_new_values(count).elapsed(); },
                         calls.longest_batch()};
   return {outcome_of(first, take_samples(sampler, request.budget), own, request)};
@@ -131,6 +149,7 @@ Reply time_a_family(JudgedCalls& calls, const Task& own, const Request& request)
 
 Reply time_repeats(JudgedCalls& calls, const Task& own, const Request& request) {
   calls.warm_up(Purpose::check);
+  calls.settle_a_guest();
   calls.warm_up(Purpose::sample);
   const Passed first = calls.on_own_input(1, Purpose::sample, Phase::input);
   const Sampler sampler{

@@ -39,15 +39,21 @@ add_library(ulpgate_nvml_double SHARED nvml_double.cpp)
 target_link_libraries(ulpgate_nvml_double PRIVATE ulpgate_gpu_headers)
 set_target_properties(ulpgate_nvml_double PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1)
 
+set(double_parts
+  ulpgate_cuda_double ulpgate_gpu_host ulpgate_double_ftz_off ulpgate_double_ftz_on
+  ulpgate_thrust_on_tbb ulpgate_cpu_device ulpgate_operations ulpgate_validate ulpgate_core
+  # Loaded from the start, so that dlopen finds it and never a real one.
+  -Wl,--push-state,--no-as-needed ulpgate_nvml_double -Wl,--pop-state)
+
 function(add_double_program target)
   add_executable(${target})
-  target_link_libraries(${target} PRIVATE
-    ulpgate_cuda_double ulpgate_gpu_host ulpgate_double_ftz_off ulpgate_double_ftz_on
-    ulpgate_thrust_on_tbb ulpgate_cpu_device ulpgate_operations ulpgate_validate ulpgate_core
-    ${ARGN}
-    # Loaded from the start, so that dlopen finds it and never a real one.
-    -Wl,--push-state,--no-as-needed ulpgate_nvml_double -Wl,--pop-state)
+  target_link_libraries(${target} PRIVATE ${double_parts} ${ARGN})
 endfunction()
+
+if(TARGET ulpgate_binding)
+  ulpgate_add_binding(ulpgate_native_double "${PROJECT_BINARY_DIR}/double" double/exports.map
+    ${double_parts} ulpgate_bench)
+endif()
 
 # The whole command line, for test_gpu_harness.py.
 add_double_program(ulpgate_double ulpgate_double_planted ulpgate_entry ulpgate_bench)

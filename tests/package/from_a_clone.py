@@ -14,6 +14,7 @@ from package_support import (
     assert_ftz_is_as_asked,
     assert_mine_runs_beside_the_built_in,
     assert_the_commands_work,
+    assert_the_wheel_works,
     build,
     casts_of,
     pip,
@@ -52,6 +53,11 @@ def test_a_package(made, prefix, venv):
     assert_the_commands_work(made / venv / "bin", made / prefix / "bin/ulpgate")
     build(ROOT / "examples/cpu", "b", f"-Dulpgate_ROOT={made / prefix}")
     assert_mine_runs_beside_the_built_in("b/my_cast")
+
+
+@pytest.mark.parametrize("venv", ["from_git", "from_wheel"])
+def test_pip_gives_the_program_and_the_binding(made, venv):
+    assert_the_wheel_works(made / venv / "bin")
 
 
 def test_the_quick_preset_and_its_report(made):

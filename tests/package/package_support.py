@@ -89,5 +89,11 @@ def assert_the_commands_work(commands, program, **options):
     assert "np.int32" in run(commands / "ulpgate-audit", *audit, "--verbose", **options)
 
 
+def assert_the_wheel_works(commands):
+    assert casts_of(commands / "ulpgate")["simd"]["status"] == "pass"
+    example = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
+    assert "FAILED THE GATE: cast astype." in run(commands / "python", "-c", example)
+
+
 def tutorial_blocks(language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/your-kernel.md").read_text(), re.S)

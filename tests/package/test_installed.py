@@ -1,7 +1,6 @@
-"""What `cmake --install`, CPack and pip give. from_a_clone.py has the slower tests."""
+"""What `cmake --install` and CPack give. from_a_clone.py has the slower tests."""
 
 import json
-import os
 import re
 import shutil
 from pathlib import Path
@@ -12,12 +11,10 @@ from package_support import (
     HERE,
     assert_ftz_is_as_asked,
     assert_mine_runs_beside_the_built_in,
-    assert_the_commands_work,
     build,
     cached,
     casts_of,
     configure,
-    pip,
     run,
     tutorial_blocks,
     unpack_cpack,
@@ -75,17 +72,6 @@ def test_cpack_holds_the_same_files(prefix, tmp_path):
     unpacked = unpack_cpack(BIN.parent, tmp_path)
     assert files_in(unpacked) == files_in(prefix)
     assert casts_of(unpacked / "bin/ulpgate")["simd"]["status"] == "pass"
-
-
-def test_the_wheel_has_the_commands(prefix, tmp_path):
-    shutil.copytree(ROOT / "python/ulpgate", "source/python/ulpgate")
-    for name in ("pyproject.toml", "LICENSE"):
-        shutil.copy(ROOT / name, "source")
-    pip("wheel", "--no-deps", "./source")
-    shutil.rmtree("source")
-    pip("install", "--no-deps", "--target", "site", *tmp_path.glob("ulpgate-*-py3-none-any.whl"))
-    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-    assert_the_commands_work(tmp_path / "site/bin", prefix / "bin/ulpgate", env=environment)
 
 
 @pytest.mark.parametrize(("example", "most"), [("cpu", 25), ("cuda", 25), ("operation", 30)])

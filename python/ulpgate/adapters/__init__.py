@@ -2,4 +2,5 @@
 
 from ulpgate.adapters import cupy, jax, numpy, tensorflow, torch
 
-ADAPTERS = {module.ADAPTER.name: module.ADAPTER for module in (numpy, torch, jax, tensorflow, cupy)}
+_ALL = numpy.ADAPTER, torch.ADAPTER, jax.ADAPTER, tensorflow.ADAPTER, cupy.ADAPTER
+ADAPTERS = {adapter.name: adapter for adapter in _ALL}

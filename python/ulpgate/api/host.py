@@ -30,8 +30,10 @@ def main(folder: str) -> NoReturn:
             importlib.import_module(module)
         status = native().run_words(sys.argv[1:])
     except Exception as error:
-        Path(folder, ERROR_FILE).write_text(str(error), encoding="utf-8")
-        print(f"ulpgate: {error}", file=sys.stderr)
+        if Path(folder, ERROR_FILE).exists():
+            Path(folder, ERROR_FILE).write_text(str(error), encoding="utf-8")
+        else:
+            print(f"ulpgate: {error}", file=sys.stderr)
         status = 2
     # The registry holds Python's objects, and must not outlive the interpreter.
     os._exit(status)

@@ -19,8 +19,8 @@ Kernels = Mapping[str, Callable[..., Any] | Variant]
 
 # If the user has imported them, their versions go in the rows.
 _COMPILERS = ("numba", "triton")
-# Slow to import, and they start no thread as they are.
-_WORTH_SHARING = ("numba", "torch._dynamo")
+# By the arrays that they go with. They are slow to import, and start no thread as they are.
+_WORTH_SHARING = {"numpy": "numba", "torch": "torch._dynamo"}
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,11 @@ def job_of(
     entries = [_in_one_direction(each, signature, directions) for each in entries]
     entries = [each for entry in entries for each in _on_devices(entry, words.get("device", []))]
 
+    shared = [each.arrays for each in entries]
+    shared += [
+        name for each in entries if (name := _WORTH_SHARING.get(each.arrays, "")) in sys.modules
+    ]
     # A process that has touched a GPU cannot be forked, and some imports do.
-    shared = [each.arrays for each in entries] + [x for x in _WORTH_SHARING if x in sys.modules]
     if any(each.device == "gpu" for each in entries):
         shared = []
     is_wide = "jax" in sys.modules and sys.modules["jax"].config.jax_enable_x64
@@ -121,7 +124,7 @@ def _peer(adapter: Adapter, signature: Signature) -> Entry:
         adapter.call_for(signature.name, "asc")
     except KeyError:
         raise UsageError(
-            f"ulpgate knows no function of {adapter.title} for {signature.name}; give it as a kernel"
+            f"{adapter.title} has no peer for {signature.name}; give its function as a kernel"
         ) from None
     asked = signature.operands or ["start", "stop", "step"]
     return Entry(

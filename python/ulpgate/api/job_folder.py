@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 JOB_FILE = "job.pickle"
+# If it is there, it takes the message of a status of 2, in place of standard error.
 ERROR_FILE = "error.txt"
 # {"program": the words that start it, "flags": the values of each flag, "kernels": their names}
 COMMAND_FILE = "command.json"

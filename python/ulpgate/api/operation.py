@@ -88,7 +88,7 @@ def _count_operands(operation: Operation) -> int:
         count = 0
     if not 1 <= count <= _MOST_OPERANDS:
         raise UsageError(
-            f"the reference of {operation.name} must name one to three operands, like lambda x: x**3"
+            f"the reference of {operation.name} must name one to three operands, like lambda x: -x"
         )
     return count
 

@@ -1,13 +1,17 @@
 """How a kernel gets to its worker: by cloudpickle, with what that cannot take by itself."""
 
 import ctypes
+import gc
 import importlib.machinery
 import inspect
 import io
+import linecache
+import marshal
+import operator
 import os
 import sys
 from collections.abc import Callable
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ulpgate.errors import UsageError
@@ -36,9 +40,18 @@ def pickled(value: object, what: str) -> bytes:
 
 
 def _recipe_for(value: Any) -> _Recipe | None:
+    if isinstance(value, CodeType):
+        # cloudpickle would drop the name of its file, which tracebacks and Triton need.
+        is_cell = not os.path.exists(value.co_filename)
+        return _code, (
+            marshal.dumps(value),
+            linecache.getlines(value.co_filename) if is_cell else [],
+        )
     if isinstance(value, ctypes.CDLL):
         functions = {name: each for name, each in vars(value).items() if _is_foreign(each)}
         return _library, (_path_of(value._name), functions)
+    if isinstance(value, type) and (recipe := _recipe_for_a_c_type(value)):
+        return recipe
     if _is_foreign(value):
         return _foreign_function, (
             *_symbol_of(value),
@@ -54,20 +67,42 @@ def _recipe_for(value: Any) -> _Recipe | None:
         names = list(inspect.signature(type(value)).parameters)[1:]
         options = {name: vars(value).get(name, vars(value).get(f"_{name}")) for name in names}
         return _constructed, (type(value), value.fn, options)
-    if isinstance(value, ModuleType) and _is_off_the_path(value):
+    if isinstance(value, ModuleType) and _is_off_the_path(vars(value)):
         return module_at, (value.__name__, value.__file__)
-    if isinstance(value, BuiltinFunctionType):
-        module = sys.modules.get(value.__module__ or "")
-        if module and _is_off_the_path(module):
-            return getattr, (module, value.__name__)
+    if isinstance(value, BuiltinFunctionType) and value.__module__:
+        # Such a module need not be in sys.modules, and pybind11's functions do not lead to it.
+        known = sys.modules.get(value.__module__)
+        for home in [vars(known)] if known else gc.get_referrers(value):
+            if isinstance(home, dict) and _is_off_the_path(home):
+                return _function_at, (home["__name__"], home["__file__"], value.__name__)
     return None
 
 
-def _is_off_the_path(module: ModuleType) -> bool:
+def _code(marshalled: bytes, lines: list[str]) -> CodeType:
+    code: CodeType = marshal.loads(marshalled)
+    if lines:
+        linecache.cache[code.co_filename] = 0, None, lines, code.co_filename
+    return code
+
+
+def _is_off_the_path(module: dict[str, Any]) -> bool:
     """An extension that was loaded from where it was built, as PyTorch's `load_inline` does."""
-    is_extension = str(getattr(module, "__file__", "")).endswith(".so")
-    name = module.__name__
+    is_extension = str(module.get("__file__")).endswith(".so")
+    name = module.get("__name__", "")
     return is_extension and "." not in name and not importlib.machinery.PathFinder.find_spec(name)
+
+
+def _function_at(module: str, path: str, name: str) -> object:
+    return getattr(module_at(module, path), name)
+
+
+def _recipe_for_a_c_type(kind: Any) -> _Recipe | None:
+    if kind.__module__.startswith("numpy") and kind.__name__.startswith("ndpointer_"):
+        ndpointer = importlib.import_module("numpy.ctypeslib").ndpointer
+        return ndpointer, (kind._dtype_, kind._ndim_, kind._shape_, kind._flags_)
+    if ctypes._Pointer in kind.__bases__:
+        return ctypes.POINTER, (kind._type_,)
+    return (operator.mul, (kind._type_, kind._length_)) if ctypes.Array in kind.__bases__ else None
 
 
 def _is_foreign(value: object) -> bool:

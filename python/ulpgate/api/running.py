@@ -63,10 +63,12 @@ def _carry_out(
             flags = {"op": [job.signature.name], "threads": ["1"], "device": devices} | flags
         program = write_job(folder, job, flags, [entry.name for entry in job.entries])
         rows = Path(flags.setdefault("out" if verb == "run" else "rows", [f"{folder}/rows.csv"])[0])
+        (folder / ERROR_FILE).touch()
         status, text = _output_of([*program, verb, *words_of(flags)])
-
-        if (folder / ERROR_FILE).exists():
-            raise UsageError(in_keywords((folder / ERROR_FILE).read_text(encoding="utf-8")))
+        error = (folder / ERROR_FILE).read_text(encoding="utf-8")
+        (folder / ERROR_FILE).unlink()
+        if error:
+            raise UsageError(in_keywords(error))
         if status not in (0, 1) or not text:
             raise ChildProcessError(f"ulpgate's process ended with the status {status}")
         # The folder will be gone, so commands name an array's file by itself.

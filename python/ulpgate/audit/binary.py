@@ -40,7 +40,7 @@ def find_program(named: str | None) -> str:
     # The package's own command is a script, which may have no program behind it.
     beside, *on_path = [
         found if found and not _is_our_script(found) else None
-        for place in [Path(sys.argv[0]).absolute().parent, *os.get_exec_path()]
+        for place in [str(Path(sys.argv[0]).absolute().parent), *os.get_exec_path()]
         for found in [shutil.which("ulpgate", path=place)]
     ]
     try:

@@ -1,11 +1,9 @@
 """Takes each framework in turn through the sets that were asked for."""
 
 import argparse
-import shutil
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
 from ulpgate.adapters import ADAPTERS
 from ulpgate.adapters.adapter import Adapter
@@ -17,17 +15,17 @@ from ulpgate.audit.lanes import Lanes
 from ulpgate.audit.outcome import Audit, Outcome, outcome_of
 from ulpgate.audit.process import Worker
 from ulpgate.audit.sampling import sample_of
+from ulpgate.modules import interpreter_of
 
 
 class Survey:
     def __init__(self, arguments: argparse.Namespace, binary: Binary) -> None:
         self._arguments = arguments
         self._binary = binary
-        named = arguments.python
-        python = shutil.which(Path(named, "bin/python")) or shutil.which(named)
-        if not python:
-            raise AuditError(f"--python {named} is neither a program nor an environment's folder")
-        self._python = python
+        try:
+            self._python = interpreter_of(arguments.python)
+        except FileNotFoundError as error:
+            raise AuditError(f"--python {error}") from None
         self.audits: list[Audit] = []
         # Why each of the other frameworks is not audited, by title.
         self.absences: dict[str, str] = {}

@@ -10,7 +10,8 @@ from ulpgate.compare.paired import MOST_PAIRS
 from ulpgate.compare.procedure import SCREENING_PAIRS
 
 _USAGE = """%(prog)s BASE.csv HEAD.csv [options]
-       %(prog)s --run BASE_BIN HEAD_BIN [options] [-- selectors]"""
+       %(prog)s --run BASE_BIN HEAD_BIN [options] [-- selectors]
+       %(prog)s --run BASE.py HEAD.py [options] [-- selectors]"""
 _EPILOGUE = """exit status:
   0  nothing got worse; inconclusive cases are counted in the headline
   1  a case is slower, broken, missing, new and failing the gate, or inconclusive under --strict
@@ -30,6 +31,8 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     arguments.selectors = list(words[split + 1 :])
     if not arguments.run and (arguments.selectors or arguments.max_time or arguments.pairs):
         parser.error("selectors, --pairs and --max-time go with --run")
+    if not arguments.run and (arguments.base_python or arguments.head_python):
+        parser.error("--base-python and --head-python go with --run")
     arguments.pairs = arguments.pairs or SCREENING_PAIRS
     return arguments
 
@@ -43,7 +46,9 @@ def _parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("base", metavar="BASE", help="a result file; with --run, a program")
+    parser.add_argument(
+        "base", metavar="BASE", help="a result file; with --run, a program or script"
+    )
     parser.add_argument("head", metavar="HEAD", help="the same, after the change")
 
     add = parser.add_argument_group("verdict").add_argument
@@ -58,6 +63,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--run", action="store_true", help="run two programs in pairs: for shared machines")
     add("--pairs", type=_pairs, metavar="N", help=f"to screen with (default {SCREENING_PAIRS})")
     add("--max-time", type=_seconds, metavar="SECONDS", help="stop then, and judge what there is")
+    for side in ("base", "head"):
+        add(f"--{side}-python", metavar="PATH", help=f"the environment of the {side}'s script")
 
     add = parser.add_argument_group("output").add_argument
     add("--format", type=str.lower, choices=["text", "markdown", "json"], default="text")

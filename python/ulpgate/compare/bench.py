@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from ulpgate.compare.builds import Build
+from ulpgate.compare.builds import Benchmark
 from ulpgate.compare.sides import methods_differ
 from ulpgate.results.columns import COLUMNS
 
@@ -22,7 +22,7 @@ _SECONDS_BETWEEN_NOTES = 10
 class Recording:
     """One build's many processes as a single run, in which a case's nth pair is its round n."""
 
-    def __init__(self, build: Build) -> None:
+    def __init__(self, build: Benchmark) -> None:
         self.build = build
         self._run_id = f"{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}-{secrets.token_hex(4)}"
         self.methods: dict[str, str] = {}
@@ -44,7 +44,7 @@ class Recording:
 
 
 class PairedBench:
-    def __init__(self, base: Build, head: Build, max_time: float | None) -> None:
+    def __init__(self, base: Benchmark, head: Benchmark, max_time: float | None) -> None:
         self.base, self.head = Recording(base), Recording(head)
         self._start = time.monotonic()
         self._deadline = None if max_time is None else self._start + max_time

@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Protocol
 
 import pandas as pd
 
@@ -24,14 +25,31 @@ class OutOfTimeError(Exception):
     pass
 
 
+class Benchmark(Protocol):
+    """A Build, or a script that stands for some."""
+
+    name: str
+
+    def chosen_cases(self) -> list[str]: ...
+    def known_among(self, cases: Sequence[str]) -> list[str]: ...
+    def run(self, cases: Sequence[str], deadline: float | None) -> None: ...
+    def last_rows(self, cases: Sequence[str]) -> pd.DataFrame: ...
+
+
+def program_named(name: str) -> list[str]:
+    program = os.path.abspath(name) if os.path.exists(name) else shutil.which(name)
+    if not program or not os.path.isfile(program) or not os.access(program, os.X_OK):
+        raise CompareError(
+            f"{name} is not a program; --run takes two like build/bin/ulpgate, or Python scripts"
+        )
+    return [program]
+
+
 class Build:
-    def __init__(self, name: str, selectors: Selectors, folder: Path) -> None:
-        program = os.path.abspath(name) if os.path.exists(name) else shutil.which(name)
-        if not program or not os.path.isfile(program) or not os.access(program, os.X_OK):
-            raise CompareError(f"{name} is not a program; --run takes two like build/bin/ulpgate")
+    def __init__(self, name: str, program: list[str], selectors: Selectors, folder: Path) -> None:
         self.name = name
         self._program = program
-        self._built_at = os.stat(program).st_mtime_ns
+        self._built_at = os.stat(program[0]).st_mtime_ns
         self._commits: set[str] = set()
         self._selectors = selectors
         folder.mkdir()
@@ -44,6 +62,8 @@ class Build:
 
     def known_among(self, cases: Sequence[str]) -> list[str]:
         """By halving, since one unknown name makes the program refuse a whole list."""
+        if not cases:
+            return []
         try:
             self._call(["list", *self._naming(cases)], (0,))
         except RefusedError:
@@ -62,7 +82,7 @@ class Build:
         if rows is None or sorted(rows["case"]) != sorted(cases):
             raise CompareError(f"{self.name} did not write one row for each case that it was given")
         self._commits.update(rows["commit"])
-        if len(self._commits) > 1 or os.stat(self._program).st_mtime_ns != self._built_at:
+        if len(self._commits) > 1 or os.stat(self._program[0]).st_mtime_ns != self._built_at:
             raise CompareError(f"{self.name} was rebuilt while it was being measured")
         return rows
 
@@ -75,7 +95,7 @@ class Build:
     ) -> str:
         try:
             result = subprocess.run(
-                [self._program, *words],
+                [*self._program, *words],
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 encoding="utf-8",

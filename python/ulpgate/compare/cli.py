@@ -67,6 +67,8 @@ def _paired_run(arguments: argparse.Namespace) -> PairedRun:
     return PairedRun(
         base=arguments.base,
         head=arguments.head,
+        base_python=arguments.base_python,
+        head_python=arguments.head_python,
         selectors=arguments.selectors,
         threshold=arguments.threshold,
         pairs=arguments.pairs,
@@ -81,6 +83,8 @@ def _refuse_programs(*paths: Path) -> None:
             with path.open("rb") as file:
                 if file.read(4) == b"\x7fELF":
                     raise CompareError(f"{path} is a program; to compare two builds, add --run")
+            if path.suffix == ".py":
+                raise CompareError(f"{path} is a script; to compare two benchmarks, add --run")
 
 
 def _rendered(comparison: Comparison, arguments: argparse.Namespace) -> str:

@@ -8,10 +8,11 @@ from pathlib import Path
 from statistics import median
 
 from ulpgate.compare.bench import PairedBench
-from ulpgate.compare.builds import Build, OutOfTimeError, RefusedError
+from ulpgate.compare.builds import Benchmark, Build, OutOfTimeError, RefusedError, program_named
 from ulpgate.compare.model import CompareError, Comparison, Finding, Source, Verdict
 from ulpgate.compare.procedure import Procedure
 from ulpgate.compare.provenance import warnings_about
+from ulpgate.compare.scripts import Script, is_script
 from ulpgate.compare.selectors import split_selectors
 from ulpgate.compare.sides import sides_of
 from ulpgate.compare.statistics import Estimate
@@ -25,6 +26,9 @@ MOST_PAIRS = 200
 class PairedRun:
     base: str
     head: str
+    # For scripts, the environments that are not this one.
+    base_python: str | None
+    head_python: str | None
     selectors: list[str]
     threshold: float
     pairs: int
@@ -35,10 +39,10 @@ class PairedRun:
 
 def compare_builds(run: PairedRun) -> tuple[Comparison, BaseException | None]:
     """Also returns what cut the measuring short, for the caller to raise once it has saved it."""
-    selectors = split_selectors(run.selectors)
+    split_selectors(run.selectors)
     with tempfile.TemporaryDirectory(prefix="ulpgate-compare-") as folder:
-        base = Build(run.base, selectors, Path(folder, "base"))
-        head = Build(run.head, selectors, Path(folder, "head"))
+        base = _benchmark(run.base, run.base_python, run.selectors, Path(folder, "base"))
+        head = _benchmark(run.head, run.head_python, run.selectors, Path(folder, "head"))
         in_base, in_head = _cases_of(base, head)
         bench = PairedBench(base, head, run.max_time)
         procedure = Procedure(bench, run.threshold, random.Random(), run.pairs)
@@ -54,7 +58,7 @@ def compare_builds(run: PairedRun) -> tuple[Comparison, BaseException | None]:
             warnings.append(f"The measuring was cut short: {str(error) or 'it was interrupted'}.")
             failure = error
 
-    sources = Source(run.base, bench.base.rows()), Source(run.head, bench.head.rows())
+    sources = Source(base.name, bench.base.rows()), Source(head.name, bench.head.rows())
     if failure and sources[0].rows.empty:
         raise failure
     findings = _findings(sources, in_base, in_head, procedure)
@@ -65,7 +69,13 @@ def compare_builds(run: PairedRun) -> tuple[Comparison, BaseException | None]:
     return comparison, failure
 
 
-def _cases_of(base: Build, head: Build) -> tuple[dict[str, None], dict[str, None]]:
+def _benchmark(name: str, python: str | None, words: list[str], folder: Path) -> Benchmark:
+    if python or is_script(name):
+        return Script(name, python, words, folder)
+    return Build(name, program_named(name), split_selectors(words), folder)
+
+
+def _cases_of(base: Benchmark, head: Benchmark) -> tuple[dict[str, None], dict[str, None]]:
     """Selectors may name a variant that one build lacks. It then runs what it has of the rest."""
     try:
         in_head = head.chosen_cases()
@@ -115,6 +125,8 @@ def _advise(comparison: Comparison, run: PairedRun) -> None:
     if all(finding.is_settled for finding in comparison.having(Verdict.INCONCLUSIVE)):
         return
     words = ["ulpgate-compare", "--run", run.base, run.head]
+    for side, python in (("base", run.base_python), ("head", run.head_python)):
+        words += [f"--{side}-python", python] if python else []
     words += ["--threshold", f"{100 * run.threshold:g}%"]
     words += ["--pairs", str(min(4 * run.pairs, MOST_PAIRS))]
     if run.undecided_file:

@@ -1,0 +1,3 @@
+from numpy import float32
+
+__all__ = ["float32"]

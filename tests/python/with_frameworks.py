@@ -1,0 +1,165 @@
+"""A right and a wrong kernel in each real framework. scripts/test-frameworks runs these."""
+
+import time
+
+import jax
+import jax.numpy as jnp
+import numba
+import numpy as np
+import pytest
+import torch
+import triton
+import triton.language as tl
+import ulpgate
+from python_support import CAST, by_variant, run_alone, statuses
+
+LONG = CAST | {"n": 2**16}
+FEW_LENGTHS = "compiled for each length"
+
+
+def torch_casts():
+    def right(x):
+        return torch.nan_to_num(x.double()).clamp(-(2**31), 2**31 - 1).to(torch.int32)
+
+    return right, lambda x: x.to(torch.int32)
+
+
+def gate(right, wrong, modes=("off", "on"), **options):
+    result = ulpgate.run("cast", {"right": right, "wrong": wrong}, **LONG | options)
+    print(result)
+    found = statuses(result)
+    assert [(found["right", ftz], found["wrong", ftz]) for ftz in modes] == [
+        ("pass", "mismatch")
+    ] * len(modes)
+    rows = result.rows.query("variant == 'right' and status == 'pass'")
+    assert rows["time_ns"].between(1e3, 1e7).all(), "no compilation is timed"
+    assert rows["cores"].isna().all()
+    assert not result.ok
+    return result
+
+
+def test_pytorch():
+    result = gate(*torch_casts(), arrays="torch", peers=["torch"], threads=[1, 2])
+    peer = result.rows.query("variant == 'torch'")
+    assert (set(peer["source"]), set(peer["conforms"])) == ({"torch"}, {"no"})
+    assert f"torch {torch.__version__}" in peer["libraries"].iloc[0]
+
+
+def test_torch_compile():
+    result = gate(*map(torch.compile, torch_casts()), arrays="torch")
+    assert FEW_LENGTHS not in str(result)
+
+
+def test_torch_compile_for_each_length(monkeypatch, tmp_path):
+    monkeypatch.setenv("TORCHINDUCTOR_CACHE_DIR", str(tmp_path / "empty"))
+    right, _ = torch_casts()
+
+    def compiled_only(x):
+        return right(x) + int(not torch.compiler.is_compiling())
+
+    start = time.monotonic()
+    kernel = torch.compile(compiled_only, dynamic=False)
+    result = ulpgate.check("cast", {"static": kernel}, arrays="torch", variant="static", **LONG)
+    print(f"{result}\nin {time.monotonic() - start:.0f} s")
+    assert result.ok
+    assert FEW_LENGTHS in str(result)
+
+
+def test_numba():
+    @numba.njit(parallel=True)
+    def right(x, out):
+        for i in numba.prange(len(x)):
+            out[i] = 0 if np.isnan(x[i]) else min(max(np.float64(x[i]), -(2.0**31)), 2.0**31 - 1)
+
+    @numba.njit(fastmath=True)
+    def wrong(x, out):
+        for i in range(len(x)):
+            out[i] = x[i]
+
+    gate(right, wrong, threads=[1, 2])
+
+
+def test_jax():
+    right = jax.jit(lambda x: x.astype(jnp.int32))
+    wrong = jax.jit(lambda x: jnp.floor(x).astype(jnp.int32))
+    result = gate(right, wrong, modes=["on"], arrays="jax", threads=[1, 2])
+    assert statuses(result)["right", "off"] == "skipped"
+    assert "JAX flushes subnormals" in str(result)
+
+
+@pytest.mark.parametrize("framework", ["torch", "jax"])
+@pytest.mark.parametrize("dtype", ["bf16", "f64"])
+def test_a_peer_takes_every_width_on_two_threads(framework, dtype):
+    options = {"dtype": dtype, "input": "subnormal", "n": 2**18, "threads": 2, "ftz": "on"}
+    result = run_alone("mul", {}, peers=[framework], variant=framework, **options)
+    row = by_variant(result)[framework]
+    assert (row.status, row.conforms) == ("pass", "yes"), result
+    assert row.flushed > 0
+
+
+@pytest.mark.parametrize(
+    ("op", "order"), [("argsort", "numeric"), ("argmax", "numeric"), ("lt", "ieee")]
+)
+def test_indices_and_truth_values_come_in_the_frameworks_types(op, order):
+    result = run_alone(op, {}, peers=["torch"], variant="torch", dtype="f32", order=order, n=999)
+    assert by_variant(result)["torch"].conforms == "yes", result
+
+
+def test_a_lazy_tensor_is_finished_inside_the_timer():
+    right, _ = torch_casts()
+
+    class Lazy(torch.Tensor):
+        @classmethod
+        def __torch_function__(cls, function, types, args=(), kwargs=None):
+            with torch._C.DisableTorchFunctionSubclass():
+                if source := args[0].__dict__.pop("source", None):
+                    time.sleep(0.002 * (len(source[0]) == 1000))
+                    args[0].copy_(right(source[0]))
+                return function(*args, **kwargs or {})
+
+    def lazy(x):
+        out = torch.empty(len(x), dtype=torch.int32).as_subclass(Lazy)
+        out.__dict__["source"] = [x]
+        return out
+
+    row = by_variant(run_alone("cast", {"lazy": lazy}, arrays="torch", **CAST))["lazy"]
+    assert row.time_ns > 2e6, row.detail
+
+
+def test_a_triton_kernel_reaches_its_worker():
+    @triton.jit(do_not_specialize=["n"])
+    def negate(x, out, n, block: tl.constexpr):
+        tl.store(out, -tl.load(x))
+
+    tuned = triton.autotune([triton.Config({"block": 64})], key=["n"])(negate)
+
+    def kernel(x):
+        assert tuned.fn.params[2].do_not_specialize
+        assert "tl.store" in tuned.fn.src
+        return -x
+
+    result = run_alone("neg", {"mine": kernel}, dtype="f32", n=100)
+    assert result.ok, str(result)
+
+
+def test_an_extension_that_was_built_on_the_spot():
+    from torch.utils.cpp_extension import load_inline
+
+    source = "at::Tensor negate(at::Tensor x) { return -x; }"
+    module = load_inline("ulpgate_negate", source, functions=["negate"])
+    kernels = {"bare": module.negate, "wrapped": lambda x: module.negate(x)}
+    result = run_alone("neg", kernels, arrays="torch", dtype="f32", n=100)
+    assert set(result.rows["status"]) == {"pass"}, result
+
+
+def test_assert_right_takes_their_arrays():
+    x = torch.tensor([[1.0, -0.0], [3e-39, 7.0]], requires_grad=True)
+    ulpgate.assert_right("convert", x.bfloat16(), x)
+    ulpgate.assert_right("argmax", x.argmax(-1), x)
+    ulpgate.assert_right("neg", -x.T.bfloat16(), x.T.bfloat16())
+    y = jnp.asarray(x.detach().numpy())
+    ulpgate.assert_right("add", y + y, y, y, ftz="on")
+    with pytest.raises(AssertionError, match=r"x\[2\] = 3e-39"):
+        ulpgate.assert_right("add", y + y, y, y)
+    half = y.astype(jnp.bfloat16)
+    ulpgate.assert_right("neg", -half, half)
