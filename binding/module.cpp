@@ -7,6 +7,7 @@
 
 #include "bench/cli/commands.h"
 #include "bench/exec/interrupt.h"
+#include "bench/exec/reproduce.h"
 #include "bench/exec/worker.h"
 #include "binding/arrays.h"
 #include "binding/claims.h"
@@ -30,6 +31,7 @@ int run_words(const Names& words) {
   std::vector<const char*> argv{"ulpgate"};
   for (const std::string& word : words) argv.push_back(word.c_str());
   prepare_process();
+  name_the_installed_program();
   try {
     return run_command_line(static_cast<int>(argv.size()), argv.data(),
                             {fork_interpreter, serve_supervisor});

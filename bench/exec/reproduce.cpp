@@ -17,6 +17,8 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostValuesTyped = 20;
 
+bool is_in_an_interpreter = false;
+
 std::optional<fs::path> inside(const fs::path& folder, const fs::path& path) {
   const fs::path relative = path.lexically_relative(folder);
   const bool outside =
@@ -26,12 +28,10 @@ std::optional<fs::path> inside(const fs::path& folder, const fs::path& path) {
 
 // Result files are shared, so commands in them keep the names of home folders out.
 std::string program_word() {
+  if (is_in_an_interpreter) return "ulpgate";
   std::error_code ignored;
   const auto relative =
       inside(fs::current_path(ignored), fs::read_symlink("/proc/self/exe", ignored));
-  const auto is_guest = [](const Kernel& kernel) { return kernel.guest != nullptr; };
-  // This process is then an interpreter, whose package has the program too.
-  if (std::ranges::any_of(all_kernels(), is_guest)) return "ulpgate";
   if (!relative) return shell_word(program_invocation_short_name);
   return shell_word((relative->has_parent_path() ? "" : "./") + relative->string());
 }
@@ -102,6 +102,8 @@ std::string python_call_for(std::string_view verb, Case c) {
 }
 
 }  // namespace
+
+void name_the_installed_program() { is_in_an_interpreter = true; }
 
 std::string command_for(std::string_view verb, const Case& c) {
   if (c.kernel->guest) return python_call_for(verb, c);

@@ -8,6 +8,9 @@
 
 namespace ulpgate {
 
+// For a process that is not the program: commands then start with the name that it is installed by.
+void name_the_installed_program();
+
 // `verb` with the selectors of this case alone.
 std::string command_for(std::string_view verb, const Case& c);
 

@@ -48,6 +48,10 @@ def test_two_scripts(capsys):
     found = verdicts_of(capsys, "base.py", "head.py", "--allow-slower=.", "--max-time=15", status=1)
     assert (sorted(found), found["mine"]["verdict"]) == (["mine", "plus"], "broken")
 
+    Path("cases.txt").write_text(f'# again\r\n\r\n"{found["mine"]["case"].upper()}"\r\n')
+    again = verdicts_of(capsys, "base.py", "head.py", "--", "--cases", "cases.txt", status=1)
+    assert {name: each["verdict"] for name, each in again.items()} == {"mine": "broken"}
+
 
 def test_one_script_in_two_environments(capsys):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", "slow"], check=True)

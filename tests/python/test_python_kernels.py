@@ -47,6 +47,8 @@ def test_a_right_kernel_is_timed_beside_the_built_in_and_a_wrong_one_is_not():
     assert f"numpy {np.__version__}" in rows["fills"].libraries
     assert "FAILED THE GATE: cast wrong." in str(result)
 
+    assert rows["native"].reproduce.startswith("ulpgate eval cast")
+
     result.save("run.csv")
     assert read_results(Path("run.csv")).drop(columns=["file", "line"]).equals(result.rows)
     again = eval(rows["wrong"].reproduce, {"ulpgate": ulpgate, "KERNELS": kernels})
@@ -290,13 +292,13 @@ def test_a_framework_that_ignores_the_mode_is_skipped_with_the_reason():
 
 
 def test_a_kernel_that_compiles_for_each_length_meets_every_value_at_few():
-    def compiling(kernel):
-        seen = set()
+    def compiling(kernel, cached=()):
+        seen = set(cached)
 
         def call(x):
             if len(x) not in seen:
                 seen.add(len(x))
-                assert len(seen) <= 5
+                assert len(seen) <= (20 if cached else 5)
                 time.sleep(0.4)
             return kernel(x)
 
@@ -305,7 +307,14 @@ def test_a_kernel_that_compiles_for_each_length_meets_every_value_at_few():
     def wrong_for_one_nan(x):
         return right_cast(x) + (x.view(np.uint32) == 0x7F800040)
 
-    rows = run_casts({"right": compiling(right_cast), "wrong": compiling(wrong_for_one_nan)})
+    rows = run_casts(
+        {
+            "right": compiling(right_cast),
+            "cached": compiling(right_cast, cached=[1, 67, 4099]),
+            "wrong": compiling(wrong_for_one_nan),
+        }
+    )
+    assert rows["cached"].status == "pass"
     assert all("compiled for each length" in row.remark for row in rows.values())
     assert 0 < rows["right"].time_ns < 2e8
     assert "(0x7f800040)" in rows["wrong"].detail

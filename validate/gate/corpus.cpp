@@ -1,6 +1,7 @@
 #include "validate/gate/corpus.h"
 
 #include <chrono>
+#include <map>
 
 #include "validate/gate/few_lengths.h"
 
@@ -27,6 +28,23 @@ std::optional<CorpusFailure> try_together(Gate& gate, std::span<const Trial> tri
     if (verdict.failed) return CorpusFailure{*verdict.failed, batch[verdict.call].task, false};
   }
   return std::nullopt;
+}
+
+// By how much the first call on the task is slower than the next, or 0 if by too little to tell.
+double seconds_to_compile(Gate& gate, const Task& task) {
+  constexpr double kNoticeable = 0.05;
+  gate.load(task);
+  const auto time_a_call = [&] {
+    const auto start = std::chrono::steady_clock::now();
+    gate.attempt();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  };
+  // Or making them would count.
+  static_cast<void>(task.judge_of(0));
+  const double first = time_a_call();
+  if (first < kNoticeable) return 0;
+  const double next = time_a_call();
+  return first > 2 * next + kNoticeable ? first - next : 0;
 }
 
 }  // namespace
@@ -72,23 +90,30 @@ std::optional<CorpusFailure> Corpus::try_kernel(Gate& gate, const Kernel& kernel
 }
 
 bool Corpus::is_compiled_for_each_length(Gate& gate, const Kernel& kernel, const Mode& mode) const {
-  // Below this, all the corpus's lengths take less than ten seconds.
-  constexpr std::chrono::milliseconds kCompilation(50);
-  const auto longest = std::find_if(tasks_.rbegin(), tasks_.rend(), [&](const Task& task) {
-    return kernel.solves(task.problem());
-  });
+  std::map<std::uint64_t, const Task*> of_each_length;
+  for (const Task& task : tasks_) {
+    if (kernel.solves(task.problem())) of_each_length.emplace(task.problem().n, &task);
+  }
+  if (of_each_length.empty()) return false;
   gate.select(kernel, mode);
   gate.run_canary();
-  return std::ranges::all_of(kFewLengths, [&](std::uint64_t n) {
-    const Task task(operation_named(kind_.op), at_length(longest->instance(), n));
-    gate.load(task);
-    const auto time_a_call = [&] {
-      const auto start = std::chrono::steady_clock::now();
-      gate.attempt();
-      return std::chrono::steady_clock::now() - start;
-    };
-    const auto first = time_a_call();
-    return first > 2 * time_a_call() + kCompilation;
+  // These come first, since they will be needed anyway if the answer is yes.
+  const auto compiles_at = [&](std::uint64_t n) {
+    const Instance& longest = of_each_length.rbegin()->second->instance();
+    return seconds_to_compile(gate, Task(operation_named(kind_.op), at_length(longest, n))) > 0;
+  };
+  if (std::ranges::all_of(kFewLengths, compiles_at)) return true;
+
+  // It may have had those in a cache on disk. A few special lengths are no reason yet.
+  constexpr int kSpecialLengths = 3;
+  constexpr double kPatienceSeconds = 5;
+  int compilations = 0;
+  double seconds = 0;
+  return std::ranges::any_of(of_each_length, [&](const auto& length_and_task) {
+    const double more = seconds_to_compile(gate, *length_and_task.second);
+    compilations += more > 0 ? 1 : 0;
+    seconds += more;
+    return compilations > kSpecialLengths && seconds > kPatienceSeconds;
   });
 }
 

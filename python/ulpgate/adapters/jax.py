@@ -21,7 +21,7 @@ class JaxArrays(Arrays):
             self._gpus = set(self.module.devices("gpu"))
 
     def wrap(self, buffer: Any) -> Any:
-        return self.module.dlpack.from_dlpack(buffer)
+        return self.module.dlpack.from_dlpack(buffer).block_until_ready()
 
     def owns(self, value: object) -> bool:
         return isinstance(value, self.module.Array)

@@ -57,19 +57,17 @@ class Build:
         self._out_file = folder / "out.csv"
 
     def chosen_cases(self) -> list[str]:
-        names = self._call(["list", *self._selectors.to_choose], (0,)).splitlines()
-        return list(dict.fromkeys(filter(None, names)))
+        return self._listed(self._selectors.to_choose)
 
     def known_among(self, cases: Sequence[str]) -> list[str]:
         """By halving, since one unknown name makes the program refuse a whole list."""
         if not cases:
             return []
         try:
-            self._call(["list", *self._naming(cases)], (0,))
+            return self._listed(self._naming(cases))
         except RefusedError:
             half = len(cases) // 2
             return self.known_among(cases[:half]) + self.known_among(cases[half:]) if half else []
-        return list(cases)
 
     def run(self, cases: Sequence[str], deadline: float | None) -> None:
         """One round in a fresh process. Status 1 is a failed gate, which the rows tell of."""
@@ -85,6 +83,10 @@ class Build:
         if len(self._commits) > 1 or os.stat(self._program[0]).st_mtime_ns != self._built_at:
             raise CompareError(f"{self.name} was rebuilt while it was being measured")
         return rows
+
+    def _listed(self, selectors: list[str]) -> list[str]:
+        names = self._call(["list", *selectors], (0,)).splitlines()
+        return list(dict.fromkeys(filter(None, names)))
 
     def _naming(self, cases: Sequence[str]) -> list[str]:
         self._cases_file.write_text("".join(f"{case}\n" for case in cases), encoding="utf-8")

@@ -1,5 +1,6 @@
 """A Python benchmark in the place of a program."""
 
+import argparse
 import json
 import os
 import re
@@ -33,8 +34,12 @@ class Script:
 
     def __init__(self, path: str, python: str | None, words: list[str], folder: Path) -> None:
         self.name = f"{path} in {python}" if python else path
+        parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+        # Its names may be of several jobs, and no one job would take them all.
+        parser.add_argument("--cases", nargs="?", type=Path)
+        given, words = parser.parse_known_args(words)
+        self._cases_file: Path | None = given.cases
         named = {word[2:].partition("=")[0] for word in words if word.startswith("--")}
-        self._cases_file = _value_of("--cases", words)
         self._parts: list[Build] = []
         self._part_of: dict[str, Build] = {}
         for job in self._jobs(path, interpreter_of(python or sys.executable), folder):
@@ -50,23 +55,27 @@ class Script:
             )
 
     def chosen_cases(self) -> list[str]:
-        if self._cases_file:
-            lines = Path(self._cases_file).read_text(encoding="utf-8-sig").split("\n")
-            return self.known_among([name for line in lines if (name := line.strip())])
         refusals = []
         for part in self._parts:
             try:
                 self._assign(part.chosen_cases(), part)
             except RefusedError as refusal:
                 refusals.append(refusal)
+        if self._cases_file:
+            text = self._cases_file.read_text(encoding="utf-8", errors="replace")
+            return self.known_among(text.splitlines())
         if not self._part_of and refusals:
             raise refusals[0]
         return list(self._part_of)
 
     def known_among(self, cases: Sequence[str]) -> list[str]:
+        known = []
         for part in self._parts:
-            self._assign(part.known_among([x for x in cases if x not in self._part_of]), part)
-        return [case for case in cases if case in self._part_of]
+            # A job may know a case that it never ran, so the one that did run it comes first.
+            for case in part.known_among(cases):
+                self._part_of.setdefault(case, part)
+                known.append(case)
+        return list(dict.fromkeys(known))
 
     def run(self, cases: Sequence[str], deadline: float | None) -> None:
         for part, its_cases in self._divided(cases).items():
@@ -112,10 +121,3 @@ class Script:
         if result.returncode:
             print(f"{ending}; its calls until then are compared", file=sys.stderr)
         return jobs
-
-
-def _value_of(flag: str, words: list[str]) -> str | None:
-    for word, following in zip(words, [*words[1:], ""], strict=False):
-        if word.partition("=")[0] == flag:
-            return word.partition("=")[2] or following
-    return None
