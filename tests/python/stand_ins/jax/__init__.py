@@ -12,7 +12,6 @@ class Array(cupy.ndarray):
     device = 0
 
     def __neg__(self):
-        cupy.state.stream = cupy.state.stream or cupy.double().gpu_double_private_stream()
         return _ours(super().__neg__())
 
     def block_until_ready(self):
@@ -23,6 +22,7 @@ class Array(cupy.ndarray):
 
 
 def _ours(array):
+    cupy.state.stream = cupy.state.stream or cupy.double().gpu_double_private_stream()
     return Array(array.data.ptr, array.shape[0])
 
 
