@@ -57,6 +57,7 @@ class PythonGuest final : public Guest {
       return std::pair(std::bit_cast<std::uintptr_t>(bytes.data()), bytes.size());
     };
     std::vector<std::pair<std::uintptr_t, std::size_t>> inputs;
+    inputs.reserve(call.inputs.size());
     for (const auto input : call.inputs) inputs.push_back(place_of(input));
     returned_.reset();
     answer_.reset();

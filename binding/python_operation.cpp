@@ -46,6 +46,7 @@ nb::dict signature_of(const Operation& operation) {
   Names operands;
   for (const Buffer& input : operation.inputs) operands.push_back(input.name);
   std::vector<std::pair<std::string, std::string>> forms;
+  forms.reserve(operation.types.size());
   for (const Types types : operation.types)
     forms.emplace_back(name_of(types.dtype), name_of(types.to));
   std::map<std::string, Names> labels;

@@ -16,6 +16,7 @@ class Array(cupy.ndarray):
 
     def block_until_ready(self):
         cupy.double().gpu_double_wait(ctypes.c_void_p(cupy.state.stream))
+        return self
 
     def unsafe_buffer_pointer(self):
         return self.data.ptr
