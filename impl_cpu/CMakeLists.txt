@@ -27,6 +27,11 @@ add_library(ulpgate_impl_cpu OBJECT ${sources})
 target_link_libraries(ulpgate_impl_cpu PRIVATE ulpgate_cpu_headers hwy::hwy_contrib)
 set_source_files_properties(eigen/variants.cpp PROPERTIES
   COMPILE_DEFINITIONS ULPGATE_EIGEN_MAJOR=${Eigen3_VERSION_MAJOR})
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # Or it would leave the chains of a step one after another.
+  set_source_files_properties(functions/simd.cpp PROPERTIES
+    COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # In a loop, Clang would turn their masks back into branches.
   set_source_files_properties(cast/branchless.cpp convert/branchless.cpp PROPERTIES

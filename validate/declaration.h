@@ -46,7 +46,15 @@ struct Parameter {
   Names labels{};
   // What `run` takes if none is named. `eval` takes the last.
   std::vector<double> defaults{};
+  // In place of `values` and `defaults`, for a number whose one default depends on the types.
+  double (*usual)(Types) = nullptr;
 
+  [[nodiscard]] std::vector<double> values_in(Types types) const {
+    return usual == nullptr ? values : std::vector{usual(types)};
+  }
+  [[nodiscard]] std::vector<double> defaults_in(Types types) const {
+    return usual == nullptr ? defaults : std::vector{usual(types)};
+  }
   [[nodiscard]] Setting set_to(double value) const;
   [[nodiscard]] std::vector<Setting> set_to_each(const std::vector<double>& several) const;
 };

@@ -10,6 +10,7 @@ namespace ulpgate {
 void Findings::add(const Findings& later) {
   mismatches += later.mismatches;
   if (!first) first = later.first;
+  if (later.max_err_ulp > max_err_ulp) worst_index = later.worst_index;
   max_err_ulp = std::max(max_err_ulp, later.max_err_ulp);
   if (later.flushed) flushed = flushed.value_or(0) + *later.flushed;
 }

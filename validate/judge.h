@@ -27,6 +27,8 @@ struct Findings {
   // Only for operations that round.
   std::optional<double> max_err_ulp{};
   std::optional<std::uint64_t> flushed{};
+  // The element with that error.
+  std::size_t worst_index = 0;
 
   // Counts a wrong element, and calls `describe` if it is the earliest so far.
   template <class Describe>

@@ -20,8 +20,9 @@ std::vector<std::vector<Setting>> completions_of(const Problem& problem, const P
   std::vector<std::vector<Setting>> completions(1);
   for (const Parameter& parameter : parameters) {
     const Setting* set = (parameter.role == Role::bound ? problem : kind).find(parameter.name);
-    completions = crossed(
-        completions, set == nullptr ? parameter.set_to_each(parameter.values) : std::vector{*set});
+    completions =
+        crossed(completions, set == nullptr ? parameter.set_to_each(parameter.values_in(kind.types))
+                                            : std::vector{*set});
   }
   return completions;
 }

@@ -45,7 +45,8 @@ ULPGATE_JSON_MEMBERS(DeviceInfo, hardware, isa, driver, libraries, power_limit_w
 ULPGATE_JSON_MEMBERS(DeviceId, kind, index)
 ULPGATE_JSON_MEMBERS(Devices, usable, unusable)
 ULPGATE_JSON_MEMBERS(Sweep, cases, begin, end, threads)
-ULPGATE_JSON_MEMBERS(Tally, tried, wrong, flushed, max_err_ulp, first_wrong, counterexample, damage)
+ULPGATE_JSON_MEMBERS(Tally, tried, wrong, flushed, max_err_ulp, worst, first_wrong, counterexample,
+                     damage)
 ULPGATE_JSON_MEMBERS(Request, job, subject, budget, inputs, sweep, round, limit)
 ULPGATE_JSON_MEMBERS(Reply, outcome, outputs, devices, usage_error, retire_worker, tallies, limit,
                      is_first_sight, had_few_lengths)

@@ -17,7 +17,7 @@ constexpr std::uint64_t kLongBlock = std::uint64_t{1} << 17;
 Tally tally_of(const Verdict& verdict, std::uint64_t first, std::uint64_t count) {
   const Findings& findings = verdict.passed ? verdict.passed->findings() : verdict.failed->findings;
   Tally tally{count, findings.mismatches, findings.flushed.value_or(0),
-              findings.max_err_ulp.value_or(-1)};
+              findings.max_err_ulp.value_or(-1), first + findings.worst_index};
   if (findings.first) {
     tally.first_wrong = first + findings.first->index;
     tally.counterexample = verdict.failed->counterexample;
@@ -61,6 +61,9 @@ void Tally::add(const Tally& other) {
   tried += other.tried;
   wrong += other.wrong;
   flushed += other.flushed;
+  // The lowest of equals, whichever thread comes first.
+  if (std::pair(other.max_err_ulp, worst) > std::pair(max_err_ulp, other.worst))
+    worst = other.worst;
   max_err_ulp = std::max(max_err_ulp, other.max_err_ulp);
   if (damage.empty()) damage = other.damage;
   if (other.first_wrong >= first_wrong) return;

@@ -23,6 +23,8 @@ struct Tally {
   std::uint64_t flushed = 0;
   // Negative for an operation that is exact.
   double max_err_ulp = -1;
+  // The number of an input with that error.
+  std::uint64_t worst = 0;
   // The number of the first wrong input.
   std::uint64_t first_wrong = std::numeric_limits<std::uint64_t>::max();
   std::optional<WrongElement> counterexample{};

@@ -11,18 +11,23 @@
 namespace ulpgate {
 namespace {
 
-Task first_wrong_of(const Swept& one) {
+Task input_numbered(std::uint64_t number, const Swept& one) {
   const Problem& kind = one.subject.problem;
-  return {operation_named(kind.op), inputs_from(kind, one.tally.first_wrong, 1)};
+  return {operation_named(kind.op), inputs_from(kind, number, 1)};
+}
+
+Task first_wrong_of(const Swept& one) { return input_numbered(one.tally.first_wrong, one); }
+
+std::string operands_in(const Task& task) {
+  Names operands;
+  for (const Operand& operand : task.operands()) operands.push_back(value_text(operand.values, 0));
+  return join(operands, " and ");
 }
 
 std::string counterexample_of(const Swept& one) {
   if (one.tally.wrong == 0) return "";
-  const Task task = first_wrong_of(one);
-  Names operands;
-  for (const Operand& operand : task.operands()) operands.push_back(value_text(operand.values, 0));
   const WrongElement& wrong = one.tally.counterexample.value();
-  return fmt::format("{} gave {}{} ({}), not {} ({})", join(operands, " and "),
+  return fmt::format("{} gave {}{} ({}), not {} ({})", operands_in(first_wrong_of(one)),
                      wrong.output_prefix(), wrong.got, wrong.got_bits, wrong.expected,
                      wrong.expected_bits);
 }
@@ -58,20 +63,20 @@ std::string exhaustive_table(const std::vector<Swept>& swept) {
     row.reserve(texts.size());
     for (const std::string& text : texts) row.push_back({text, style});
     // The columns that only arithmetic fills.
-    if (all.max_err_ulp < 0) row.erase(row.begin() + 5);
+    if (all.max_err_ulp < 0) row.erase(row.begin() + 5, row.begin() + 7);
     if (all.flushed == 0) row.erase(row.begin() + 4);
     return row;
   };
-  std::vector<std::vector<Cell>> rows{row_of(
-      {"variant", "FTZ", "tried", "wrong", "flushed", "ulps", all.wrong > 0 ? "the first" : ""},
-      Style::faint)};
+  std::vector<std::vector<Cell>> rows{row_of({"variant", "FTZ", "tried", "wrong", "flushed", "ulps",
+                                              "at", all.wrong > 0 ? "the first" : ""},
+                                             Style::faint)};
   for (const Swept& one : swept) {
     const Tally& tally = one.tally;
     rows.push_back(
         row_of({one.subject.variant(), name_of(one.subject.mode.ftz), with_commas(tally.tried),
                 with_commas(tally.wrong) + (tally.damage.empty() ? "" : ", then stopped"),
                 with_commas(tally.flushed), fmt::format("{:.4g}", tally.max_err_ulp),
-                counterexample_of(one)},
+                operands_in(input_numbered(tally.worst, one)), counterexample_of(one)},
                style_of_swept(one)));
   }
   const Case& c = swept.front().subject;

@@ -84,14 +84,14 @@ std::vector<Setting> NamedParameters::bounds_for(const Operation& operation) con
   return settings;
 }
 
-std::vector<std::vector<Setting>> NamedParameters::values_for(
-    const Operation& operation, std::vector<double> Parameter::*unnamed) const {
+std::vector<std::vector<Setting>> NamedParameters::values_for(const Operation& operation,
+                                                              Types types, Unnamed unnamed) const {
   std::vector<std::vector<Setting>> product(1);
   for (const Parameter& parameter : operation.parameters) {
     if (parameter.role == Role::bound) continue;
     const std::vector<Setting> values = named_.contains(parameter.name)
                                             ? named_for(parameter)
-                                            : parameter.set_to_each(parameter.*unnamed);
+                                            : parameter.set_to_each((parameter.*unnamed)(types));
     if (product.size() * values.size() > kMaxCases) {
       throw UsageError("the selection is past the limit of {}", counted(kMaxCases, "case"));
     }

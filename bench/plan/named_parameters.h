@@ -31,9 +31,10 @@ class NamedParameters {
   // Empty unless they are this operation's.
   [[nodiscard]] std::vector<Setting> bounds_for(const Operation& operation) const;
 
+  using Unnamed = std::vector<double> (Parameter::*)(Types) const;
   // The cross product, without the bounds. A parameter that is not named takes its `unnamed`.
-  [[nodiscard]] std::vector<std::vector<Setting>> values_for(
-      const Operation& operation, std::vector<double> Parameter::*unnamed) const;
+  [[nodiscard]] std::vector<std::vector<Setting>> values_for(const Operation& operation,
+                                                             Types types, Unnamed unnamed) const;
   // What the operation has in place of the values named, if they rule it out.
   [[nodiscard]] std::optional<std::string> offer_of(const Operation& operation) const;
 

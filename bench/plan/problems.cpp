@@ -90,7 +90,8 @@ class CrossProduct {
     std::vector<Problem> kinds;
     for (const Operation* operation : meant) {
       for (const Types types : types_.all_for(*operation)) {
-        for (const auto& settings : parameters_.values_for(*operation, &Parameter::values)) {
+        for (const auto& settings :
+             parameters_.values_for(*operation, types, &Parameter::values_in)) {
           kinds.push_back({operation->name, types, settings});
         }
       }
@@ -138,7 +139,8 @@ class CrossProduct {
 
   void add_forms(const Operation& operation, const Problem& input,
                  std::vector<Problem>& problems) const {
-    for (const auto& settings : parameters_.values_for(operation, &Parameter::defaults)) {
+    for (const auto& settings :
+         parameters_.values_for(operation, input.types, &Parameter::defaults_in)) {
       Problem problem = input;
       problem.op = operation.name;
       problem.settings.insert(problem.settings.begin(), settings.begin(), settings.end());

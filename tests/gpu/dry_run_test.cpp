@@ -102,7 +102,7 @@ void for_each_call(std::uint64_t n, const std::function<void(Enqueued)>& expect)
       std::vector<std::vector<Setting>> all(1);
       for (const Parameter& parameter : operation.parameters) {
         if (parameter.role != Role::bound)
-          all = crossed(all, parameter.set_to_each(parameter.values));
+          all = crossed(all, parameter.set_to_each(parameter.values_in(kernel.types)));
       }
       for (const std::vector<Setting>& settings : all) {
         const Problem problem{kernel.op, kernel.types, settings, operation.families.front(), n};

@@ -35,7 +35,7 @@ std::vector<Kind> all_kinds() {
     std::vector<std::vector<Setting>> contracts(1);
     for (const Parameter& parameter : operation_named(kernel.op).parameters) {
       if (parameter.role != Role::contract) continue;
-      contracts = crossed(contracts, parameter.set_to_each(parameter.values));
+      contracts = crossed(contracts, parameter.set_to_each(parameter.values_in(kernel.types)));
     }
     for (const std::vector<Setting>& settings : contracts) {
       kinds.push_back({{kernel.op, kernel.types, settings}, kernel.options.device});
@@ -98,7 +98,7 @@ class Kernels : public testing::TestWithParam<Kind> {
       EXPECT_EQ(lower_case(device_->describe().isa), isas[i]);
       for (const Kernel* kernel : kernels(Ftz::on, false)) {
         // These libraries have the same code for every instruction set.
-        if (kernel->options.source == "std" || kernel->options.source == "tbb") continue;
+        if (contains(Names{"std", "tbb", "libm"}, kernel->options.source)) continue;
         EXPECT_EQ(failure_of(*kernel, {Ftz::on, 1}), "")
             << kernel->options.name << " on " << isas[i];
       }

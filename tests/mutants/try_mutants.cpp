@@ -45,7 +45,8 @@ std::deque<Trial> trials_for(const std::vector<const Kernel*>& kernels) {
     std::vector<std::vector<Setting>> all_settings(1);
     for (const Parameter& parameter : operation.parameters) {
       if (parameter.role == Role::bound) continue;
-      all_settings = crossed(all_settings, parameter.set_to_each(parameter.values));
+      all_settings =
+          crossed(all_settings, parameter.set_to_each(parameter.values_in(kernel->types)));
     }
     for (const std::vector<Setting>& settings : all_settings) {
       const Problem problem{kernel->op, kernel->types, settings, "", kTimedLength};

@@ -61,7 +61,15 @@ def files_in(folder):
 
 
 def test_the_headers_are_few_and_nothing_names_the_checkout(prefix):
-    headers = {"call.h", "gpu.h", "operation.h", "signatures.h", "types.h", "variant.h"}
+    headers = {
+        "call.h",
+        "functions.h",
+        "gpu.h",
+        "operation.h",
+        "signatures.h",
+        "types.h",
+        "variant.h",
+    }
     assert files_in(prefix / "include/ulpgate") == headers
     for path in [*prefix.rglob("*.cmake"), *prefix.rglob("*.h")]:
         assert str(ROOT) not in path.read_text(), path

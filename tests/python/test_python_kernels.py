@@ -224,6 +224,7 @@ def test_a_kernel_gets_the_parameters_that_it_names():
     [
         ("range", lambda n, start, step, dtype: (start + step * np.arange(n)).astype(dtype), {}),
         ("argmax", np.argmax, {"order": "numeric"}),
+        ("exp", lambda x, ulps: np.exp(x.astype("f8")).astype("f4") * (ulps == 1), {"ulps": 1}),
         ("lt", lambda x, y: x < y, {"order": "ieee"}),
         ("neg", lambda x: -x, {"dtype": "bf16"}),
         ("convert", lambda x, out: np.copyto(out, x, "unsafe"), {"to": "bf16"}),

@@ -105,6 +105,13 @@ def test_indices_and_truth_values_come_in_the_frameworks_types(op, order):
     assert by_variant(result)["torch"].conforms == "yes", result
 
 
+@pytest.mark.parametrize("op", ["exp", "log", "tanh", "sigmoid", "silu", "gelu", "gelu_tanh"])
+def test_each_function_has_its_peers(op):
+    peers = ["torch", "jax"]
+    result = run_alone(op, {}, peers=peers, variant=peers, dtype="f32", n=999, ulps=8, ftz="on")
+    assert set(result.rows["status"]) == {"pass"}, str(result)
+
+
 def test_a_lazy_tensor_is_finished_inside_the_timer():
     right, _ = torch_casts()
 

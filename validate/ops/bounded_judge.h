@@ -49,6 +49,10 @@ class BoundedJudge final : public Judge {
         worst->worst_error < 0
             ? 0
             : bound_.error_in_ulps(worst->worst_index, output[worst->worst_index]);
+    findings.worst_index = worst->worst_index;
+    if constexpr (requires { Bound::advice(0.0); }) {
+      if (findings.first) findings.first->input += Bound::advice(*findings.max_err_ulp);
+    }
     return findings;
   }
 

@@ -65,13 +65,13 @@ class SortOperation final : public OrderingOperation {
   SortOperation() : OrderingOperation(Sort::name, std::nullopt) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
-    std::vector<Problem> problems{problem(Dtype::f32, Order::total, "normal", 20),
+    std::vector<Problem> problems{problem(Dtype::f32, Order::total, "normal", 18),
                                   problem(Dtype::bf16, Order::total, "normal", 18),
                                   problem(Dtype::f32, Order::numeric, "specials", 18)};
     if (preset == Preset::quick) return problems;
     add_every_type(problems);
-    for (const int log2_n : {10, 14, 16, 22, 24}) {
-      problems.push_back(problem(Dtype::f32, Order::total, "normal", log2_n));
+    for (const int log2_n : {10, 14, 16, 20, 22, 24}) {
+      add_once(problems, problem(Dtype::f32, Order::total, "normal", log2_n));
     }
     for (const char* input : {"bits", "few", "cluster"}) {
       problems.push_back(problem(Dtype::f64, Order::total, input, 18));

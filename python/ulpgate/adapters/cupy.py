@@ -41,6 +41,9 @@ ADAPTER = Adapter(
         "range": "cupy.arange(start, stop, step, dtype={dtype})",
         "cast": "x.astype({to})",
         "logaddexp": "cupy.logaddexp(x, y)",
+        "exp": "cupy.exp(x)",
+        "log": "cupy.log(x)",
+        "tanh": "cupy.tanh(x)",
     },
     arrays=CupyArrays,
 )

@@ -57,6 +57,13 @@ ADAPTER = Adapter(
         "range": "jnp.arange(start, stop, step, dtype={dtype})",
         "cast": "x.astype({to})",
         "logaddexp": "jnp.logaddexp(x, y)",
+        "exp": "jnp.exp(x)",
+        "log": "jnp.log(x)",
+        "tanh": "jnp.tanh(x)",
+        "sigmoid": "jax.nn.sigmoid(x)",
+        "silu": "jax.nn.silu(x)",
+        "gelu": "jax.nn.gelu(x, approximate=False)",
+        "gelu_tanh": "jax.nn.gelu(x, approximate=True)",
     },
     is_slow=True,
     documents={

@@ -40,6 +40,9 @@ ADAPTER = Adapter(
         "range": "np.arange(start, stop, step, dtype={dtype})",
         "cast": "x.astype({to})",
         "logaddexp": "np.logaddexp(x, y)",
+        "exp": "np.exp(x)",
+        "log": "np.log(x)",
+        "tanh": "np.tanh(x)",
     },
     documents={
         "DRIFT": "`arange` warns that it takes its step from the first two elements.",

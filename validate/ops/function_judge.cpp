@@ -1,0 +1,188 @@
+#include "validate/ops/function_judge.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "validate/numbers/real.h"
+#include "validate/ops/bounded_judge.h"
+#include "validate/ops/range_bound.h"
+
+namespace ulpgate {
+namespace {
+
+constexpr double kNoBoundWouldDo = std::numeric_limits<double>::infinity();
+
+// The estimate decides wherever its slack cannot change the answer, and Real elsewhere.
+template <class Wide>
+class FunctionIntervals {
+ public:
+  static constexpr bool kFlushesAreErrors = false;
+
+  FunctionIntervals(FunctionKind function, const Operand& x, double ulps)
+      : function_(function),
+        x_(x),
+        ulps_(ulps),
+        format_(format_of(x.values.dtype())),
+        compute_(compute_format_of(x.values.dtype())),
+        targets_(x.values.size()) {
+    for_each_block(targets_.size(), [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) targets_[i] = target_at(operand(i));
+    });
+  }
+
+  [[nodiscard]] Measure measure(std::size_t i, std::uint64_t bits) const {
+    const Target& target = targets_[i];
+    const double actual = format_.to_double(bits);
+    if (target.unit == 0) return exactly(actual, static_cast<double>(target.value.anchor));
+    if (!is_in_range(actual, operand(i))) return {false, kNoBoundWouldDo};
+
+    const auto [anchor, offset, slack] = target.value;
+    const Wide from_anchor = std::clamp<Wide>(actual, -past_, past_) - anchor;
+    const Wide reach = ulps_ * target.unit;
+    const auto is_beside = [](Wide edge, Wide value, Wide room) {
+      return std::abs(value - edge) <= room + 4 * kEpsilon * std::abs(edge);
+    };
+    const Wide low = from_anchor - reach;
+    const Wide high = from_anchor + reach;
+    const auto error = static_cast<double>(std::abs(from_anchor - offset) / target.unit);
+    if (target.is_unsure || is_beside(low, offset, slack) || is_beside(high, offset, slack)) {
+      return precisely(i, actual);
+    }
+    return {low <= offset && offset <= high, error};
+  }
+
+  [[nodiscard]] bool allows_flushed(std::size_t i, std::uint64_t bits) const {
+    const double actual = format_.to_double(bits);
+    if (format_.is_subnormal(x_.values[i])) {
+      const double zero = std::copysign(0.0, operand(i));
+      if (exactly(actual, fixed_result(function_, zero).value()).is_inside) return true;
+    }
+    const Target& target = targets_[i];
+    return actual == 0 && target.unit != 0 && is_in_range(actual, operand(i)) &&
+           std::abs(target.value.anchor + target.value.offset) - ulps_ * target.unit <
+               format_.to_double(format_.smallest_normal());
+  }
+
+  [[nodiscard]] double error_in_ulps(std::size_t i, std::uint64_t bits) const {
+    return measure(i, bits).error;
+  }
+
+  [[nodiscard]] std::uint64_t nearest(std::size_t i) const {
+    const auto [anchor, offset, slack] = targets_[i].value;
+    if (targets_[i].unit == 0) return format_.from_double(static_cast<double>(anchor));
+    // A faint offset decides a tie, such as half of a subnormal.
+    const auto rounded = [&](Wide by) {
+      return decide(format_, [&] { return round_to(format_, Real(anchor) + Real(by)); });
+    };
+    const std::uint64_t bits = rounded(offset - slack);
+    if (bits == rounded(offset + slack)) return bits;
+    const RealScope scope(precision_for(format_));
+    return round_to(format_, textbook_value(function_, operand(i)));
+  }
+
+  [[nodiscard]] std::string explain(std::size_t i, Ftz /*ftz*/) const {
+    return element_text(x_, i);
+  }
+
+  // Rounded up, and past the error of the estimate.
+  [[nodiscard]] static std::string advice(double error) {
+    if (!(error < 1e15)) return "";
+    const double scale = std::pow(10.0, 2 - std::floor(std::log10(error)));
+    return fmt::format("; this output needs ulps {:.3g}", std::ceil(error * 1.002 * scale) / scale);
+  }
+
+ private:
+  static constexpr Wide kEpsilon = std::numeric_limits<Wide>::epsilon();
+
+  struct Target {
+    Estimate<Wide> value;
+    // 0 where only the anchor will do.
+    Wide unit = 0;
+    // The value may lie on either side of a power of two, where the unit changes.
+    bool is_unsure = false;
+  };
+
+  [[nodiscard]] double operand(std::size_t i) const { return format_.to_double(x_.values[i]); }
+
+  // Of a positive number or 0, the greatest power of two that is not above it.
+  static Wide binade_of(Wide size) {
+    if constexpr (std::is_same_v<Wide, double>) {
+      return std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) & kF64.infinity());
+    } else {
+      return size == 0 ? 0 : std::ldexp(Wide{1}, std::ilogb(size));
+    }
+  }
+
+  [[nodiscard]] Wide least_unit(double x) const {
+    if (function_ < FunctionKind::sigmoid) return 0;
+    if (function_ == FunctionKind::sigmoid) return compute_tiny_;
+    return 2 * compute_epsilon_ * std::max(binade_of(std::min(std::abs(x), 8.0)), compute_tiny_);
+  }
+
+  [[nodiscard]] Target target_at(double x) const {
+    if (const auto fixed = fixed_result(function_, x)) return {{*fixed}};
+    const Estimate<Wide> value = estimate_of<Wide>(function_, x);
+    const Wide size = std::abs(value.anchor + value.offset);
+    if (size > 2 * past_) return {{std::numeric_limits<Wide>::infinity()}};
+
+    Wide binade = binade_of(size);
+    const Wide room = value.slack + 2 * kEpsilon * size;
+    const Wide boundary = binade_of(size + room);
+    const bool is_unsure = boundary > binade_of(size - room) && boundary != std::abs(value.anchor);
+    const bool is_inward = std::signbit(value.anchor) != std::signbit(value.offset);
+    if (binade == std::abs(value.anchor) && size == binade && is_inward) binade /= 2;
+    if (binade >= past_ && !is_unsure) return {{std::numeric_limits<Wide>::infinity()}};
+    const Wide ulp = epsilon_ * std::clamp(binade, smallest_normal_, past_ / 2);
+    return {value, std::max(ulp, least_unit(x)), is_unsure && boundary > smallest_normal_};
+  }
+
+  [[nodiscard]] bool is_in_range(double actual, double x) const {
+    if (function_ == FunctionKind::exp) return actual >= 0;
+    if (function_ == FunctionKind::sigmoid) return actual >= 0 && actual <= 1;
+    if (function_ != FunctionKind::tanh) return !std::isnan(actual);
+    return std::abs(actual) <= 1 && (actual != 0 || std::signbit(actual) == std::signbit(x));
+  }
+
+  [[nodiscard]] Measure exactly(double actual, double wanted) const {
+    const bool is_same =
+        std::isnan(wanted) ? std::isnan(actual) : actual == wanted && is_in_range(actual, wanted);
+    return {is_same, is_same ? 0 : kNoBoundWouldDo};
+  }
+
+  [[nodiscard]] Measure precisely(std::size_t i, double actual) const {
+    const RealScope scope(precision_for(format_));
+    const Real value = textbook_value(function_, operand(i));
+    if (value >= past_) return exactly(actual, kNoBoundWouldDo);
+    const Real ulp = ulp_at(format_, value);
+    const Real least = least_unit(operand(i));
+    const Real error = abs(std::clamp<Wide>(actual, -past_, past_) - value) / std::max(ulp, least);
+    return {error <= ulps_, approximately(error, 0)};
+  }
+
+  FunctionKind function_;
+  Operand x_;
+  double ulps_;
+  FloatFormat format_;
+  FloatFormat compute_;
+  // What an infinite output stands for.
+  Wide past_ = std::ldexp(Wide{1}, format_.max_exponent() + 1);
+  Wide smallest_normal_ = std::ldexp(Wide{1}, format_.min_exponent());
+  Wide epsilon_ = std::ldexp(Wide{1}, -format_.fraction_bits);
+  Wide compute_tiny_ = std::ldexp(Wide{1}, compute_.min_exponent());
+  Wide compute_epsilon_ = std::ldexp(Wide{1}, -compute_.fraction_bits);
+  std::vector<Target> targets_;
+};
+
+}  // namespace
+
+std::unique_ptr<Judge> make_function_judge(FunctionKind function, const Operand& x, double ulps) {
+  const Dtype dtype = x.values.dtype();
+  const std::size_t n = x.values.size();
+  if (dtype == Dtype::f64) {
+    return make_bounded_judge(dtype, n, FunctionIntervals<long double>(function, x, ulps));
+  }
+  return make_bounded_judge(dtype, n, FunctionIntervals<double>(function, x, ulps));
+}
+
+}  // namespace ulpgate
