@@ -106,7 +106,7 @@ class ArgsortOperation final : public OrderingOperation {
   ArgsortOperation() : OrderingOperation(Argsort::name, Dtype::u32) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
-    std::vector<Problem> problems{problem(Dtype::f32, Order::numeric, "normal", 18)};
+    std::vector<Problem> problems{problem(Dtype::f32, Order::numeric, "normal", 17)};
     if (preset == Preset::quick) return problems;
     add_every_type(problems);
     for (const int log2_n : {10, 14, 22}) {
