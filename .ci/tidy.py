@@ -35,7 +35,8 @@ def commands_by_unit(build: Path) -> dict[Unit, list[str]]:
     """The .cu files are read as the tests compile them for the host."""
     commands: dict[Unit, list[str]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
+        # Clang does not know GCC's options for scheduling.
+        words = [word for word in shlex.split(entry["command"]) if not word.startswith("-fsched")]
         if Path(words[0]).name != "nvcc":
             for unit in units_in(Path(entry["file"])):
                 commands.setdefault(unit, [*words[: words.index("-o")], f"-iquote{unit[0].parent}"])

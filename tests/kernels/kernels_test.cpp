@@ -23,7 +23,7 @@ struct Kind {
 }
 
 std::string label_of(const Kind& kind) {
-  return name_of(kind.device) + "_" + join(words_of(kind.problem), "_");
+  return name_of(kind.device) + "_" + join(split(join(words_of(kind.problem), "_"), "="), "_");
 }
 
 std::vector<Kind> all_kinds() {

@@ -302,7 +302,8 @@ Problem timed_problem(const Operation& operation, Types types, std::uint64_t n,
       .op = operation.name, .types = types, .input = operation.families.front(), .n = n};
   for (const Parameter& parameter : operation.parameters) {
     if (parameter.role == Role::bound) continue;
-    problem.settings.push_back(parameter.set_to(parameter.values_in(types).at(choice)));
+    const std::vector<double> values = parameter.values_in(types);
+    problem.settings.push_back(parameter.set_to(values[choice % values.size()]));
   }
   return problem;
 }
