@@ -147,9 +147,10 @@ class Formulas {
   // not.
   template <int kOffset>
   static HWY_INLINE Reduced reduce(V x) {
+    constexpr bool kIsWide = std::is_same_v<Float, double>;
     // NOLINTNEXTLINE(modernize-use-std-numbers)
-    constexpr Float kLn2High = std::is_same_v<Float, float> ? 0x1.62e4p-1 : 0x1.62e42feep-1;
-    constexpr Float kLn2Low = std::is_same_v<Float, float> ? 0x1.7f7d1cp-20 : 0x1.a39ef35793c76p-33;
+    constexpr auto kLn2High = static_cast<Float>(kIsWide ? 0x1.62e42feep-1 : 0x1.62e4p-1);
+    constexpr auto kLn2Low = static_cast<Float>(kIsWide ? 0x1.a39ef35793c76p-33 : 0x1.7f7d1cp-20);
     const V whole = hn::MulAdd(x, all(kLog2e), all(kRounder<kOffset>));
     const V n = hn::Sub(whole, all(kRounder<kOffset>));
     return {whole, hn::NegMulAdd(n, all(kLn2Low), hn::NegMulAdd(n, all(kLn2High), x))};
