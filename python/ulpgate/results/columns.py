@@ -16,13 +16,13 @@ COLUMNS = _names(
     "hardware isa driver compiler libraries commit label timestamp "
     "gpu power_limit_w throttled shard planned selection "
     "params kind remark reason counterexample reproduce phase "
-    "method values cores executable"
+    "method values cores executable corpus_err_ulp"
 )
 REQUIRED = _names("case status time_ns")
 TIMINGS = _names("time_ns noise samples items_per_s bytes_per_s limit_frac")
 NUMERIC = TIMINGS + _names(
     "schema round n seed threads mismatches max_err_ulp flushed gpu power_limit_w throttled "
-    "planned cores"
+    "planned cores corpus_err_ulp"
 )
 KEYWORDS = _names("op dtype to order direction device ftz status conforms kind phase method values")
 FREE_TEXT = _names("caveat detail label remark reason reproduce")

@@ -36,6 +36,7 @@ class _Row(NamedTuple):
     caveat: str
     detail: str
     max_err_ulp: float
+    corpus_err_ulp: float
     flushed: float
     time_ns: float
     noise: float
@@ -61,6 +62,7 @@ class Folded:
     detail: str = ""
     fault: Fault = field(default_factory=Fault)
     max_err_ulp: float | None = None
+    corpus_err_ulp: float | None = None
     flushed: int = 0
     # The most that a round kept busy, if that was more than its row offers.
     cores: float | None = None
@@ -108,6 +110,8 @@ def _add(case: Folded, row: _Row) -> None:
         case.flushed = int(row.flushed)
     if not math.isnan(row.max_err_ulp):
         case.max_err_ulp = max(case.max_err_ulp or 0, row.max_err_ulp)
+    if not math.isnan(row.corpus_err_ulp):
+        case.corpus_err_ulp = max(case.corpus_err_ulp or 0, row.corpus_err_ulp)
     if row.cores > (case.cores or 0):
         case.cores = row.cores
 
