@@ -68,11 +68,19 @@ def steady(time_ns):
     return time_ns * 0.99, time_ns, time_ns * 1.01
 
 
+def bounded(variant, outcome, error, ulps=4, op="exp", dtype="f32", **cells):
+    """A case of an operation with a bound. A time gives three rounds."""
+    cells = {"params": f"ulps={ulps}", "kind": f"{op}/dtype:{dtype}/ulps:{ulps}"} | cells
+    outcomes = [outcome] if isinstance(outcome, str) else steady(outcome)
+    return case(variant, *outcomes, op=op, dtype=dtype, max_err_ulp=error, **cells)
+
+
 def write(path, *cases):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     rows = list(itertools.chain(*cases))
     columns = COLUMNS + LATER_COLUMNS * any("kind" in row for row in rows)
     columns += METHOD_COLUMNS * any("method" in row for row in rows)
+    columns += ",corpus_err_ulp" * any("corpus_err_ulp" in row for row in rows)
     with open(path, "w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, columns.split(","))
         writer.writeheader()

@@ -1,15 +1,29 @@
 """The HTML page, as headless Chromium shows it."""
 # ruff: noqa: RUF001
 
+import itertools
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 from harness import ulpgate
 from report_browser import Browser
-from report_rows import CPU, GPU_A, GPU_B, JUDGED, SHORTCUT, case, many_cases, report, steady, write
+from report_rows import (
+    CPU,
+    GPU_A,
+    GPU_B,
+    JUDGED,
+    SHORTCUT,
+    bounded,
+    case,
+    many_cases,
+    report,
+    steady,
+    write,
+)
 from ulpgate.report.canvas import Lines, svg_of
 from ulpgate.results import read_results
 
@@ -160,6 +174,37 @@ def test_methods_are_labelled_and_drawn_apart_and_extra_cores_are_marked(show):
     assert page.texts("#use b.warned") == ["1.9 cores"]
     assert "40.0 ns" in page.texts("#use .long td")
     assert "Nothing that ran was wrong." in page.texts("#wrong p")
+
+
+def test_time_against_error_has_its_front_beside_it_and_names_that_do_not_collide(show):
+    crowd = [bounded(f"close{i}", 300 + i, 1 + i / 100) for i in range(7)]
+    odd = r"$\frac$ <b>&"
+    write(
+        "a.csv",
+        *crowd,
+        bounded("exact", 900, 0),
+        bounded(odd, 100, 1900, ulps=2048),
+        bounded("sloppy", 50, 1, conforms="no"),
+        bounded("loose", "mismatch", 30000),
+        bounded("exact", 700, 0, ftz="on"),
+    )
+    page = show("a.csv")
+    assert [re.sub("[●■▲◆▼]", "", row) for row in page.texts(".front tbody tr")] == [
+        "0 exact 900 ns",
+        "1.00 close0 300 ns 3.00× (2.94–3.06)",
+        f"1,900 {odd} 100 ns 3.00× (2.94–3.06)",
+        "sloppy cannot win: it does not conform",
+        "loose has no time: ✗ mismatch, with an error of 30,000 ulps",
+    ]
+    assert {"0", "1,000", odd, "sloppy !"} <= set(page.texts("#use svg text"))
+    names = page.evaluate("""[...document.querySelectorAll("#use svg text")]
+      .filter((text) => /close|exact|frac|sloppy/.test(text.textContent))
+      .map((text) => text.getBoundingClientRect()).map((box) => [box.top, box.bottom])""")
+    assert len(names) == 10
+    assert all(above[1] <= below[0] + 1 for above, below in itertools.pairwise(sorted(names)))
+    page.open_everything()
+    assert "exp f32, input normal, n = 1,000; 1 thread, FTZ on" in page.texts(".long .group")
+    assert len(page.texts("#use figure")) == 1
 
 
 def test_a_variant_has_one_colour_in_every_table_and_plot(show):

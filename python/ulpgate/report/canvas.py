@@ -1,4 +1,4 @@
-"""The two kinds of plot, drawn by Matplotlib as SVG: labelled lines, and ranges on a scale."""
+"""The kinds of plot, drawn by Matplotlib as SVG: labelled lines or dots, and ranges on a scale."""
 
 import io
 import math
@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -22,6 +23,8 @@ NEUTRAL = Style(FAINT, "o", "●")
 # In inches. Margins are fixed, since a layout engine would draw every plot twice.
 _PLOT_HEIGHT, _LINE, _TOP, _BOTTOM = 2.5, 0.17, 0.1, 0.5
 _CHARACTER = 0.068
+# An error below this many ulps is as good as none.
+_LEAST_LOGGED = 0.01
 
 
 @dataclass
@@ -63,10 +66,38 @@ class Ranges:
     are_ratios: bool
 
 
-def svg_of(plot: Lines | Ranges, salt: str) -> str:
+@dataclass
+class Dot:
+    name: str
+    style: Style
+    x: float
+    # With its least and greatest value.
+    y: tuple[float, float, float]
+    conforms: bool
+
+
+@dataclass
+class Scatter:
+    x_label: str
+    y_label: str
+    dots: list[Dot]
+    # Those to join, from left to right.
+    front: list[Dot]
+
+
+Drawing = Lines | Ranges | Scatter
+
+
+def svg_of(plot: Drawing, salt: str) -> str:
     """`salt` keeps the ids of one plot apart from those of the others on the page."""
     with _settings(salt):
-        figure = _draw_lines(plot) if isinstance(plot, Lines) else _draw_ranges(plot)
+        match plot:
+            case Lines():
+                figure = _draw_lines(plot)
+            case Ranges():
+                figure = _draw_ranges(plot)
+            case Scatter():
+                figure = _draw_scatter(plot)
         text = io.StringIO()
         no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
         figure.savefig(text, format="svg", metadata=no_metadata)
@@ -216,6 +247,55 @@ def _draw_failures(axes: Axes, series: Series, place: float) -> None:
     axes.text(
         -0.01, place, statuses, color=WRONG, ha="right", va="center", transform=axes.transAxes
     )
+
+
+def _draw_scatter(plot: Scatter) -> Figure:
+    height = max(_PLOT_HEIGHT * 0.8, (len(plot.dots) + 1) * _LINE)
+    figure, axes = _frame(0.7, 3.1, 1.6, height)
+    right = _scale_x(axes, [dot.x for dot in plot.dots])
+    place_of = _scale_y(axes, [y for dot in plot.dots for y in dot.y], from_zero=False)
+    axes.set_xlabel(plot.x_label)
+    axes.set_ylabel(plot.y_label)
+    axes.grid(axis="x")
+    # Or the markers by the names would pass for dots.
+    axes.spines["right"].set_visible(True)
+    if plot.front:
+        # In steps, since no variant lies between two of them.
+        xs, ys = [dot.x for dot in plot.front], [dot.y[0] for dot in plot.front]
+        axes.step([*xs, right], [*ys, ys[-1]], where="post", color="#c4c9d0", linewidth=4)
+
+    # Dots crowd at half an ulp, so names stand in a column, each at the end of a line from its dot.
+    dots = sorted(plot.dots, key=lambda dot: dot.y[0])
+    places = _spread_out([place_of(dot.y[0]) for dot in dots], _LINE * 0.9 / height)
+    to_share = axes.transScale + axes.transLimits
+    for dot, place in zip(dots, places, strict=True):
+        colour, marker, _ = dot.style
+        look: dict[str, Any] = {"color": colour, "mfc": colour if dot.conforms else "white"}
+        beside: dict[str, Any] = {"transform": axes.transAxes, "clip_on": False}
+        x, y = to_share.transform((dot.x, dot.y[0]))
+        axes.plot([x, 1, 1.08], [y, y, place], ":", lw=0.8, color=colour, **beside)
+        axes.plot([dot.x] * 2, dot.y[1:], color=colour, linewidth=0.8)
+        axes.plot([dot.x], [dot.y[0]], marker, markersize=6, zorder=3, **look)
+        axes.plot([1.08], [place], marker, markersize=5, **look, **beside)
+        name = _label(dot.name, longest=18)
+        name, ink = (name, INK) if dot.conforms else (f"{name} !", WRONG)
+        weight = "bold" if dot in plot.front else "normal"
+        axes.text(1.105, place, name, color=ink, weight=weight, va="center", **beside)
+    return figure
+
+
+def _scale_x(axes: Axes, values: list[float]) -> float:
+    """Logarithmic, but for a linear stretch at the left if 0 needs one. Gives the right end."""
+    low, high = min(*values, 0.5) / 1.5, max(*values, 2) * 1.5
+    if low < _LEAST_LOGGED:
+        axes.set_xscale("symlog", linthresh=_LEAST_LOGGED * 10, linscale=0.5)
+        low, ticks = -_LEAST_LOGGED * 2, [0, *_log_ticks(_LEAST_LOGGED * 10, high)]
+    else:
+        axes.set_xscale("log")
+        ticks = _log_ticks(low, high)
+    axes.set_xticks(ticks, [_tick_text(tick) for tick in ticks])
+    axes.set_xlim(low, high)
+    return high
 
 
 def _draw_ranges(plot: Ranges) -> Figure:

@@ -11,6 +11,7 @@ from ulpgate.report.inputs import Inputs, ReportError
 from ulpgate.report.model import Case, Machine, grouped
 from ulpgate.report.provenance import Origin, method_warnings, origins_of, pooling_warnings
 from ulpgate.report.ranking import Advice, Contest, advice_of, contests_of
+from ulpgate.report.tradeoffs import Tradeoff, tradeoffs_of
 
 
 @dataclass
@@ -22,6 +23,7 @@ class Findings:
     # These two by operation.
     contests: dict[str, list[Contest]] = field(default_factory=dict)
     advice: dict[str, list[Advice]] = field(default_factory=dict)
+    tradeoffs: list[Tradeoff] = field(default_factory=list)
     matrix: list[Row] = field(default_factory=list)
     best_cases: list[Comparison] = field(default_factory=list)
     same_cases: list[Comparison] = field(default_factory=list)
@@ -46,6 +48,7 @@ def findings_of(inputs: Inputs, baseline: str | None) -> Findings:
         cases=cases,
         contests=by_op,
         advice={op: advice for op, own in by_op.items() if (advice := advice_of(own))},
+        tradeoffs=tradeoffs_of(cases),
         matrix=matrix_of(cases),
         best_cases=best_cases(contests, baselines),
         same_cases=same_cases(cases, baselines),

@@ -1,5 +1,6 @@
 """What the report speaks of: machines, problems, and cases with their rounds."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
@@ -11,6 +12,8 @@ from ulpgate.results.rounds import Folded
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
+
+_ULPS = re.compile(r"(?:^| )ulps=(\d+(?:\.\d+)?(?:e[+-]?\d+)?)(?= |$)")
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -54,6 +57,17 @@ class Problem(NamedTuple):
     key: str
     kind: str
     input_repeats: bool
+
+    @property
+    def ulps(self) -> float | None:
+        """The bound on the error, if that is a parameter."""
+        match = _ULPS.search(self.params)
+        return float(match[1]) if match else None
+
+    @property
+    def at_any_bound(self) -> "Problem":
+        """The same for problems that differ only in `ulps`."""
+        return self._replace(params=_ULPS.sub("", self.params).strip(), key="", kind="")
 
     @property
     def types(self) -> str:

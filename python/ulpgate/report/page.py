@@ -10,15 +10,17 @@ from markupsafe import Markup
 
 from ulpgate.escaping import markdown_text
 from ulpgate.report import words
-from ulpgate.report.canvas import svg_of
+from ulpgate.report.canvas import Drawing, svg_of
 from ulpgate.report.comparison import any_case
 from ulpgate.report.findings import Findings
+from ulpgate.report.front_plots import fronts_of
 from ulpgate.report.model import grouped
 from ulpgate.report.palette import COLOURS, styles_of
-from ulpgate.report.plots import Plot, topics_of
+from ulpgate.report.plots import topics_of
 from ulpgate.report.provenance import headings_of
 from ulpgate.report.ranking import best_of
 from ulpgate.report.ratios import ENOUGH_ROUNDS, time_ratio
+from ulpgate.report.tradeoffs import typical_of
 
 _LOADER = jinja2.PackageLoader("ulpgate.report")
 
@@ -33,11 +35,13 @@ def _environment(findings: Findings, is_html: bool) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    for format_of in (words.duration, words.rate, words.percent, words.counted, words.figures):
+    quantities = (words.duration, words.rate, words.percent, words.figures, words.at_most)
+    for format_of in (*quantities, words.counted):
         environment.filters[format_of.__name__] = format_of
     environment.globals.update(
         found=findings,
         any_case=any_case,
+        typical_of=typical_of,
         few_rounds=sum(0 < len(case.rounds) < ENOUGH_ROUNDS for case in findings.cases),
     )
     return environment
@@ -54,8 +58,8 @@ def html_of(findings: Findings) -> str:
     styles = styles_of(findings.cases)
     plot_numbers = itertools.count()
 
-    def draw(plot: Plot) -> Markup:
-        return Markup(svg_of(plot.content, salt=f"p{next(plot_numbers)}"))
+    def draw(drawing: Drawing) -> Markup:
+        return Markup(svg_of(drawing, salt=f"p{next(plot_numbers)}"))
 
     names = {
         variant: Markup('<code><i class="c{}">{}</i>{}</code>').format(
@@ -69,6 +73,7 @@ def html_of(findings: Findings) -> str:
         colours=COLOURS,
         headings=headings_of(findings.origins),
         topics=topics_of(findings.cases, styles),
+        fronts=fronts_of(findings.tradeoffs, styles),
         time_ratio=time_ratio,
         best_of=best_of,
         lines_by_op=lambda lines: grouped(lines, lambda line: any_case(line).problem.op),

@@ -35,6 +35,10 @@ class Topic(NamedTuple):
     plots: dict[Machine, tuple[list[Plot], int]]
 
 
+def share_of(budget: int, machine_count: int) -> int:
+    return max(1, budget // max(machine_count, 4))
+
+
 def topics_of(cases: list[Case], styles: Styles) -> list[Topic]:
     by_machine = dict(sorted(grouped(cases, lambda case: case.machine).items()))
     # Drawing takes most of the time, so each topic has a number of plots to share out.
@@ -47,7 +51,7 @@ def topics_of(cases: list[Case], styles: Styles) -> list[Topic]:
     }
     topics = []
     for key, (make, budget) in makers.items():
-        share = max(1, budget // max(len(by_machine), 4))
+        share = share_of(budget, len(by_machine))
         plots = {machine: make(own, styles) for machine, own in by_machine.items()}
         chosen = {
             machine: (sorted(own[:share], key=lambda plot: plot.op), len(own[share:]))

@@ -113,7 +113,7 @@ def contests_of(cases: list[Case]) -> list[Contest]:
 def advice_of(contests: list[Contest]) -> list[Advice]:
     """For one operation."""
     contests = [contest for contest in contests if not contest.problem.is_audit]
-    place = _typical_first(contests)
+    place = typical_first(contests)
     advice = []
     for _, own in sorted(grouped(contests, lambda contest: contest.machine).items()):
         if all(contest.passed_untimed for contest in own):
@@ -149,7 +149,7 @@ def best_of(advice: list[Advice], machine: Machine) -> Advice | None:
     )
 
 
-def _typical_first(contests: list[Contest]) -> dict[Problem, int]:
+def typical_first(contests: list[Contest]) -> dict[Problem, int]:
     by_problem = grouped(contests, lambda contest: contest.problem)
 
     def oddness(problem: Problem) -> tuple[float, ...]:
@@ -160,6 +160,8 @@ def _typical_first(contests: list[Contest]) -> dict[Problem, int]:
             abs(math.log2(max(problem.n, 1) / _USUAL_LENGTH)),
             problem.input != "normal",
             problem.direction == "desc",
+            # More variants pass a looser bound, which does not make it the usual one.
+            problem.ulps or 0,
             -sum(len(contest.timed) for contest in by_problem[problem]),
         )
 

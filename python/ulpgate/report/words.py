@@ -1,5 +1,6 @@
 """Quantities as a reader wants them: three figures and a unit."""
 
+import decimal
 import math
 from collections.abc import Sequence
 
@@ -13,6 +14,12 @@ def figures(value: float) -> str:
     if not 1e-3 <= abs(rounded) < 1e6:
         return f"{value:.3g}"
     return f"{rounded:,.{max(0, 2 - math.floor(math.log10(abs(rounded))))}f}"
+
+
+def at_most(value: float) -> str:
+    """Rounded up, so that an error of 1.004 does not pass for 1."""
+    upwards = decimal.Context(prec=3, rounding=decimal.ROUND_CEILING)
+    return figures(float(upwards.create_decimal(repr(value))))
 
 
 def _scaled(value: float, units: Sequence[str]) -> str:
