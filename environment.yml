@@ -14,6 +14,7 @@ dependencies:
   - libhwy
   - mpfr
   - nlohmann_json
+  - sleef
   - tbb-devel
   # For the Python package
   - python >=3.11

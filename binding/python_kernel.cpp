@@ -123,7 +123,8 @@ void add_python_kernel(const nb::object& kernel) {
       .order = choice_in<Order>(kernel, "order", {Order::total, Order::numeric, Order::ieee}),
       .direction = choice_in<Direction>(kernel, "direction", {Direction::asc, Direction::desc}),
       .caveat = lasting("caveat"),
-      .is_built_in = false};
+      .is_built_in = false,
+      .ulps = nb::cast<std::optional<double>>(kernel.attr("ulps"))};
   Types types{dtype_named(text_in(kernel, "dtype"))};
   if (const std::string to = text_in(kernel, "to"); !to.empty()) types.to = dtype_named(to);
   const auto guest = std::make_shared<PythonGuest>(kernel);

@@ -14,6 +14,10 @@ namespace ulpgate {
 inline constexpr std::uint64_t kMaxElements = std::uint64_t{1} << 40;
 inline constexpr std::uint64_t kDefaultSeed = 1;
 
+// The parameter that bounds a function's error. A kernel may state a value of its own for it.
+inline constexpr std::string_view kUlps = "ulps";
+inline constexpr double kLeastUlps = 0.5;
+
 // What a parameter is to the gate.
 enum class Role : std::uint8_t {
   contract,  // it changes the contract, so each value has its own verdict of conformance

@@ -46,6 +46,24 @@ void add_kernel(Kernel kernel) {
   added.key = fmt::format("{} {} {} {} {} {}{}", added.op, name_of(types.dtype), name_of(types.to),
                           options.name, name_of(options.device), name_of(options.ftz),
                           name_of(added.restrictions));
+  if (options.ulps) {
+    added.looseness = fmt::format("It states an error of up to {} ulps.", *options.ulps);
+  }
+}
+
+std::optional<Problem> Kernel::as_stated(Problem problem) const {
+  for (Setting& setting : problem.settings) {
+    if (!options.ulps || setting.name != kUlps) continue;
+    setting.value = *options.ulps;
+    setting.text = fmt::format("{}", setting.value);
+    return problem;
+  }
+  return std::nullopt;
+}
+
+bool Kernel::is_looser_than(const Problem& problem) const {
+  const Setting* asked = problem.find(kUlps);
+  return asked != nullptr && options.ulps > asked->value;
 }
 
 bool Kernel::is_supported() const {

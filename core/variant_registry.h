@@ -24,18 +24,23 @@ struct Kernel {
   std::vector<Axis> restrictions{};
   // What tells it from every other kernel, in any process.
   std::string key{};
+  // What it says to a problem that asks for fewer ulps than it states.
+  std::string looseness{};
 
   // Empty where none applies.
   [[nodiscard]] std::string_view caveat_in(Ftz ftz) const {
     return options.caveat_ftz.value_or(ftz) == ftz ? options.caveat : "";
   }
+  // The problem with the bound that the kernel states; none if either has no bound.
+  [[nodiscard]] std::optional<Problem> as_stated(Problem problem) const;
+  [[nodiscard]] bool is_looser_than(const Problem& problem) const;
   [[nodiscard]] bool is_supported() const;
   [[nodiscard]] bool runs_in(Ftz ftz) const { return options.ftz.value_or(ftz) == ftz; }
   [[nodiscard]] bool solves(const Problem& problem) const;
   [[nodiscard]] std::size_t scratch_bytes(const Problem& problem, int threads) const;
 };
 
-// Fills in its restrictions and its key.
+// Fills in its restrictions, its key and its looseness.
 void add_kernel(Kernel kernel);
 const std::deque<Kernel>& all_kernels();
 // Null if there is none.

@@ -42,6 +42,12 @@ struct InParts {
   }
 };
 
+// Calls `use(op)` with the one of that name.
+template <class... Op, class Use>
+void with_operation(std::string_view name, detail::TypeList<Op...> /*among*/, const Use& use) {
+  ((name == Op::name ? use(Op{}) : void()), ...);
+}
+
 // Calls `use<T, To>()` with the types that a part holds.
 template <class Op, class Use>
 void with_form(Types types, const Use& use) {

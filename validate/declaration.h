@@ -46,14 +46,16 @@ struct Parameter {
   Names labels{};
   // What `run` takes if none is named. `eval` takes the last.
   std::vector<double> defaults{};
-  // In place of `values` and `defaults`, for a number whose one default depends on the types.
-  double (*usual)(Types) = nullptr;
+  // In place of `values` and `defaults`, for a number whose one default depends on the types. Those
+  // for which it gives none do not have the parameter.
+  std::optional<double> (*usual)(Types) = nullptr;
 
+  [[nodiscard]] bool applies_to(Types types) const { return usual == nullptr || usual(types); }
   [[nodiscard]] std::vector<double> values_in(Types types) const {
-    return usual == nullptr ? values : std::vector{usual(types)};
+    return usual == nullptr ? values : std::vector{usual(types).value()};
   }
   [[nodiscard]] std::vector<double> defaults_in(Types types) const {
-    return usual == nullptr ? defaults : std::vector{usual(types)};
+    return usual == nullptr ? defaults : std::vector{usual(types).value()};
   }
   [[nodiscard]] Setting set_to(double value) const;
   [[nodiscard]] std::vector<Setting> set_to_each(const std::vector<double>& several) const;

@@ -1,5 +1,6 @@
 #include "validate/operation.h"
 
+#include <cmath>
 #include <map>
 
 #include "core/text.h"
@@ -19,12 +20,25 @@ std::vector<std::vector<Setting>> completions_of(const Problem& problem, const P
                                                  const std::vector<Parameter>& parameters) {
   std::vector<std::vector<Setting>> completions(1);
   for (const Parameter& parameter : parameters) {
+    if (!parameter.applies_to(kind.types)) continue;
     const Setting* set = (parameter.role == Role::bound ? problem : kind).find(parameter.name);
     completions =
         crossed(completions, set == nullptr ? parameter.set_to_each(parameter.values_in(kind.types))
                                             : std::vector{*set});
   }
   return completions;
+}
+
+void check_stated_bound(const Kernel& kernel, double ulps) {
+  const Parameter* bound = operation_named(kernel.op).parameter(kUlps);
+  if (bound == nullptr || !bound->applies_to(kernel.types)) {
+    throw UsageError("the variant {} states its ulps, but {} of {} has no --ulps",
+                     quote(kernel.options.name), kernel.op, name_of(kernel.types.dtype));
+  }
+  if (!std::isfinite(ulps) || ulps < kLeastUlps) {
+    throw UsageError("the variant {} states {} ulps; a bound is finite, and at least {}",
+                     quote(kernel.options.name), ulps, kLeastUlps);
+  }
 }
 
 }  // namespace
@@ -126,6 +140,7 @@ void check_registrations() {
           "needs a ulpgate::Definition",
           quote(kernel.options.name), quote(kernel.op));
     }
+    if (kernel.options.ulps) check_stated_bound(kernel, *kernel.options.ulps);
   }
   check_kernels();
 }

@@ -59,10 +59,10 @@ Json entry_of(const CorpusSet& set) {
   return entry;
 }
 
-std::vector<Setting> settings_in(const Json& entry, const Operation& operation) {
+std::vector<Setting> settings_in(const Json& entry, const Operation& operation, Types types) {
   std::vector<Setting> settings;
   for (const Parameter& parameter : operation.parameters) {
-    if (parameter.role == Role::bound) continue;
+    if (parameter.role == Role::bound || !parameter.applies_to(types)) continue;
     const Json& holder =
         contains(kParametersWithColumns, parameter.name) ? entry : entry.at("params");
     const Json& value = holder.at(parameter.name);
@@ -84,8 +84,9 @@ Types types_in(const Json& entry, const Operation& operation) {
 
 CorpusSet set_in(const Json& entry) {
   const Operation& operation = operation_named(entry.at("op").get<std::string>());
+  const Types types = types_in(entry, operation);
   CorpusSet set{entry.at("name").get<std::string>(),
-                {operation.name, types_in(entry, operation), settings_in(entry, operation)}};
+                {operation.name, types, settings_in(entry, operation, types)}};
   // Files are written under this name.
   if (contains(set.name, '/')) throw UsageError("the name {} has a slash", quote(set.name));
   if (!entry.at("lengths").is_array()) throw UsageError("its lengths are not a list");

@@ -35,14 +35,25 @@ void Conformance::try_all(std::vector<const Case*> cases) {
   };
   std::stable_sort(cases.begin(), cases.end(),
                    [&](const Case* a, const Case* b) { return place(a) < place(b); });
-  for (const Case* c : cases) {
-    if (is_known_for(*c)) continue;
-    const auto [of_kind, is_new] = on_corpus_.try_emplace(key_of(*c, name_of_kind(c->problem)));
-    if (is_new) of_kind->second = conform(Job::conform, *c, *supervisor_);
-    Reply& verdict = at_length_[key_at_length(*c)] = of_kind->second;
-    if (!verdict.outcome)
-      verdict.outcome = conform(Job::conform_at_length, *c, *supervisor_).outcome;
+  for (const Case* c : cases) try_one(*c);
+}
+
+const Reply& Conformance::try_one(const Case& c) {
+  const auto [known, is_unknown] = at_length_.try_emplace(key_at_length(c));
+  Reply& verdict = known->second;
+  if (!is_unknown) return verdict;
+  const auto [of_kind, is_new] = on_corpus_.try_emplace(key_of(c, name_of_kind(c.problem)));
+  if (is_new) of_kind->second = conform(Job::conform, c, *supervisor_);
+  verdict = of_kind->second;
+  if (!verdict.outcome) verdict.outcome = conform(Job::conform_at_length, c, *supervisor_).outcome;
+
+  // A trial ends at its first failure. One that a stated bound excuses must not hide a worse one.
+  if (verdict.outcome && verdict.outcome->is_failure() && c.kernel->is_looser_than(c.problem)) {
+    Case as_stated = c;
+    as_stated.problem = c.kernel->as_stated(c.problem).value();
+    if (const Reply& by_its_own = try_one(as_stated); by_its_own.outcome) verdict = by_its_own;
   }
+  return verdict;
 }
 
 const Outcome* Conformance::fault_of(const Case& c) const {

@@ -23,6 +23,9 @@ class Conformance {
   [[nodiscard]] bool had_few_lengths(const Case& c) const {
     return at_length_.at(key_at_length(c)).had_few_lengths;
   }
+  [[nodiscard]] std::optional<double> greatest_error(const Case& c) const {
+    return fault_of(c) == nullptr ? at_length_.at(key_at_length(c)).corpus_err_ulp : std::nullopt;
+  }
 
  private:
   using Key = std::tuple<Ftz, std::string, DeviceId, const Kernel*, std::string, int>;
@@ -30,6 +33,8 @@ class Conformance {
 
   static Key key_of(const Case& c, std::string inputs);
   static Key key_at_length(const Case& c);
+
+  const Reply& try_one(const Case& c);
 
   Supervisor* supervisor_;
   Verdicts on_corpus_;

@@ -105,6 +105,7 @@ struct Row {
   Outcome outcome;
   // Unknown for a kernel that cannot run here.
   std::optional<bool> conforms{};
+  std::optional<double> corpus_err_ulp{};
 };
 
 }  // namespace ulpgate

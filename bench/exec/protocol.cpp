@@ -49,7 +49,7 @@ ULPGATE_JSON_MEMBERS(Tally, tried, wrong, flushed, max_err_ulp, worst, first_wro
                      damage)
 ULPGATE_JSON_MEMBERS(Request, job, subject, budget, inputs, sweep, round, limit)
 ULPGATE_JSON_MEMBERS(Reply, outcome, outputs, devices, usage_error, retire_worker, tallies, limit,
-                     is_first_sight, had_few_lengths)
+                     is_first_sight, had_few_lengths, corpus_err_ulp)
 
 Message encode(const Request& request) { return Json::to_msgpack(request); }
 Message encode(const Reply& reply) { return Json::to_msgpack(reply); }

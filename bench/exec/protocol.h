@@ -51,6 +51,8 @@ struct Reply {
   bool is_first_sight = false;
   // The kernel is compiled for each length, so the corpus was brought to a few.
   bool had_few_lengths = false;
+  // The greatest on the corpus, of a kernel that conforms.
+  std::optional<double> corpus_err_ulp{};
 };
 
 using Message = std::vector<std::uint8_t>;

@@ -153,7 +153,7 @@ void run_schedule(const std::vector<Case>& cases, const Schedule& schedule, Supe
     if (const auto& guest = cases[i].kernel->guest) {
       remark_on_a_guest(*guest, conformance.had_few_lengths(cases[i]), outcome);
     }
-    return {i, round, outcome, fault == nullptr};
+    return {i, round, outcome, fault == nullptr, conformance.greatest_error(cases[i])};
   };
   for (std::size_t done = 0; done < turns.size(); ++done) {
     const auto [round, case_index] = turns[done];

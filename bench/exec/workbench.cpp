@@ -50,7 +50,8 @@ Reply Workbench::work_on(const Request& request) {
   if (request.job == Job::sweep) return sweep(request.sweep);
   device(c.device()).use_isa(c.mode.isa);
   if (!c.kernel->is_supported()) {
-    return {.outcome = Outcome::skipped("this machine lacks the instructions that it needs")};
+    return {.outcome = Outcome::skipped(
+                "this machine lacks the instructions or the library that it needs")};
   }
   Reply reply = work_on_a_case(request);
   // The next kernel would be blamed for what these do, and slowed by them. The wrong elements that
@@ -140,7 +141,9 @@ Reply Workbench::conform(const Case& c) {
   }
   const std::optional<CorpusFailure> failure =
       (shortened ? shortened : corpus_)->try_kernel(*gate_, *c.kernel, c.mode);
-  if (!failure) return {.had_few_lengths = shortened.has_value()};
+  if (!failure) {
+    return {.had_few_lengths = shortened.has_value(), .corpus_err_ulp = gate_->greatest_error()};
+  }
   Outcome outcome = Outcome::mismatch(failure->failed);
   if (failure->fails_plainly && !c.kernel->guest) {
     outcome.fault->reproduce = eval_command_for(c, *failure->task).value_or("");

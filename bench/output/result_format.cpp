@@ -19,7 +19,7 @@ const std::vector<std::string>& result_columns() {
       "hardware isa driver compiler libraries commit label timestamp "
       "gpu power_limit_w throttled shard planned selection "
       "params kind remark reason counterexample reproduce phase "
-      "method values cores executable",
+      "method values cores executable corpus_err_ulp",
       " ");
   return columns;
 }
@@ -51,6 +51,7 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
   if (!c.on_cpu()) cells["gpu"] = std::to_string(c.gpu);
   cells["isa"] = isa_of(c, run.devices);
   if (row.conforms) cells["conforms"] = *row.conforms ? "yes" : "no";
+  if (row.corpus_err_ulp) cells["corpus_err_ulp"] = fmt::format("{:.6g}", *row.corpus_err_ulp);
   std::string libraries = device.libraries + "; " + built_libraries();
   if (c.kernel->guest) libraries += "; " + c.kernel->guest->libraries;
   cells.insert({{"schema", kSchema},

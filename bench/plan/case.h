@@ -22,10 +22,13 @@ struct Case {
   [[nodiscard]] DeviceId device() const { return {kernel->options.device, gpu}; }
   [[nodiscard]] bool on_cpu() const { return kernel->options.device == DeviceKind::cpu; }
   // Empty where none applies.
-  [[nodiscard]] std::string_view caveat() const { return kernel->caveat_in(mode.ftz); }
-  // The same, for a fault that is more than wrong elements.
+  [[nodiscard]] std::string_view caveat() const {
+    const std::string_view own = kernel->caveat_in(mode.ftz);
+    return own.empty() && kernel->is_looser_than(problem) ? kernel->looseness : own;
+  }
+  // The same, for a fault that is more than wrong elements. Breaking a stated bound is one.
   [[nodiscard]] std::string_view caveat_for_damage() const {
-    return kernel->options.is_built_in ? "" : caveat();
+    return kernel->options.is_built_in ? "" : kernel->caveat_in(mode.ftz);
   }
   [[nodiscard]] std::string variant() const { return std::string(kernel->options.name); }
 };

@@ -88,7 +88,8 @@ std::vector<std::vector<Setting>> NamedParameters::values_for(const Operation& o
                                                               Types types, Unnamed unnamed) const {
   std::vector<std::vector<Setting>> product(1);
   for (const Parameter& parameter : operation.parameters) {
-    if (parameter.role == Role::bound) continue;
+    if (!parameter.applies_to(types) && named_.contains(parameter.name)) return {};
+    if (!parameter.applies_to(types) || parameter.role == Role::bound) continue;
     const std::vector<Setting> values = named_.contains(parameter.name)
                                             ? named_for(parameter)
                                             : parameter.set_to_each((parameter.*unnamed)(types));
@@ -102,8 +103,17 @@ std::vector<std::vector<Setting>> NamedParameters::values_for(const Operation& o
 
 std::optional<std::string> NamedParameters::offer_of(const Operation& operation) const {
   for (const Parameter& parameter : operation.parameters) {
-    if (!named_.contains(parameter.name) || !named_for(parameter).empty()) continue;
-    return fmt::format("its {}s are {}", parameter.name, join(choices_of(parameter)));
+    if (!named_.contains(parameter.name)) continue;
+    if (named_for(parameter).empty()) {
+      return fmt::format("its {}s are {}", parameter.name, join(choices_of(parameter)));
+    }
+    Names dtypes;
+    for (const Types types : operation.types) {
+      if (parameter.applies_to(types)) dtypes.push_back(name_of(types.dtype));
+    }
+    if (dtypes.size() < operation.types.size()) {
+      return fmt::format("its types with --{} are {}", parameter.name, join(dtypes));
+    }
   }
   return std::nullopt;
 }

@@ -121,17 +121,11 @@ void compute_part(Neg /*op*/, const Part& part) {
   });
 }
 
-template <class... Op>
-void compute_one_of(std::string_view name, const Part& part) {
-  const auto if_it_is = [&]<class Named>(Named op) {
-    if (name == Named::name)
-      with_form<Named>(part.types, [&]<class T, class>() { compute_part<T>(op, part); });
-  };
-  (if_it_is(Op{}), ...);
-}
-
 void compute_any(std::string_view name, const Part& part) {
-  compute_one_of<Add, Sub, Mul, Div, Neg, Logaddexp>(name, part);
+  using Operations = detail::TypeList<Add, Sub, Mul, Div, Neg, Logaddexp>;
+  with_operation(name, Operations{}, [&]<class Op>(Op op) {
+    with_form<Op>(part.types, [&]<class T, class>() { compute_part<T>(op, part); });
+  });
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <unsupported/Eigen/CXX11/Tensor>
 
 #include "impl_common/converts.h"
+#include "ulpgate/functions.h"
 
 namespace ulpgate::cpu {
 namespace {
@@ -78,6 +79,23 @@ void evaluate(Neg /*op*/, const Input<T>& x, const Input<T>& /*y*/, Output<To> o
   out = -x;
 }
 
+template <class T, class To>
+void evaluate(Exp /*op*/, const Input<T>& x, const Input<T>& /*y*/, Output<To> out) {
+  out = x.exp();
+}
+template <class T, class To>
+void evaluate(Log /*op*/, const Input<T>& x, const Input<T>& /*y*/, Output<To> out) {
+  out = x.log();
+}
+template <class T, class To>
+void evaluate(Tanh /*op*/, const Input<T>& x, const Input<T>& /*y*/, Output<To> out) {
+  out = x.tanh();
+}
+template <class T, class To>
+void evaluate(Sigmoid /*op*/, const Input<T>& x, const Input<T>& /*y*/, Output<To> out) {
+  out = x.logistic();
+}
+
 // Eigen has none, so this is the usual formula in f32, a cached block at a time. It has no
 // `select`, which would keep it from being vectorised.
 template <class T, class To>
@@ -136,5 +154,9 @@ template void eigen_elementwise<kThisIsa, Mul>(const Part&);
 template void eigen_elementwise<kThisIsa, Div>(const Part&);
 template void eigen_elementwise<kThisIsa, Neg>(const Part&);
 template void eigen_elementwise<kThisIsa, Logaddexp>(const Part&);
+template void eigen_elementwise<kThisIsa, Exp>(const Part&);
+template void eigen_elementwise<kThisIsa, Log>(const Part&);
+template void eigen_elementwise<kThisIsa, Tanh>(const Part&);
+template void eigen_elementwise<kThisIsa, Sigmoid>(const Part&);
 
 }  // namespace ulpgate::cpu

@@ -1,7 +1,8 @@
-// Eigen's LinSpaced, cast and array arithmetic, one chunk per thread.
+// Eigen's LinSpaced, cast, and array arithmetic and functions, one chunk per thread.
 #include "impl_common/converts.h"
 #include "impl_cpu/cast/hardware_cast.h"
 #include "impl_cpu/eigen/loops.h"
+#include "ulpgate/functions.h"
 
 namespace ulpgate::cpu {
 namespace {
@@ -72,6 +73,9 @@ const auto negation =
     elementwise<Neg>({.name = kArray.name,
                       .caveat = "Its AVX code subtracts from zero, so that -(+0) is +0.",
                       .caveat_applies = negates_by_subtracting});
+
+const std::tuple functions{elementwise<Exp>(kArray), elementwise<Log>(kArray),
+                           elementwise<Tanh>(kArray), elementwise<Sigmoid>(kArray)};
 
 }  // namespace
 }  // namespace ulpgate::cpu

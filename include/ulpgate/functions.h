@@ -1,4 +1,4 @@
-// The signatures of the elementary functions and the activations, which are all one:
+// The signatures of the elementary functions and the activations, which are nearly all one:
 //
 //   void my_exp(std::span<const float> x, std::span<float> out, const Context& context);
 //   const Variant<Exp> registration{{.name = "mine"}, my_exp};
@@ -44,6 +44,13 @@ struct Gelu : detail::Function {
 };
 struct GeluTanh : detail::Function {
   static constexpr std::string_view name = "gelu_tanh";
+};
+
+// `logaddexp` of float and double, with the signature of Logaddexp, which has only the 16-bit
+// types.
+struct WideLogaddexp : detail::Arithmetic {
+  static constexpr std::string_view name = Logaddexp::name;
+  using Forms = detail::TypeList<detail::Form<float>, detail::Form<double>>;
 };
 
 }  // namespace ulpgate

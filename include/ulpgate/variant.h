@@ -72,6 +72,9 @@ struct Options {
   std::optional<Ftz> caveat_ftz{};
   // The caveat of one of ulpgate's own variants excuses wrong elements, and nothing worse.
   bool is_built_in = std::string_view(ULPGATE_SOURCE) == "ulpgate";
+  // For a function: the greatest error that it promises. It is held to that whatever `--ulps` is,
+  // and where `--ulps` is less, this is its caveat.
+  std::optional<double> ulps{};
 };
 
 namespace detail {

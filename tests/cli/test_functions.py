@@ -181,6 +181,6 @@ def test_every_input_gives_the_worst_one():
 
 
 def test_the_coefficients_are_those_that_their_script_derives():
-    folder = ROOT / "impl_cpu/functions"
+    folder = ROOT / "impl_common/functions"
     derived = ulpgate("", folder / "derive_coefficients.py", program=sys.executable).stdout
     assert derived == (folder / "coefficients.h").read_text()

@@ -101,7 +101,7 @@ void for_each_call(std::uint64_t n, const std::function<void(Enqueued)>& expect)
       const Operation& operation = operation_named(kernel.op);
       std::vector<std::vector<Setting>> all(1);
       for (const Parameter& parameter : operation.parameters) {
-        if (parameter.role != Role::bound)
+        if (parameter.role != Role::bound && parameter.applies_to(kernel.types))
           all = crossed(all, parameter.set_to_each(parameter.values_in(kernel.types)));
       }
       for (const std::vector<Setting>& settings : all) {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names.
 
@@ -26,6 +27,18 @@ inline int __float2int_rz(float x) { return cvt_rzi<int>(x); }
 inline long long __float2ll_rz(float x) { return cvt_rzi<long long>(x); }
 inline int __double2int_rz(double x) { return cvt_rzi<int>(x); }
 inline long long __double2ll_rz(double x) { return cvt_rzi<long long>(x); }
+
+// The formulas that CUDA's guide gives, on instructions with the errors that it allows.
+inline float __expf(float x) { return std::exp2(x * std::numbers::log2e_v<float>); }
+inline float __logf(float x) {
+  const float exact = std::log2(x);
+  const float off = exact != 0 && std::abs(exact) < 1 ? 0x1p-22F : 0;
+  return (exact + off) * std::numbers::ln2_v<float>;
+}
+inline float __fdividef(float x, float y) { return std::abs(y) > 0x1p126F ? x * 0 : x * (1 / y); }
+inline float tanh_approx(float x) {
+  return std::abs(x) > 0.25F && std::abs(x) < 4 ? std::tanh(x) * (1 - 0x1p-11F) : std::tanh(x);
+}
 
 // NOLINTEND(bugprone-reserved-identifier)
 

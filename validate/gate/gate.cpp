@@ -85,6 +85,7 @@ void Gate::select(const Kernel& kernel, const Mode& mode) {
   kernel_ = &kernel;
   mode_ = mode;
   damage_.reset();
+  greatest_error_.reset();
   scratch_.release();
 }
 
@@ -251,7 +252,7 @@ Verdict Gate::verdict(Elapsed elapsed) {
       written.emplace_back(task.outputs()[i].type, inspections[i].contents(slot));
     }
     if (returned != nullptr) written.front() = take_returned(*returned);
-    const Findings findings = task.judge(written, mode_.ftz);
+    const Findings findings = judge(task, written);
     all.add(findings);
     const auto& first = findings.first;
     if (!first) continue;
@@ -274,6 +275,21 @@ Verdict Gate::verdict(Elapsed elapsed) {
   if (!verdict.failed) verdict.failed = {all};
   verdict.failed->damage = damage_.value_or("");
   return verdict;
+}
+
+// Where the kernel may have broken the bound that it states, that bound's own judge decides.
+Findings Gate::judge(const Task& task, const Views& written) {
+  const Findings findings = task.judge(written, mode_.ftz);
+  greatest_error_ = std::max(greatest_error_, findings.max_err_ulp);
+  const std::optional<double> stated = kernel_->options.ulps;
+  constexpr double kEstimateOfError = 0.999;
+  if (!stated || findings.max_err_ulp < *stated * kEstimateOfError) return findings;
+  const Task as_stated(operation_named(kernel_->op),
+                       {kernel_->as_stated(task.problem()).value(), task.instance().inputs});
+  const Findings by_its_own = as_stated.judge(written, mode_.ftz);
+  if (!by_its_own.first) return findings;
+  note(fmt::format("broke the bound of {} ulps that it states", *stated));
+  return by_its_own;
 }
 
 ArrayView Gate::take_returned(const Returned& returned) {

@@ -54,6 +54,8 @@ class Gate {
 
   // Those that the kernel was given to fill.
   [[nodiscard]] std::vector<Array> outputs() const;
+  // In ulps, of all that has been judged since `select`.
+  [[nodiscard]] std::optional<double> greatest_error() const { return greatest_error_; }
 
  private:
   struct Watched {
@@ -70,6 +72,7 @@ class Gate {
   Lines watched_at_the_stop();
   Elapsed call(const detail::ErasedKernel& kernel, Purpose purpose, Doing doing);
   Verdict verdict(Elapsed elapsed);
+  Findings judge(const Task& task, const Views& written);
   ArrayView take_returned(const Returned& returned);
   void note(const std::optional<std::string>& damage);
   void note_mode(bool held);
@@ -94,6 +97,7 @@ class Gate {
   Random random_;
   // The first thing that the selected kernel did wrong outside its outputs.
   std::optional<std::string> damage_;
+  std::optional<double> greatest_error_;
 };
 
 }  // namespace ulpgate

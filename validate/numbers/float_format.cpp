@@ -6,7 +6,7 @@ std::uint64_t FloatFormat::from_any_double(double value) const {
   return convert(kF64, std::bit_cast<std::uint64_t>(value));
 }
 
-double FloatFormat::to_double(std::uint64_t bits) const {
+double FloatFormat::any_to_double(std::uint64_t bits) const {
   return std::bit_cast<double>(kF64.convert(*this, bits));
 }
 

@@ -126,6 +126,7 @@ struct FloatFormat : FloatLayout {
 
  private:
   [[nodiscard]] std::uint64_t from_any_double(double value) const;
+  [[nodiscard]] double any_to_double(std::uint64_t bits) const;
 };
 
 constexpr FloatFormat format_of(Dtype dtype) {
@@ -147,6 +148,15 @@ inline std::uint64_t FloatFormat::from_double(double value) const {
   const std::uint64_t rebiased = kF64.magnitude(bits) - ((lowest - 1) << kF64.fraction_bits);
   return sign_bit() * (bits >> 63) |
          shift_right_to_nearest_even(2 * rebiased, kF64.fraction_bits + 1 - fraction_bits);
+}
+
+inline double FloatFormat::to_double(std::uint64_t bits) const {
+  if (magnitude(bits) - smallest_normal() > largest() - smallest_normal())
+    return any_to_double(bits);
+  const auto rebias = static_cast<std::uint64_t>(min_exponent() - kF64.min_exponent());
+  return std::bit_cast<double>((is_negative(bits) ? kF64.sign_bit() : 0) +
+                               (magnitude(bits) << (kF64.fraction_bits - fraction_bits)) +
+                               (rebias << kF64.fraction_bits));
 }
 
 // Calls `use` with the format of a float type as a constant, which makes a reference several times

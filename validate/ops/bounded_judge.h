@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "validate/judge.h"
+#include "validate/numbers/float_format.h"
 
 namespace ulpgate {
 
@@ -17,7 +18,7 @@ struct Measure {
 template <class Bound>
 concept IsBound = requires(const Bound bound, std::size_t i, std::uint64_t bits, Ftz ftz) {
   { bound.measure(i, bits) } -> std::same_as<Measure>;
-  // Whether `bits`, which lie outside the interval, are an answer once FTZ has had its say.
+  // Whether `bits` are an answer once FTZ has had its say.
   { bound.allows_flushed(i, bits) } -> std::same_as<bool>;
   // Asked only of the element that measures worst.
   { bound.error_in_ulps(i, bits) } -> std::same_as<double>;
@@ -75,7 +76,12 @@ class BoundedJudge final : public Judge {
       const Measure measure = bound_.measure(i, bits);
       const bool is_flushed =
           !measure.is_inside && ftz == Ftz::on && bound_.allows_flushed(i, bits);
-      if (measure.error > block.worst_error && (!is_flushed || Bound::kFlushesAreErrors)) {
+      // A loose bound has room for a flush to zero, which is no error there either.
+      const auto may_be_flushed = [&] {
+        return is_flushed || (ftz == Ftz::on && format_of(dtype_).magnitude(bits) == 0 &&
+                              bound_.allows_flushed(i, bits));
+      };
+      if (measure.error > block.worst_error && (Bound::kFlushesAreErrors || !may_be_flushed())) {
         block.worst_error = measure.error;
         block.worst_index = i;
       }

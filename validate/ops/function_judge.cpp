@@ -19,15 +19,17 @@ class FunctionIntervals {
  public:
   static constexpr bool kFlushesAreErrors = false;
 
-  FunctionIntervals(FunctionKind function, const Operand& x, double ulps)
+  FunctionIntervals(FunctionKind function, const Operands& operands, double ulps)
       : function_(function),
-        x_(x),
+        operands_(operands),
+        x_(operands.front().values),
+        y_(operands.back().values),
         ulps_(ulps),
-        format_(format_of(x.values.dtype())),
-        compute_(compute_format_of(x.values.dtype())),
-        targets_(x.values.size()) {
+        format_(format_of(x_.dtype())),
+        compute_(compute_format_of(x_.dtype())),
+        targets_(x_.size()) {
     for_each_block(targets_.size(), [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) targets_[i] = target_at(operand(i));
+      for (std::size_t i = begin; i < end; ++i) targets_[i] = target_at(point(i));
     });
   }
 
@@ -35,7 +37,7 @@ class FunctionIntervals {
     const Target& target = targets_[i];
     const double actual = format_.to_double(bits);
     if (target.unit == 0) return exactly(actual, static_cast<double>(target.value.anchor));
-    if (!is_in_range(actual, operand(i))) return {false, kNoBoundWouldDo};
+    if (!is_in_range(actual, format_.is_negative(x_[i]))) return {false, kNoBoundWouldDo};
 
     const auto [anchor, offset, slack] = target.value;
     const Wide from_anchor = std::clamp<Wide>(actual, -past_, past_) - anchor;
@@ -54,12 +56,15 @@ class FunctionIntervals {
 
   [[nodiscard]] bool allows_flushed(std::size_t i, std::uint64_t bits) const {
     const double actual = format_.to_double(bits);
-    if (format_.is_subnormal(x_.values[i])) {
-      const double zero = std::copysign(0.0, operand(i));
-      if (exactly(actual, fixed_result(function_, zero).value()).is_inside) return true;
+    const auto read = [&](std::uint64_t of) {
+      return format_.to_double(format_.is_subnormal(of) ? of & format_.sign_bit() : of);
+    };
+    if (format_.is_subnormal(x_[i]) || format_.is_subnormal(y_[i])) {
+      const auto fixed = fixed_result(function_, {read(x_[i]), read(y_[i])});
+      if (fixed && exactly(actual, *fixed).is_inside) return true;
     }
     const Target& target = targets_[i];
-    return actual == 0 && target.unit != 0 && is_in_range(actual, operand(i)) &&
+    return actual == 0 && target.unit != 0 && is_in_range(actual, format_.is_negative(x_[i])) &&
            std::abs(target.value.anchor + target.value.offset) - ulps_ * target.unit <
                format_.to_double(format_.smallest_normal());
   }
@@ -78,11 +83,11 @@ class FunctionIntervals {
     const std::uint64_t bits = rounded(offset - slack);
     if (bits == rounded(offset + slack)) return bits;
     const RealScope scope(precision_for(format_));
-    return round_to(format_, textbook_value(function_, operand(i)));
+    return round_to(format_, textbook_value(function_, point(i)));
   }
 
   [[nodiscard]] std::string explain(std::size_t i, Ftz /*ftz*/) const {
-    return element_text(x_, i);
+    return operands_text(operands_, i);
   }
 
   // Rounded up, and past the error of the estimate.
@@ -103,7 +108,10 @@ class FunctionIntervals {
     bool is_unsure = false;
   };
 
-  [[nodiscard]] double operand(std::size_t i) const { return format_.to_double(x_.values[i]); }
+  [[nodiscard]] double operand(std::size_t i) const { return format_.to_double(x_[i]); }
+  [[nodiscard]] Point point(std::size_t i) const {
+    return {operand(i), function_ == FunctionKind::logaddexp ? format_.to_double(y_[i]) : 0};
+  }
 
   // Of a positive number or 0, the greatest power of two that is not above it.
   static Wide binade_of(Wide size) {
@@ -117,12 +125,13 @@ class FunctionIntervals {
   [[nodiscard]] Wide least_unit(double x) const {
     if (function_ < FunctionKind::sigmoid) return 0;
     if (function_ == FunctionKind::sigmoid) return compute_tiny_;
+    if (function_ == FunctionKind::logaddexp) return compute_epsilon_;
     return 2 * compute_epsilon_ * std::max(binade_of(std::min(std::abs(x), 8.0)), compute_tiny_);
   }
 
-  [[nodiscard]] Target target_at(double x) const {
-    if (const auto fixed = fixed_result(function_, x)) return {{*fixed}};
-    const Estimate<Wide> value = estimate_of<Wide>(function_, x);
+  [[nodiscard]] Target target_at(Point at) const {
+    if (const auto fixed = fixed_result(function_, at)) return {{*fixed}};
+    const Estimate<Wide> value = estimate_of<Wide>(function_, at);
     const Wide size = std::abs(value.anchor + value.offset);
     if (size > 2 * past_) return {{std::numeric_limits<Wide>::infinity()}};
 
@@ -134,25 +143,26 @@ class FunctionIntervals {
     if (binade == std::abs(value.anchor) && size == binade && is_inward) binade /= 2;
     if (binade >= past_ && !is_unsure) return {{std::numeric_limits<Wide>::infinity()}};
     const Wide ulp = epsilon_ * std::clamp(binade, smallest_normal_, past_ / 2);
-    return {value, std::max(ulp, least_unit(x)), is_unsure && boundary > smallest_normal_};
+    return {value, std::max(ulp, least_unit(at.x)), is_unsure && boundary > smallest_normal_};
   }
 
-  [[nodiscard]] bool is_in_range(double actual, double x) const {
+  [[nodiscard]] bool is_in_range(double actual, bool x_is_negative) const {
     if (function_ == FunctionKind::exp) return actual >= 0;
     if (function_ == FunctionKind::sigmoid) return actual >= 0 && actual <= 1;
     if (function_ != FunctionKind::tanh) return !std::isnan(actual);
-    return std::abs(actual) <= 1 && (actual != 0 || std::signbit(actual) == std::signbit(x));
+    return std::abs(actual) <= 1 && (actual != 0 || std::signbit(actual) == x_is_negative);
   }
 
   [[nodiscard]] Measure exactly(double actual, double wanted) const {
-    const bool is_same =
-        std::isnan(wanted) ? std::isnan(actual) : actual == wanted && is_in_range(actual, wanted);
+    const bool is_same = std::isnan(wanted)
+                             ? std::isnan(actual)
+                             : actual == wanted && is_in_range(actual, std::signbit(wanted));
     return {is_same, is_same ? 0 : kNoBoundWouldDo};
   }
 
   [[nodiscard]] Measure precisely(std::size_t i, double actual) const {
     const RealScope scope(precision_for(format_));
-    const Real value = textbook_value(function_, operand(i));
+    const Real value = textbook_value(function_, point(i));
     if (value >= past_) return exactly(actual, kNoBoundWouldDo);
     const Real ulp = ulp_at(format_, value);
     const Real least = least_unit(operand(i));
@@ -161,7 +171,9 @@ class FunctionIntervals {
   }
 
   FunctionKind function_;
-  Operand x_;
+  Operands operands_;
+  ArrayView x_;
+  ArrayView y_;
   double ulps_;
   FloatFormat format_;
   FloatFormat compute_;
@@ -176,13 +188,14 @@ class FunctionIntervals {
 
 }  // namespace
 
-std::unique_ptr<Judge> make_function_judge(FunctionKind function, const Operand& x, double ulps) {
-  const Dtype dtype = x.values.dtype();
-  const std::size_t n = x.values.size();
+std::unique_ptr<Judge> make_function_judge(FunctionKind function, const Operands& operands,
+                                           double ulps) {
+  const Dtype dtype = operands.front().values.dtype();
+  const std::size_t n = operands.front().values.size();
   if (dtype == Dtype::f64) {
-    return make_bounded_judge(dtype, n, FunctionIntervals<long double>(function, x, ulps));
+    return make_bounded_judge(dtype, n, FunctionIntervals<long double>(function, operands, ulps));
   }
-  return make_bounded_judge(dtype, n, FunctionIntervals<double>(function, x, ulps));
+  return make_bounded_judge(dtype, n, FunctionIntervals<double>(function, operands, ulps));
 }
 
 }  // namespace ulpgate

@@ -6,6 +6,7 @@
 
 namespace ulpgate {
 
-std::unique_ptr<Judge> make_function_judge(FunctionKind function, const Operand& x, double ulps);
+std::unique_ptr<Judge> make_function_judge(FunctionKind function, const Operands& operands,
+                                           double ulps);
 
 }  // namespace ulpgate

@@ -45,15 +45,18 @@ Estimate<Wide> estimate_gelu(Wide x) {
 
 }  // namespace
 
-std::optional<double> fixed_result(FunctionKind function, double x) {
+std::optional<double> fixed_result(FunctionKind function, Point at) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  if (std::isnan(x) || (function == FunctionKind::log && x < 0)) {
+  const auto [x, y] = at;
+  if (std::isunordered(x, y) || (function == FunctionKind::log && x < 0)) {
     return std::numeric_limits<double>::quiet_NaN();
   }
-  if (x != 0 && std::isfinite(x)) return std::nullopt;
-  const auto one_of = [x](double at_lowest, double at_zero, double at_highest) {
-    if (x == 0) return at_zero;
-    return x < 0 ? at_lowest : at_highest;
+  if (std::isfinite(x) && (function == FunctionKind::logaddexp ? std::isfinite(y) : x != 0)) {
+    return std::nullopt;
+  }
+  const auto one_of = [at](double at_lowest, double at_zero, double at_highest) {
+    if (at.x == 0) return at_zero;
+    return at.x < 0 ? at_lowest : at_highest;
   };
   switch (function) {
     case FunctionKind::exp: return one_of(0, 1, kInfinity);
@@ -63,12 +66,14 @@ std::optional<double> fixed_result(FunctionKind function, double x) {
     case FunctionKind::silu:
     case FunctionKind::gelu:
     case FunctionKind::gelu_tanh: return one_of(-0.0, x, kInfinity);
+    case FunctionKind::logaddexp: return std::max(x, y);
   }
   return std::nullopt;
 }
 
 template <class Wide>
-Estimate<Wide> estimate_of(FunctionKind function, Wide x) {
+Estimate<Wide> estimate_of(FunctionKind function, Point at) {
+  const Wide x = at.x;
   switch (function) {
     case FunctionKind::exp:
       if (std::abs(x) < Wide{0.25}) return estimated<Wide>(1, std::expm1(x));
@@ -83,13 +88,18 @@ Estimate<Wide> estimate_of(FunctionKind function, Wide x) {
                          (x + x * x * x * 44'715 / 1'000'000);
       return estimate_sigmoid(x, inner, 1 + std::abs(inner));
     }
+    case FunctionKind::logaddexp: {
+      const Wide gap = std::abs(x - at.y);
+      return estimated<Wide>(std::max(at.x, at.y), std::log1p(std::exp(-gap)), gap);
+    }
   }
   return {};
 }
-template Estimate<double> estimate_of(FunctionKind, double);
-template Estimate<long double> estimate_of(FunctionKind, long double);
+template Estimate<double> estimate_of(FunctionKind, Point);
+template Estimate<long double> estimate_of(FunctionKind, Point);
 
-Real textbook_value(FunctionKind function, const Real& x) {
+Real textbook_value(FunctionKind function, Point at) {
+  const Real x = at.x;
   const auto sigmoid = [](const Real& of) { return 1 / (1 + exp(-of)); };
   switch (function) {
     case FunctionKind::exp: return exp(x);
@@ -100,6 +110,7 @@ Real textbook_value(FunctionKind function, const Real& x) {
     case FunctionKind::gelu: return x / 2 * erfc(-x / sqrt(Real(2)));
     case FunctionKind::gelu_tanh:
       return x * sigmoid(2 * sqrt(2 / Real::pi()) * (x + x * x * x * 44'715 / 1'000'000));
+    case FunctionKind::logaddexp: return std::max(at.x, at.y) + log1p(exp(-abs(x - at.y)));
   }
   return {};
 }

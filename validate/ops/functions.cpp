@@ -5,44 +5,17 @@
 #include <numbers>
 
 #include "core/text.h"
-#include "core/usage_error.h"
 #include "validate/edges.h"
-#include "validate/ops/elementwise.h"
-#include "validate/ops/function_judge.h"
+#include "validate/ops/function_operation.h"
 #include "validate/ops/operand_corpus.h"
 
 namespace ulpgate {
 namespace {
 
-double usual_ulps(Types types) { return size_of(types.dtype) == 2 ? 1 : 4; }
+std::optional<double> usual_ulps(Types types) { return size_of(types.dtype) == 2 ? 1 : 4; }
 
-template <class Signature>
-Declaration declare_function() {
-  Declaration declaration = declare<Signature>();
-  declaration.families.insert(declaration.families.end(), {"specials", "large", "tiny", "masked"});
-  declaration.parameters = {{.name = "ulps",
-                             .kind = ParameterKind::real,
-                             .help = "A function's error: from 0.5 (default 4, or 1 for 16 bits)",
-                             .usual = usual_ulps}};
-  return declaration;
-}
-
-// Where a result, or an exponential or a power on the way to it, overflows, underflows or
-// saturates.
-std::vector<double> thresholds_of(FloatFormat format) {
-  std::vector<double> places;
-  for (const int exponent :
-       {format.max_exponent() + 1, format.max_exponent(), format.min_exponent(),
-        format.tiny_exponent(), format.tiny_exponent() - 1, format.fraction_bits + 1,
-        format.fraction_bits + 2}) {
-    const double logarithm = std::abs(exponent) * std::numbers::ln2;
-    // Of exp itself, of the exp(2x) in tanh, and of the exp(-x^2 / 2) in gelu.
-    places.insert(places.end(), {logarithm, logarithm / 2, std::sqrt(2 * logarithm)});
-  }
-  const double largest = format.to_double(format.largest());
-  places.insert(places.end(), {std::sqrt(largest), std::cbrt(largest)});
-  return places;
-}
+// The bound of `full` for variants that give up half of an f32's digits for speed.
+constexpr double kRoughUlps = 4096;
 
 // Where a reduction of the argument, or a choice between formulas, changes its course.
 std::vector<double> seams_of(FloatFormat format, FunctionKind function) {
@@ -76,47 +49,22 @@ std::vector<std::uint64_t> around(FloatFormat format, const std::vector<double>&
   return all;
 }
 
-class FunctionOperation final : public ElementwiseOperation {
+class UnaryFunction final : public FunctionOperation {
  public:
-  FunctionOperation(Declaration declaration, FunctionKind function)
-      : ElementwiseOperation(std::move(declaration)), function_(function) {}
+  UnaryFunction(Declaration declaration, FunctionKind function)
+      : FunctionOperation(std::move(declaration), function, usual_ulps) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     const auto in_cache = [&](Types each, const char* input) {
-      return entry(each, input, 14, {usual_ulps(each)});
+      return entry(each, input, 14, {usual_ulps(each).value()});
     };
     std::vector<Problem> problems{in_cache({Dtype::f32}, "normal")};
     if (preset == Preset::quick) return problems;
     for (const Types each : types) add_once(problems, in_cache(each, "normal"));
     for (const char* input : {"large", "tiny", "masked"})
       problems.push_back(in_cache({Dtype::f32}, input));
+    problems.push_back(entry({Dtype::f32}, "normal", 14, {kRoughUlps}));
     return problems;
-  }
-
-  void settle(Problem& problem) const override {
-    const double ulps = problem.value_of("ulps");
-    if (ulps < 0.5) throw UsageError("--ulps must be at least 0.5, which is correct rounding");
-  }
-
-  [[nodiscard]] std::uint64_t working_bytes(const Problem& problem) const override {
-    return 5 * (problem.types.dtype == Dtype::f64 ? sizeof(long double) : sizeof(double)) *
-           problem.n;
-  }
-
-  [[nodiscard]] Array generate(const Problem& problem, std::size_t input) const override {
-    const FloatFormat format = format_of(problem.types.dtype);
-    const std::string& family = problem.input;
-    if (family == "bits" || family == "subnormal" || family == "specials") {
-      return ElementwiseOperation::generate(problem, input);
-    }
-    double scale = family == "large" ? 64 : 1;
-    if (family == "tiny") scale = std::ldexp(1.0, format.min_exponent() * 3 / 4);
-    const bool is_masked = family == "masked";
-    return Array::draw(problem.types.dtype, problem.n, problem.seed, [&](Random& random) {
-      if (is_masked && random.below(2) == 0) return format.sign_bit() | format.infinity();
-      const double value = scale * random.normal();
-      return format.from_double(function_ == FunctionKind::log ? std::abs(value) : value);
-    });
   }
 
   [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override {
@@ -130,28 +78,20 @@ class FunctionOperation final : public ElementwiseOperation {
     // The corpus has every pattern of a 16-bit type already.
     if (size_of(dtype) > 2) {
       arrays.push_back(Array::of(dtype, thresholds));
-      arrays.push_back(Array::of(dtype, around(format, seams_of(format, function_))));
+      arrays.push_back(Array::of(dtype, around(format, seams_of(format, function()))));
       for (Instance& more : corpus_of_a_function(kind)) instances.push_back(std::move(more));
     }
     for (Instance& more : instances_of(kind, std::move(arrays)))
       instances.push_back(std::move(more));
     return instances;
   }
-
-  [[nodiscard]] Judges make_judges(const Problem& problem,
-                                   const Operands& operands) const override {
-    return judges(make_function_judge(function_, operands.front(), problem.value_of("ulps")));
-  }
-
- private:
-  FunctionKind function_;
 };
 
 template <class Signature>
 OperationRegistration register_function(FunctionKind function) {
   constexpr int kFirstPosition = 200;
   return {kFirstPosition + static_cast<int>(function),
-          std::make_unique<FunctionOperation>(declare_function<Signature>(), function)};
+          std::make_unique<UnaryFunction>(declare<Signature>(), function)};
 }
 
 [[maybe_unused]] const std::array function_operations{

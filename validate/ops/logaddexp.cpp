@@ -1,11 +1,14 @@
-// The operation `logaddexp`: log(e^x + e^y), within an ulp or 2^-20, whichever is larger.
+// The operation `logaddexp`: log(e^x + e^y). In 16 bits it is within an ulp or 2^-20, whichever is
+// larger, and in the wider types it is a function like the others.
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "core/text.h"
+#include "ulpgate/functions.h"
 #include "validate/numbers/float_format.h"
 #include "validate/ops/bounded_judge.h"
-#include "validate/ops/elementwise.h"
+#include "validate/ops/function_operation.h"
 
 namespace ulpgate {
 namespace {
@@ -105,15 +108,53 @@ class LogaddexpIntervals {
   std::vector<double> tails_;
 };
 
-class LogaddexpOperation final : public ElementwiseOperation {
+bool is_wide(Types types) { return size_of(types.dtype) > 2; }
+
+Declaration declare_logaddexp() {
+  Declaration declaration = declare<Logaddexp>(2);
+  for (const Types wide : types_of(WideLogaddexp::Forms{})) declaration.types.push_back(wide);
+  return declaration;
+}
+
+// Gaps at which the tail fades or its exponential changes course, and pairs whose result cancels.
+Instance hard_gaps(const Problem& kind) {
+  const FloatFormat format = format_of(kind.types.dtype);
+  std::vector<double> gaps = thresholds_of(format);
+  for (int step = 1; step <= 8 * (format.fraction_bits + 2); ++step) {
+    gaps.push_back(step * std::numbers::ln2 / 8);
+  }
+  std::vector<std::uint64_t> x;
+  std::vector<std::uint64_t> y;
+  const auto add = [&](double one, double other) {
+    x.insert(x.end(), {format.from_double(one), format.from_double(other)});
+    y.insert(y.end(), {format.from_double(other), format.from_double(one)});
+  };
+  for (const double gap : gaps) {
+    for (const double greater : {0.0, 0.3, -1.0, 100.0, -1000.0}) add(greater, greater - gap);
+    const double cancelled = -std::log1p(std::exp(-gap));
+    add(cancelled, cancelled - gap);
+  }
+  Instance instance{kind, {Array::of(kind.types.dtype, x), Array::of(kind.types.dtype, y)}};
+  instance.problem.n = x.size();
+  return instance;
+}
+
+class LogaddexpOperation final : public FunctionOperation {
  public:
-  LogaddexpOperation() : ElementwiseOperation(declare<Logaddexp>(2), hard_comparisons) {}
+  LogaddexpOperation()
+      : FunctionOperation(declare_logaddexp(), FunctionKind::logaddexp, [](Types of) {
+          return is_wide(of) ? std::optional(4.0) : std::nullopt;
+        }) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems{entry({Dtype::bf16}, "normal", 16)};
     if (preset == Preset::quick) return problems;
     for (const Types each : types) {
-      for (const std::string& input : families) add_once(problems, entry(each, input, 16));
+      for (const char* input : {"normal", "bits", is_wide(each) ? "masked" : "subnormal"}) {
+        add_once(problems, is_wide(each)
+                               ? entry(each, input, 14, parameters.front().defaults_in(each))
+                               : entry(each, input, 16));
+      }
     }
     return problems;
   }
@@ -123,11 +164,19 @@ class LogaddexpOperation final : public ElementwiseOperation {
   }
 
   [[nodiscard]] std::uint64_t working_bytes(const Problem& problem) const override {
-    return problem.n * sizeof(double);
+    return is_wide(problem.types) ? FunctionOperation::working_bytes(problem)
+                                  : problem.n * sizeof(double);
+  }
+
+  [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override {
+    std::vector<Instance> instances = FunctionOperation::corpus(kind);
+    if (is_wide(kind.types)) instances.push_back(hard_gaps(kind));
+    return instances;
   }
 
   [[nodiscard]] Judges make_judges(const Problem& problem,
                                    const Operands& operands) const override {
+    if (is_wide(problem.types)) return FunctionOperation::make_judges(problem, operands);
     return judges(make_bounded_judge(problem.types.dtype, problem.n, LogaddexpIntervals(operands)));
   }
 };

@@ -41,6 +41,7 @@ class Entry:
     direction: str = ""
     ftz: str = ""
     threaded: bool = True
+    ulps: float | None = None
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,7 @@ def _entry_of(name: str, variant: Variant, arrays: str, signature: Signature) ->
         direction=variant.direction or "",
         ftz=variant.ftz or "",
         threaded=variant.threaded,
+        ulps=variant.ulps,
     )
 
 

@@ -11,6 +11,8 @@ class Variant:
     _: KW_ONLY
     # One sentence on where it is known to break the contract.
     caveat: str = ""
+    # For a function: the greatest error that it promises, and is held to.
+    ulps: float | None = None
     # The library whose algorithm it calls.
     source: str = "user"
     # "numpy", "torch", "jax" or "cupy", if not the run's.

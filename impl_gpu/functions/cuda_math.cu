@@ -1,0 +1,14 @@
+// CUDA's accurate functions.
+#include "impl_common/functions/by_library.h"
+#include "impl_gpu/functions/evaluate.cuh"
+
+namespace ulpgate::gpu::ULPGATE_BUILD {
+namespace {
+
+template <class Float>
+using ByCudaMath = ByLibrary<Float>;
+
+const auto of_cuda_math = register_functions<ByCudaMath>(on_gpu({.name = "cuda_math", .source = "cuda"}));
+
+}  // namespace
+}  // namespace ulpgate::gpu::ULPGATE_BUILD
