@@ -204,7 +204,7 @@ def test_an_existing_file_is_kept(audit):
 
 def test_bad_usage(audit, plant, capsys):
     plant({})
-    assert "no operation" in audit("--framework numpy --op logaddexp --dtype f64", status=2)
+    assert "no operation" in audit("--framework numpy --op logaddexp --dtype i32", status=2)
     assert main(["--ulpgate", "absent"]) == 2
     with pytest.raises(SystemExit, match="2"):
         main(["--framework", "keras"])

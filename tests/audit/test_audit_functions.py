@@ -46,6 +46,17 @@ PLANTED = [
     ),
     ("silu", "wide(silu, x)", {"special": "x = [-inf] gives"}),
     ("silu", "np.where(x == -np.inf, 0, wide(silu, x))", {}),
+    ("logaddexp", "wide(np.logaddexp, x, y)", {}),
+    (
+        "logaddexp",
+        "wide(lambda x, y: np.maximum(x, y) + np.log1p(np.exp(-abs(x - y))), x, y)",
+        {"special": "inf] gives"},
+    ),
+    (
+        "logaddexp",
+        "np.where(np.minimum(x, y) > 89, np.log(np.exp(x) + np.exp(y)), wide(np.logaddexp, x, y))",
+        {"overflow": "gives [inf]"},
+    ),
 ]
 
 
@@ -70,6 +81,11 @@ def test_the_ulps_that_it_asks_for_are_enough_and_hide_no_fault(audit, plant):
     _, row = read_rows("audit.csv")
     assert row["case"].startswith("exp/dtype:f32/ulps:9.67/")
     assert row["reproduce"].endswith("--op exp --dtype f32 --ulps 9.67")
+
+
+def test_the_bound_is_set_only_for_the_types_that_have_one(audit, plant):
+    sets = sets_in(audit("--framework numpy --op logaddexp --dtype f16,f32 --ulps 8 --json"))
+    assert {each["dtype"]: each["params"] for each in sets} == {"f16": {}, "f32": {"ulps": "8"}}
 
 
 @pytest.mark.parametrize("ulps", ["0.4", "nan", "inf", "many"])

@@ -16,11 +16,12 @@ def test_numpy(audit):
         for each in sets
         if each["status"] != "skipped"
     }
-    assert len(sets) == 104
-    assert len(causes) == 96
+    assert len(sets) == 134
+    assert len(causes) == 110
     assert {each["status"] for each in sets} <= {"pass", "mismatch", "skipped"}
     assert "drift" in causes["range", "f32", ""]
     assert not any(causes[op, "f64", ""] for op in ("add", "mul", "div", "lt", "argmax"))
+    assert not any(causes[op, "f64", ""] for op in ("exp", "log", "tanh", "logaddexp"))
     assert_they_reproduce(finding for each in sets for finding in each["findings"])
 
     rows = read_rows("audit.csv")

@@ -30,6 +30,12 @@ def _seconds(text: str) -> float:
     return seconds
 
 
+def _ulps(text: str) -> float:
+    if not 0.5 <= (ulps := float(text)) < float("inf"):
+        raise argparse.ArgumentTypeError(f"{text!r} is not finite and at least 0.5")
+    return ulps
+
+
 def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="ulpgate-audit",
@@ -47,6 +53,7 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     add("--op", type=_list_of(OPERATIONS), action="extend", metavar="LIST", help="default: all")
     add("--dtype", type=_list_of(_TYPES), action="extend", metavar="LIST", help="default: all")
     add("--to", type=_list_of(_TYPES), action="extend", metavar="LIST", help="for cast and convert")
+    add("--ulps", type=_ulps, metavar="N", help="a function's bound; default 4, or 1 for 16 bits")
     add("--full", action="store_true", help="give JAX and TensorFlow the whole corpus too")
     add("--python", default=sys.executable, metavar="PATH", help="audit this one's environment")
     add("--ulpgate", metavar="PATH", help="the program that judges; default: found on the PATH")

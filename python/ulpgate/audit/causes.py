@@ -11,6 +11,9 @@ class Cause(Enum):
     LOST = True, "It contradicts itself: what it sorted is no rearrangement of the input."
     MISORDER = True, "It contradicts itself: beside a NaN, it misorders other values."
     UNSTABLE = True, "It contradicts itself: of equal values, it promises the first one first."
+    SPECIAL = True, "It is wrong at an infinity, a NaN or a zero, or outside the function's domain."
+    OUTSIDE = True, "It gives a value outside the function's range."
+    OVERFLOW = True, "It gives an infinity or a NaN where the operands and the result are finite."
 
     UNDEFINED = False, "IEEE 754 gives no integer for a NaN or a value out of range."
     FLUSH = False, "It reads or writes subnormals as zeros, which is a common convention."
@@ -19,7 +22,8 @@ class Cause(Enum):
     PAYLOAD = False, "It changes only the sign or payload of NaNs."
     DRIFT = False, "It errs by more than one multiply and one add can. No standard bounds a range."
     LENGTH = False, "It finds a range's length by another rule than ceil((stop - start) / step)."
-    INEXACT = False, "It errs by more than one ulp. No standard bounds logaddexp."
+    UNDERFLOW = False, "It gives zero too early, as when a step on the way underflows or cancels."
+    INEXACT = False, "It errs by more ulps than the bound. No standard bounds these functions."
 
     def __init__(self, is_fault: bool, meaning: str) -> None:
         self.is_fault = is_fault

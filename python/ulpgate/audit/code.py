@@ -8,13 +8,12 @@ from ulpgate.audit.sets import Kind
 
 # CuPy has no CPU device.
 AUDITED = ("numpy", "torch", "jax", "tensorflow")
+FUNCTIONS = ("logaddexp", "exp", "log", "tanh", "sigmoid", "silu", "gelu", "gelu_tanh")
 # The operations that adapters have calls for, each with the order that frameworks aim at. None of
 # them offers `total`.
 OPERATIONS = (
     dict.fromkeys(["sort", "argsort", "argmax", "argmin"], "numeric")
-    | dict.fromkeys(
-        ["range", "cast", "convert", "neg", "add", "sub", "mul", "div", "logaddexp"], ""
-    )
+    | dict.fromkeys(["range", "cast", "convert", "neg", "add", "sub", "mul", "div", *FUNCTIONS], "")
     | dict.fromkeys(["lt", "le", "gt", "ge", "eq", "ne"], "ieee")
 )
 

@@ -1,6 +1,7 @@
 """What the audit of one set on one framework comes to."""
 
 from dataclasses import dataclass, field
+from decimal import ROUND_UP, Context
 from functools import partial
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from ulpgate.audit.framework import Framework
 from ulpgate.audit.minimise import minimal_example
 from ulpgate.audit.reproducer import Reproducer, reproducer_of
 from ulpgate.audit.sets import Inputs, Kind
-from ulpgate.audit.trial import Example, run_trial
+from ulpgate.audit.trial import Example, Trial, run_trial
 
 
 class Finding(NamedTuple):
@@ -20,6 +21,8 @@ class Finding(NamedTuple):
     reproducer: Reproducer
     # Whether the reproducer did so when it was run.
     reproduces: bool
+    # For `inexact` and `underflow` of a function, the bound under which they would be gone.
+    needs_ulps: float | None = None
 
 
 @dataclass
@@ -53,6 +56,10 @@ def outcome_of(inputs: Inputs, framework: Framework, binary: Binary) -> Outcome:
 
 
 def _outcome_of(inputs: Inputs, framework: Framework, binary: Binary) -> Outcome:
+    try:
+        framework.adapter.call_for(inputs.kind.op, inputs.kind.direction)
+    except KeyError:
+        return Outcome(inputs.kind, "skipped", "it has no such function")
     rerun = partial(run_trial, framework=framework, binary=binary)
     trial = rerun(inputs)
     answered = len(inputs) - trial.refused
@@ -63,7 +70,7 @@ def _outcome_of(inputs: Inputs, framework: Framework, binary: Binary) -> Outcome
     def finding(cause: Cause, count: int, example: Example) -> Finding:
         reproducer = reproducer_of(example, cause, framework.code_for(inputs.kind))
         reproduces = framework.printed_by(reproducer.source) == reproducer.prints
-        return Finding(cause, count, reproducer, reproduces)
+        return Finding(cause, count, reproducer, reproduces, _ulps_needed(trial, cause, binary))
 
     findings = [
         finding(cause, len(trial.inputs_with(cause)), minimal_example(trial, cause, rerun))
@@ -80,3 +87,15 @@ def _outcome_of(inputs: Inputs, framework: Framework, binary: Binary) -> Outcome
         trial.judgement.max_err_ulp if trial.judgement else None,
         findings,
     )
+
+
+def _ulps_needed(trial: Trial, cause: Cause, binary: Binary) -> float | None:
+    kind = trial.inputs.kind
+    if not kind.ulps or cause not in (Cause.INEXACT, Cause.UNDERFLOW):
+        return None
+    # Judged by themselves, since one wrong special value makes the whole set's error infinite.
+    marks = trial.marks[cause]
+    alone = Inputs.of(kind, [tuple(operand[marks] for operand in trial.inputs.operands)])
+    error = binary.judge(alone, trial.out[marks]).max_err_ulp
+    # The judge's figure is an estimate, good to about 0.01.
+    return float(Context(3, ROUND_UP).create_decimal(error + 0.01)) if error else None

@@ -48,6 +48,17 @@ class Kind(NamedTuple):
         return " ".join(f"{name}={value}" for name, value in self.params)
 
     @property
+    def ulps(self) -> str:
+        """The bound on a function's error, or nothing if it has none to set."""
+        return dict(self.params).get("ulps", "")
+
+    def with_ulps(self, ulps: float | None) -> "Kind":
+        if not ulps or not self.ulps:
+            return self
+        params = dict(self.params) | {"ulps": str(ulps).removesuffix(".0")}
+        return self._replace(params=tuple(params.items()))
+
+    @property
     def types(self) -> str:
         return f"{self.dtype} to {self.to}" if self.to else self.dtype
 

@@ -1,6 +1,7 @@
 """Takes each framework in turn through the sets that were asked for."""
 
 import argparse
+import dataclasses
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,6 +16,7 @@ from ulpgate.audit.lanes import Lanes
 from ulpgate.audit.outcome import Audit, Outcome, outcome_of
 from ulpgate.audit.process import Worker
 from ulpgate.audit.sampling import sample_of
+from ulpgate.audit.sets import Inputs
 from ulpgate.modules import interpreter_of
 
 
@@ -66,19 +68,31 @@ class Survey:
             audit = Audit(framework, is_sample=adapter.is_slow and not self._arguments.full)
             self.audits.append(audit)
             try:
-                lanes.fill(audit, partial(self._outcomes, audit.is_sample))
+                lanes.fill(audit, partial(self._outcomes, audit.is_sample, announce))
             finally:
                 audit.seconds = time.monotonic() - start
             if not audit.outcomes:
                 raise AuditError("no operation that --op names has the types of --dtype and --to")
             start = time.monotonic()
 
-    def _outcomes(self, is_sample: bool, op: str, framework: Framework) -> Iterator[Outcome]:
-        for inputs in self._binary.corpus(op, OPERATIONS[op]):
+    def _outcomes(
+        self, is_sample: bool, announce: Callable[[str], None], op: str, framework: Framework
+    ) -> Iterator[Outcome]:
+        for inputs in self._corpus(op, announce):
             kind = inputs.kind
             if self._is_wanted("dtype", kind.dtype) and self._is_wanted("to", kind.to):
                 tried = sample_of(inputs) if is_sample else inputs
                 yield outcome_of(tried, framework, self._binary)
+
+    def _corpus(self, op: str, announce: Callable[[str], None]) -> Iterator[Inputs]:
+        try:
+            for inputs in self._binary.corpus(op, OPERATIONS[op]):
+                # Not by `corpus --ulps`, which refuses the types that have no such bound.
+                yield dataclasses.replace(inputs, kind=inputs.kind.with_ulps(self._arguments.ulps))
+        except AuditError as error:
+            if self._arguments.op or "unknown operation" not in str(error):
+                raise
+            announce(f"{op} is left out: the program that judges is too old to have it")
 
     def _is_wanted(self, axis: str, value: str) -> bool:
         return value in (getattr(self._arguments, axis) or [value])

@@ -8,6 +8,7 @@ import numpy as np
 from ulpgate.audit.binary import Binary, Judgement
 from ulpgate.audit.causes import Cause
 from ulpgate.audit.diagnosis.elementwise import diagnose_elements
+from ulpgate.audit.diagnosis.functions import diagnose_functions
 from ulpgate.audit.diagnosis.orderings import diagnose_orderings
 from ulpgate.audit.diagnosis.ranges import diagnose_ranges
 from ulpgate.audit.errors import FrameworkError
@@ -83,4 +84,6 @@ def _diagnose(
         return diagnose_ranges(inputs, out, judgement.verdicts)
     if inputs.kind.is_ordering:
         return diagnose_orderings(inputs, out, judgement, binary)
+    if inputs.kind.ulps:
+        return diagnose_functions(inputs, out, judgement)
     return diagnose_elements(inputs, out, judgement.verdicts, binary)

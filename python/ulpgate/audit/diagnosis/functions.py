@@ -16,7 +16,7 @@ def diagnose_functions(inputs: Inputs, out: Array, judgement: Judgement) -> dict
     given = np.array([widened(operand[wrong], kind.dtype) for operand in inputs.operands])
     got, right = (widened(values[wrong], kind.dtype) for values in (out, judgement.expected))
     is_special = ~np.isfinite(given).all(axis=0) | np.isnan(right)
-    # logaddexp has no exact value at a zero.
+    # A zero is no special operand of logaddexp.
     if len(given) == 1:
         is_special |= given[0] == 0
     least, most = _RANGES.get(kind.op, (-np.inf, np.inf))

@@ -40,6 +40,7 @@ def _finding(finding: Finding) -> dict[str, object]:
         "cause": finding.cause.name.lower(),
         "fault": finding.cause.is_fault,
         "wrong_inputs": finding.wrong_inputs,
+        "needs_ulps": finding.needs_ulps,
         "example": finding.reproducer.summary,
         "reproducer": finding.reproducer.source if finding.reproduces else None,
         "prints": finding.reproducer.prints,

@@ -72,7 +72,7 @@ def _fault(outcome: Outcome, framework: str) -> Fault:
         "corpus",
         reason,
         counterexample_cell({"causes": causes}) if causes else "",
-        command + (f" --to {kind.to}" if kind.to else ""),
+        command + f" --to {kind.to}" * bool(kind.to) + f" --ulps {kind.ulps}" * bool(kind.ulps),
     )
 
 

@@ -70,7 +70,9 @@ def _not_judged(audit: Audit) -> str:
 
 def _finding(outcome: Outcome, finding: Finding) -> str:
     heading = f"{outcome.kind.title}, on {finding.wrong_inputs:,} of {outcome.inputs:,} inputs"
-    if outcome.max_err_ulp and finding.cause in (Cause.DRIFT, Cause.INEXACT):
+    if finding.needs_ulps:
+        heading += f", which need --ulps {finding.needs_ulps:g}"
+    elif outcome.max_err_ulp and finding.cause in (Cause.DRIFT, Cause.INEXACT):
         heading += f", by up to {outcome.max_err_ulp:,.1f} ulps"
     source = finding.reproducer.source
     if not finding.reproduces:
