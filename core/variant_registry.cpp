@@ -46,6 +46,8 @@ void add_kernel(Kernel kernel) {
   added.key = fmt::format("{} {} {} {} {} {}{}", added.op, name_of(types.dtype), name_of(types.to),
                           options.name, name_of(options.device), name_of(options.ftz),
                           name_of(added.restrictions));
+  if (options.ulps_of_16_bits && size_of(types.dtype) == 2)
+    added.options.ulps = options.ulps_of_16_bits;
   if (options.ulps) {
     added.looseness = fmt::format("It states an error of up to {} ulps.", *options.ulps);
   }

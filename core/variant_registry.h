@@ -15,7 +15,7 @@ class Guest;
 struct Kernel {
   std::string op;
   Types types;
-  // Its caveat is empty where it does not apply to these types.
+  // Its caveat is empty where it does not apply to these types, and `ulps` is theirs.
   Options options;
   detail::ErasedKernel call;
   // Null for compiled code.

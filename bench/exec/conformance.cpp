@@ -48,7 +48,8 @@ const Reply& Conformance::try_one(const Case& c) {
   if (!verdict.outcome) verdict.outcome = conform(Job::conform_at_length, c, *supervisor_).outcome;
 
   // A trial ends at its first failure. One that a stated bound excuses must not hide a worse one.
-  if (verdict.outcome && verdict.outcome->is_failure() && c.kernel->is_looser_than(c.problem)) {
+  if (verdict.outcome && verdict.outcome->is_failure() && c.kernel->is_looser_than(c.problem) &&
+      c.kernel->caveat_in(c.mode.ftz).empty()) {
     Case as_stated = c;
     as_stated.problem = c.kernel->as_stated(c.problem).value();
     if (const Reply& by_its_own = try_one(as_stated); by_its_own.outcome) verdict = by_its_own;

@@ -75,6 +75,12 @@ bool NamedParameters::is_lacking_in(const Operation& operation) const {
   });
 }
 
+bool NamedParameters::apply_to(const Operation& operation, Types types) const {
+  return std::ranges::all_of(operation.parameters, [&](const Parameter& parameter) {
+    return parameter.applies_to(types) || !named_.contains(parameter.name);
+  });
+}
+
 std::vector<Setting> NamedParameters::bounds_for(const Operation& operation) const {
   std::vector<Setting> settings;
   for (const Parameter& bound : operation.bounds()) {
@@ -86,9 +92,9 @@ std::vector<Setting> NamedParameters::bounds_for(const Operation& operation) con
 
 std::vector<std::vector<Setting>> NamedParameters::values_for(const Operation& operation,
                                                               Types types, Unnamed unnamed) const {
+  if (!apply_to(operation, types)) return {};
   std::vector<std::vector<Setting>> product(1);
   for (const Parameter& parameter : operation.parameters) {
-    if (!parameter.applies_to(types) && named_.contains(parameter.name)) return {};
     if (!parameter.applies_to(types) || parameter.role == Role::bound) continue;
     const std::vector<Setting> values = named_.contains(parameter.name)
                                             ? named_for(parameter)

@@ -27,6 +27,8 @@ class NamedParameters {
 
   // Bounds apart.
   [[nodiscard]] bool is_lacking_in(const Operation& operation) const;
+  // False for types that lack a named parameter which the operation has for others.
+  [[nodiscard]] bool apply_to(const Operation& operation, Types types) const;
   [[nodiscard]] bool has_bounds() const { return has_bounds_; }
   // Empty unless they are this operation's.
   [[nodiscard]] std::vector<Setting> bounds_for(const Operation& operation) const;

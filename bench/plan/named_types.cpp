@@ -75,6 +75,7 @@ std::vector<Types> NamedTypes::all_for(const Operation& operation) const {
 }
 
 std::vector<Types> NamedTypes::matching(const Operation& operation,
+                                        const NamedParameters& parameters,
                                         const std::vector<Dtype>& dtypes) const {
   std::vector<Types> chosen;
   for (const std::optional<Dtype> dtype : or_any(dtypes)) {
@@ -84,7 +85,7 @@ std::vector<Types> NamedTypes::matching(const Operation& operation,
         return (dtype && types.dtype != dtype) || (to && types.to && types.to != to);
       });
       const auto covered = std::find_if(fitting.begin(), fitting.end(), [&](Types types) {
-        return has_kernel(operation.name, types);
+        return has_kernel(operation.name, types) && parameters.apply_to(operation, types);
       });
       if (!fitting.empty()) add_once(chosen, covered == fitting.end() ? fitting.front() : *covered);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/input/npy_file.h"
+#include "bench/plan/named_parameters.h"
 #include "bench/plan/selectors.h"
 #include "validate/operation.h"
 
@@ -25,13 +26,16 @@ class NamedTypes {
   // Every pair that has what is named.
   [[nodiscard]] std::vector<Types> all_for(const Operation& operation) const;
 
-  // Where only one of the two is named, each of its values gets its most usual partner.
-  [[nodiscard]] std::vector<Types> values_for(const Operation& operation) const {
-    return matching(operation, dtypes_);
+  // Where only one of the two is named, each of its values gets its most usual partner, which is
+  // one that has the named parameters.
+  [[nodiscard]] std::vector<Types> values_for(const Operation& operation,
+                                              const NamedParameters& parameters) const {
+    return matching(operation, parameters, dtypes_);
   }
   [[nodiscard]] std::vector<Types> values_for(const Operation& operation,
+                                              const NamedParameters& parameters,
                                               const NpyFile& file) const {
-    return matching(operation, dtypes_of(file));
+    return matching(operation, parameters, dtypes_of(file));
   }
   [[nodiscard]] std::vector<Dtype> dtypes_of(const NpyFile& file) const {
     return file.types(offered_dtypes_, dtypes_);
@@ -39,6 +43,7 @@ class NamedTypes {
 
  private:
   [[nodiscard]] std::vector<Types> matching(const Operation& operation,
+                                            const NamedParameters& parameters,
                                             const std::vector<Dtype>& dtypes) const;
 
   std::vector<Dtype> offered_dtypes_;

@@ -120,7 +120,7 @@ class CrossProduct {
   [[nodiscard]] std::vector<Problem> inputs_for(const Operation& operation) const {
     std::vector<Problem> inputs;
     const std::vector<Setting> bounds = parameters_.bounds_for(operation);
-    for (const Types types : types_.values_for(operation)) {
+    for (const Types types : types_.values_for(operation, parameters_)) {
       if (!bounds.empty()) inputs.push_back({.types = types, .settings = bounds});
       for (const std::string& family : families_for(operation)) {
         for (const std::uint64_t n : lengths_) {
@@ -130,7 +130,7 @@ class CrossProduct {
     }
     if (operation.inputs.empty()) return inputs;
     for (const auto& [file, name] : files_) {
-      for (const Types types : types_.values_for(operation, file)) {
+      for (const Types types : types_.values_for(operation, parameters_, file)) {
         inputs.push_back({.types = types, .input = name, .n = file.n(), .path = file.path()});
       }
     }

@@ -153,9 +153,16 @@ class Formulas {
     }
   }
 
-  // It does not square its argument, which would underflow for a tiny one.
+  // A square would underflow for a tiny argument, which can be slow. But without FMA, the result is
+  // within an ulp only if what the sum with 1 loses is added back.
   ULPGATE_ON_LANES static V exp_near_zero(V rest) {
-    return mul_add(mul_add(polynomial(Fits::exp(), rest), rest, all(1)), rest, all(1));
+    const V curve = polynomial(Fits::exp(), rest);
+    if constexpr (kFuses) {
+      return mul_add(mul_add(curve, rest, all(1)), rest, all(1));
+    } else {
+      const V sum = all(1) + rest;
+      return mul_add(curve, rest * rest, all(1) - sum + rest) + sum;
+    }
   }
 
   // 2^exponent as a number near 1 and a power of two.

@@ -79,29 +79,34 @@ void evaluate(Neg /*op*/, const Input<T>& x, const Input<T>& /*y*/, Output<To> o
   out = -x;
 }
 
-template <class T, class To>
-void evaluate(Exp /*op*/, const Input<T>& x, const Input<T>& /*y*/, Output<To> out) {
-  out = x.exp();
-}
-template <class T, class To>
-void evaluate(Log /*op*/, const Input<T>& x, const Input<T>& /*y*/, Output<To> out) {
-  out = x.log();
-}
-template <class T, class To>
-void evaluate(Tanh /*op*/, const Input<T>& x, const Input<T>& /*y*/, Output<To> out) {
-  out = x.tanh();
-}
-template <class T, class To>
-void evaluate(Sigmoid /*op*/, const Input<T>& x, const Input<T>& /*y*/, Output<To> out) {
-  out = x.logistic();
+constexpr Eigen::Index kBlock = 1024;
+using Block = Eigen::Array<float, Eigen::Dynamic, 1, Eigen::ColMajor, kBlock>;
+
+// 16 bits go through f32, a cached block at a time: Eigen's own would round after each step.
+template <class T, class To, std::derived_from<detail::Function> Op>
+void evaluate(Op /*op*/, const Input<T>& x, const Input<T>& /*y*/, Output<To> out) {
+  const auto of = [](const auto& operand) {
+    if constexpr (std::is_same_v<Op, Exp>) return operand.exp();
+    if constexpr (std::is_same_v<Op, Log>) return operand.log();
+    if constexpr (std::is_same_v<Op, Tanh>) return operand.tanh();
+    if constexpr (std::is_same_v<Op, Sigmoid>) return operand.logistic();
+  };
+  if constexpr (Float16<T>) {
+    for (Eigen::Index begin = 0; begin < x.size(); begin += kBlock) {
+      Block block(std::min(kBlock, x.size() - begin));
+      cast_as_tensors(x.data() + begin, block.data(), block.size());
+      block = of(block);
+      cast_as_tensors(block.data(), out.data() + begin, block.size());
+    }
+  } else {
+    out = of(x);
+  }
 }
 
 // Eigen has none, so this is the usual formula in f32, a cached block at a time. It has no
 // `select`, which would keep it from being vectorised.
 template <class T, class To>
 void evaluate(Logaddexp /*op*/, const Input<T>& x, const Input<T>& y, Output<To> out) {
-  constexpr Eigen::Index kBlock = 1024;
-  using Block = Eigen::Array<float, Eigen::Dynamic, 1, Eigen::ColMajor, kBlock>;
   using Greater = Eigen::internal::scalar_max_op<float, float, Eigen::PropagateNaN>;
   using LesserNumber = Eigen::internal::scalar_min_op<float, float, Eigen::PropagateNumbers>;
   for (Eigen::Index begin = 0; begin < x.size(); begin += kBlock) {

@@ -1,8 +1,8 @@
 // Eigen's LinSpaced, cast, and array arithmetic and functions, one chunk per thread.
 #include "impl_common/converts.h"
+#include "impl_common/functions/family.h"
 #include "impl_cpu/cast/hardware_cast.h"
 #include "impl_cpu/eigen/loops.h"
-#include "ulpgate/functions.h"
 
 namespace ulpgate::cpu {
 namespace {

@@ -44,14 +44,17 @@ namespace {
 
 template <class Op>
 Variant<Op> highway(std::string_view caveat) {
-  return {{.name = "highway", .source = "highway", .threaded = true, .caveat = caveat},
+  return {stating(kUsualUlps,
+                  {.name = "highway", .source = "highway", .threaded = true, .caveat = caveat}),
           InParts{[](const Part& part) {
             HWY_DYNAMIC_DISPATCH(call_highway)
             (Op::name, part);
           }}};
 }
 
-const std::tuple registrations{highway<Exp>(""), highway<Log>(""), highway<Tanh>("")};
+const std::tuple registrations{
+    highway<Exp>("It is wrong at NaN, and for large numbers that should give infinity."),
+    highway<Log>("It is wrong at zero, infinity, NaN and negative numbers."), highway<Tanh>("")};
 
 }  // namespace
 }  // namespace ulpgate::cpu

@@ -39,6 +39,7 @@ HWY_INLINE auto shift_right(auto bits) {
   return hn::ShiftRight<kCount>(bits);
 }
 
+inline constexpr bool kFuses = HWY_ARCH_X86 != 0 ? HWY_TARGET <= HWY_AVX2 : HWY_TARGET < HWY_EMU128;
 HWY_INLINE auto mul_add(auto a, auto b, auto c) { return hn::MulAdd(a, b, c); }
 HWY_INLINE auto neg_mul_add(auto a, auto b, auto c) { return hn::NegMulAdd(a, b, c); }
 HWY_INLINE auto magnitude(auto x) { return hn::Abs(x); }

@@ -1,13 +1,13 @@
 // The C library's scalar functions.
 #include "impl_common/converts.h"
 #include "impl_common/functions/by_library.h"
-#include "impl_cpu/functions/caveats.h"
+#include "impl_cpu/functions/glibc.h"
 #include "impl_cpu/parallel.h"
 
 namespace ulpgate::cpu {
 namespace {
 
-constexpr Options kLibm{.name = "libm", .source = "libm", .threaded = true};
+constexpr Options kLibm = stating(kUsualUlps, {.name = "libm", .source = "libm", .threaded = true});
 
 template <class Op, class T>
 void evaluate(std::span<T> out, const Context& context, auto... operands) {
@@ -19,7 +19,7 @@ void evaluate(std::span<T> out, const Context& context, auto... operands) {
 }
 
 const auto registrations = for_each_function([]<class Op>(Op op) {
-  return Variant<Op>{with_scaling_caveat(op, kLibm), [](auto x, auto out, const Context& context) {
+  return Variant<Op>{with_glibcs_caveat(op, kLibm), [](auto x, auto out, const Context& context) {
                        evaluate<Op>(out, context, x);
                      }};
 });

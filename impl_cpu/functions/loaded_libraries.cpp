@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "impl_common/functions/family.h"
-#include "impl_cpu/functions/caveats.h"
+#include "impl_cpu/functions/glibc.h"
 #include "impl_cpu/parts.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -103,22 +103,32 @@ void* symbol_for(Types types) {
 }
 
 template <auto kFind, class Op>
-Variant<Op> loaded(Op op, Options options) {
+Variant<Op> loaded(Op /*op*/, Options options) {
   options.threaded = true;
   options.is_supported = [](Types types) { return symbol_for<Op, kFind>(types) != nullptr; };
-  return {with_scaling_caveat(op, options), InParts{[](const Part& part) {
+  return {options, InParts{[](const Part& part) {
             HWY_DYNAMIC_DISPATCH(call_on_vectors)(symbol_for<Op, kFind>(part.types), part);
           }}};
 }
 
-const auto registrations = for_each_function<ElementaryFunctions>([](auto op) {
-  return std::pair(loaded<in_libmvec>(op, {.name = "libmvec", .source = "libmvec"}),
-                   loaded<in_sleef<10>>(op, {.name = "sleef", .source = "sleef"}));
+const auto of_glibc = for_each_function<ElementaryFunctions>([](auto op) {
+  return loaded<in_libmvec>(
+      op, with_glibcs_caveat(op, stating(kUsualUlps, {.name = "libmvec", .source = "libmvec"})));
 });
 
-// SLEEF has no such exp.
-const auto looser = for_each_function<detail::TypeList<Log, Tanh>>(
-    [](auto op) { return loaded<in_sleef<35>>(op, {.name = "sleef_u35", .source = "sleef"}); });
+constexpr Options kSleef = stating(1, {.name = "sleef", .source = "sleef"});
+constexpr Options kLooserSleef = stating(3.5, {.name = "sleef_u35", .source = "sleef"});
+
+// It has no looser exp.
+const std::tuple of_sleef{
+    loaded<in_sleef<10>>(
+        Exp{},
+        stating(1, {.name = kSleef.name,
+                    .source = kSleef.source,
+                    .caveat = "It overflows a little early.",
+                    .caveat_applies = [](Types types) { return types.dtype == Dtype::f64; }})),
+    loaded<in_sleef<10>>(Log{}, kSleef), loaded<in_sleef<10>>(Tanh{}, kSleef),
+    loaded<in_sleef<35>>(Log{}, kLooserSleef), loaded<in_sleef<35>>(Tanh{}, kLooserSleef)};
 
 }  // namespace
 }  // namespace ulpgate::cpu

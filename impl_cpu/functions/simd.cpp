@@ -76,7 +76,7 @@ namespace {
 
 template <class Op>
 Variant<Op> simd(Op /*op*/) {
-  return {{.name = "simd", .threaded = true},
+  return {stating(kOurUlps<Op>, {.name = "simd", .threaded = true}),
           InParts{[](const Part& part) { evaluate_by_simd(Op::name, part); }}};
 }
 

@@ -22,7 +22,7 @@ std::vector<T> tabulated(std::string_view function) {
   std::vector<T> table(kCount);
   std::ranges::transform(wide, table.begin(), [](double value) {
     // The only ties are the activations of a subnormal, which lie just above half of it.
-    return narrow<T>(value + std::abs(std::isfinite(value) ? value : 0) * 0x1p-52);
+    return narrow<T>(std::isnormal(value) ? value + std::abs(value) * 0x1p-52 : value);
   });
   return table;
 }

@@ -8,7 +8,8 @@ namespace {
 template <class Float>
 using ByCudaMath = ByLibrary<Float>;
 
-const auto of_cuda_math = register_functions<ByCudaMath>(on_gpu({.name = "cuda_math", .source = "cuda"}));
+const auto of_cuda_math = register_functions<ByCudaMath>(
+    [](auto /*op*/) { return stating(kUsualUlps, {.name = "cuda_math", .source = "cuda"}); });
 
 }  // namespace
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

@@ -30,8 +30,10 @@ struct Evaluate {
 
 // Of every function and type.
 template <template <class> class Way>
-auto register_functions(const Options& options) {
-  const auto one = [&]<class Op>(Op /*op*/) { return Variant<Op>{options, Evaluate<Way, Op>{}}; };
+auto register_functions(const auto& options_of) {
+  const auto one = [&]<class Op>(Op op) {
+    return Variant<Op>{on_gpu(options_of(op)), Evaluate<Way, Op>{}};
+  };
   return std::pair(for_each_function(one), one(WideLogaddexp{}));
 }
 

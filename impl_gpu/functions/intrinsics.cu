@@ -25,11 +25,15 @@ using ByIntrinsics = ByLibrary<Float, FastMath>;
 
 template <class Op>
 Variant<Op> by_intrinsics(std::string_view caveat = {}, bool (*applies)(Types) = nullptr) {
-  return {on_gpu({.name = "cuda_intrinsics", .source = "cuda", .caveat = caveat, .caveat_applies = applies}),
-          []<class T>(std::span<const T> x, std::span<T> out, const Context& context) requires(sizeof(T) <= 4) {
-            Evaluate<ByIntrinsics, Op>{}(x, out, context);
-          }};
+  return {on_gpu(stating(kUsualUlps, {.name = "cuda_intrinsics",
+                                      .source = "cuda",
+                                      .caveat = caveat,
+                                      .caveat_applies = applies})),
+          []<class T>(std::span<const T> x, std::span<T> out, const Context& context) requires(
+              sizeof(T) <= 4){Evaluate<ByIntrinsics, Op>{}(x, out, context);
 }
+};  // namespace
+}  // namespace ulpgate::gpu::ULPGATE_BUILD
 
 constexpr bool is_f32(Types types) { return types.dtype == Dtype::f32; }
 constexpr bool has_over_8_bits(Types types) { return types.dtype != Dtype::bf16; }
@@ -40,7 +44,9 @@ const std::tuple of_intrinsics{
     by_intrinsics<Exp>(kGrows, is_f32),
     by_intrinsics<Log>("Near 1, only the absolute error of __logf is small.", has_over_8_bits),
     by_intrinsics<Tanh>("tanh.approx has 11 good bits.", has_over_8_bits),
-    by_intrinsics<Sigmoid>(kGrows, is_f32), by_intrinsics<Silu>(), by_intrinsics<GeluTanh>()};
+    by_intrinsics<Sigmoid>(kGrows, is_f32),
+    by_intrinsics<Silu>(),
+    by_intrinsics<GeluTanh>()};
 
 }  // namespace
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

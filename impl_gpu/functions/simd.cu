@@ -15,10 +15,15 @@ __device__ auto bits_of(auto x) { return to_bits(x); }
 __device__ float with_bits(std::uint32_t bits) { return bit_cast<float>(bits); }
 __device__ double with_bits(std::uint64_t bits) { return bit_cast<double>(bits); }
 template <int kCount>
-__device__ auto shift_left(auto bits) { return bits << kCount; }
+__device__ auto shift_left(auto bits) {
+  return bits << kCount;
+}
 template <int kCount>
-__device__ auto shift_right(auto bits) { return bits >> kCount; }
+__device__ auto shift_right(auto bits) {
+  return bits >> kCount;
+}
 
+constexpr bool kFuses = true;
 __device__ float mul_add(float a, float b, float c) { return __fmaf_rn(a, b, c); }
 __device__ double mul_add(double a, double b, double c) { return __fma_rn(a, b, c); }
 __device__ auto neg_mul_add(auto a, auto b, auto c) { return mul_add(-a, b, c); }
@@ -26,7 +31,9 @@ __device__ auto magnitude(auto x) { return portable::abs(x); }
 __device__ auto with_sign_of(auto x, auto size) { return portable::copysign(size, x); }
 
 template <class Float>
-__device__ Float choose(bool holds, Float yes, Float no) { return holds ? yes : no; }
+__device__ Float choose(bool holds, Float yes, Float no) {
+  return holds ? yes : no;
+}
 __device__ auto only_if(bool holds, auto x) { return holds ? x : 0; }
 __device__ auto unless(bool holds, auto x) { return holds ? 0 : x; }
 __device__ auto nan_if(bool holds, auto x) {
@@ -40,7 +47,8 @@ __device__ auto at_least(auto limit, auto x) { return x < limit ? limit : x; }
 template <class Float>
 using ByFormulas = Formulas<Float>;
 
-const auto of_formulas = register_functions<ByFormulas>(on_gpu({.name = "simd"}));
+const auto of_formulas = register_functions<ByFormulas>(
+    []<class Op>(Op /*op*/) { return stating(kOurUlps<Op>, {.name = "simd"}); });
 
 }  // namespace
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

@@ -75,6 +75,8 @@ struct Options {
   // For a function: the greatest error that it promises. It is held to that whatever `--ulps` is,
   // and where `--ulps` is less, this is its caveat.
   std::optional<double> ulps{};
+  // The same for f16 and bf16, if it differs.
+  std::optional<double> ulps_of_16_bits{};
 };
 
 namespace detail {

@@ -1,6 +1,7 @@
-"""exp, log, tanh and the activations, with mpmath as the second opinion on their contract."""
+"""exp, log, tanh, the activations and wide logaddexp, with mpmath as the second opinion on their contract."""
 
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -9,7 +10,7 @@ import ml_dtypes
 import mpmath
 import numpy as np
 import pytest
-from harness import BRIEFLY, ONE_MODE, ROOT, evaluate, names, refusal, run_rows, ulpgate
+from harness import BRIEFLY, IS_ARM, ONE_MODE, ROOT, evaluate, names, refusal, run_rows, ulpgate
 from mpmath import mpf
 
 TYPES = {"f16": np.float16, "bf16": ml_dtypes.bfloat16, "f32": np.float32, "f64": np.float64}
@@ -30,6 +31,7 @@ FORMULAS = {
     "gelu_tanh": lambda x: (
         x / 2 * (1 + mpmath.tanh(mpmath.sqrt(2 / mpmath.pi) * (x + mpf("0.044715") * x**3)))
     ),
+    "logaddexp": lambda x, y: mpmath.log(mpmath.exp(x) + mpmath.exp(y)),
 }
 
 
@@ -43,13 +45,16 @@ def unit_at(op, x, value, dtype):
     least = 2 * ulp_at(min(abs(x), 8), compute) if "lu" in op else 0
     if op == "sigmoid":
         least = mpf(2) ** compute.minexp
+    if op == "logaddexp":
+        least = mpf(2) ** -compute.nmant
     return max(ulp_at(abs(value), ml_dtypes.finfo(TYPES[dtype])), least)
 
 
-def outputs_to_try(op, x, dtype, ulps):
+def outputs_to_try(op, point, dtype, ulps):
     """The floats on each side of each end of the interval, with whether they pass."""
     kind, info = TYPES[dtype], ml_dtypes.finfo(TYPES[dtype])
-    value, past = FORMULAS[op](x), mpf(2) ** info.maxexp
+    x = mpf(point[0])
+    value, past = FORMULAS[op](*map(mpf, point)), mpf(2) ** info.maxexp
     reach = ulps * unit_at(op, x, value, dtype)
     for end in (value - reach, value + reach):
         near = kind(float(end))
@@ -63,7 +68,7 @@ def outputs_to_try(op, x, dtype, ulps):
             yield out, is_in_range and (out == np.inf if value >= past else is_near)
 
 
-def operands_to_try(op, dtype):
+def points_to_try(op, dtype):
     info, random = ml_dtypes.finfo(TYPES[dtype]), np.random.default_rng(18)
     # Up to where the gap to a limit still shows in mpmath's digits.
     farthest = {"gelu": 36, "gelu_tanh": 20}.get(op, 750)
@@ -71,12 +76,20 @@ def operands_to_try(op, dtype):
     thresholds = np.log(2) * np.array([info.maxexp, -info.minexp, info.nmant + 1, 1])
     drawn = random.normal(size=12) * 2.0 ** random.integers(-14, 7, 12)
     sizes = np.abs(np.r_[powers, thresholds, drawn, 0.25, 0.55, 1 + info.eps]).astype(TYPES[dtype])
-    sizes = [size for size in sizes.astype(np.float64) if 0 < size <= farthest]
-    return sizes if op == "log" else [*sizes, *np.negative(sizes)]
+    sizes = [size for size in sizes.astype(np.float64).tolist() if 0 < size <= farthest]
+    signed = sizes if op == "log" else [*sizes, *(-size for size in sizes)]
+    if op != "logaddexp":
+        return [(x,) for x in signed]
+    # With the second, the result cancels.
+    partners = [random.permutation(signed), np.log(-np.expm1(-np.abs(signed)) + 1e-300)]
+    partners = [np.asarray(each, TYPES[dtype]).tolist() for each in partners]
+    return [point for each in partners for point in zip(signed, each, strict=True)]
 
 
-@pytest.mark.parametrize("dtype", TYPES)
-@pytest.mark.parametrize("op", FORMULAS)
+@pytest.mark.parametrize(
+    ("op", "dtype"),
+    [(op, dtype) for op in FORMULAS for dtype in TYPES if op != "logaddexp" or "16" not in dtype],
+)
 def test_the_gate_draws_the_line_where_mpmath_does(op, dtype):
     ulpgate(f"corpus --op {op} --dtype {dtype} --ulps 0.5,3 --n 1 --out c")
     index = json.loads(Path("c/corpus.json").read_text())
@@ -84,15 +97,15 @@ def test_the_gate_draws_the_line_where_mpmath_does(op, dtype):
     for each, ulps in zip(index["sets"], (0.5, 3), strict=True):
         with mpmath.workprec(2300 if dtype == "f64" else 1200), np.errstate(all="ignore"):
             trials = [
-                (x, out, passes)
-                for x in operands_to_try(op, dtype)
-                for out, passes in outputs_to_try(op, mpf(float(x)), dtype, ulps)
+                (point, out, passes)
+                for point in points_to_try(op, dtype)
+                for out, passes in outputs_to_try(op, point, dtype, ulps)
             ]
-        x, out, _ = zip(*trials, strict=True)
-        for part, values in (("x", x), ("out", out)):
+        points, out, _ = zip(*trials, strict=True)
+        for part, values in [*zip("xy", np.transpose(points), strict=False), ("out", out)]:
             array = np.array(values).astype(TYPES[dtype])
             np.save(f"c/{each['name']}.{part}.npy", array.view("u2") if dtype == "bf16" else array)
-        each["lengths"] = [len(x)]
+        each["lengths"] = [len(out)]
         wanted[each["name"]] = trials
     Path("c/corpus.json").write_text(json.dumps(index))
     ulpgate("judge c --save", status=1)
@@ -126,6 +139,11 @@ def verdict_on(words, claim, ftz="off"):
         ("tanh --x=1e30", "1", "0.9999997"),
         ("sigmoid --x=-1e30,0", "4e-38,0.5", "5e-38,0.5"),
         ("gelu_tanh --dtype=f64 --x=1.7e308,-1.7e308", "1.7e308,0", "inf,0"),
+        # Equal infinities give NaN, as in PaddlePaddle/Paddle#79462.
+        ("logaddexp --dtype=f32 --x=inf,-inf --y=inf,-inf", "inf,-inf", "nan,nan"),
+        ("logaddexp --dtype=f64 --x=1,nan,1 --y=nan,inf,-inf", "nan,nan,1", "nan,inf,1"),
+        ("logaddexp --dtype=f32 --x=1e-9 --y=-inf", "1e-9", "0"),
+        ("logaddexp --dtype=f32 --x=0 --y=-30", "4.7e-7", "4.8e-7"),
     ],
 )
 def test_special_values_and_known_faults(words, right, wrong):
@@ -138,6 +156,7 @@ def test_special_values_and_known_faults(words, right, wrong):
         ("log --x=1e-40", "-inf", "0"),
         ("exp --x=-90,-87", "0,1.6458115e-38", "0,0"),
         ("tanh --x=-1e-40", "-0", "0"),
+        ("logaddexp --dtype=f32 --x=-inf --y=1e-40", "0", "1e-30"),
     ],
 )
 def test_ftz_allows_a_flush_and_nothing_more(words, flushed, wrong):
@@ -155,6 +174,72 @@ def test_the_bound_is_part_of_the_problem():
     ]
     assert "at least 0.5" in refusal("list --op exp --ulps 0.4")
     assert "does not apply" in refusal("list --op add --ulps 2")
+
+
+def test_logaddexp_has_a_bound_only_in_the_wide_types():
+    def kinds(words):
+        listed = names(f"--op logaddexp --variant simd {words} {ONE_MODE}")
+        return [name.partition("/input")[0].removeprefix("logaddexp/dtype:") for name in listed]
+
+    assert kinds("") == ["bf16"]
+    assert kinds("--dtype all") == ["f16", "bf16", "f32/ulps:4", "f64/ulps:4"]
+    assert kinds("--ulps 2") == ["f32/ulps:2"]
+
+
+def test_a_stated_bound_is_a_caveat_only_where_less_is_asked():
+    rows = run_rows(f"--op tanh --ulps 0.5,4,4096 --n 999 --variant simd,fast {ONE_MODE} {BRIEFLY}")
+    found = {(row["variant"], row["params"][5:]): row for row in rows}
+    assert {key: (row["status"], row["caveat"]) for key, row in found.items()} == {
+        ("simd", "0.5"): ("mismatch", "It states an error of up to 3 ulps."),
+        ("simd", "4"): ("pass", ""),
+        ("simd", "4096"): ("pass", ""),
+        ("fast", "0.5"): ("mismatch", "It states an error of up to 4096 ulps."),
+        ("fast", "4"): ("mismatch", "It states an error of up to 4096 ulps."),
+        ("fast", "4096"): ("pass", ""),
+    }
+    assert found["fast", "4"]["corpus_err_ulp"] == ""
+    assert 4 < float(found["fast", "4096"]["corpus_err_ulp"]) < 4096
+    assert 1.5 < float(found["simd", "4096"]["corpus_err_ulp"]) < 3
+
+
+def test_no_built_in_variant_fails_the_gate_at_the_strictest_bound():
+    ulpgate(f"check --op exp,logaddexp --dtype f16,f32 --ulps 0.5 --n 9 {ONE_MODE}")
+
+
+def test_tables_are_correctly_rounded():
+    words = f"--op {','.join(list(FORMULAS)[:-1])} --dtype f16,bf16 --ulps 0.5 --variant table"
+    rows = run_rows(f"{words} --n 9 {ONE_MODE} {BRIEFLY}")
+    assert [(row["conforms"], row["caveat"]) for row in rows] == [("yes", "")] * 14
+
+
+@pytest.mark.skipif(IS_ARM, reason="the faults were seen on x86")
+@pytest.mark.parametrize(
+    ("library", "words", "wrong"),
+    [
+        ("Highway 1.0.3", "exp --x=177.8 --variant highway", np.isnan),
+        ("Highway 1.0.3", "log --x=inf --variant highway", lambda out: 88.7 < out < 88.8),
+        # Eigen leaves what does not fill a vector to the C library.
+        ("Eigen 3.4.0", f"exp --x={','.join(['-126.153'] * 8)} --variant eigen_array", bool),
+    ],
+)
+def test_the_gate_finds_the_known_faults_of_peers(library, words, wrong):
+    (row,) = run_rows(f"--op neg --dtype f32 --n 9 --variant simd {ONE_MODE} {BRIEFLY}")
+    if library not in row["libraries"]:
+        pytest.skip(f"this build does not have {library}")
+    (result,) = evaluate(f"{words} {ONE_MODE}")["results"]
+    assert result["status"] == "mismatch"
+    assert wrong(np.uint32(int(result["output"][0], 16)).view(np.float32))
+
+
+@pytest.mark.skipif(IS_ARM, reason="neither is looked up on Arm")
+def test_a_library_that_cannot_be_loaded_is_left_out_with_a_note():
+    Path("libsleef.so.3").write_text("not a library")
+    words = f"--op tanh --n 9 --variant simd,sleef {ONE_MODE} {BRIEFLY}"
+    rows = run_rows(words, env=os.environ | {"LD_LIBRARY_PATH": str(Path.cwd())})
+    found = {row["variant"]: (row["status"], "library" in row["reason"]) for row in rows}
+    if found["sleef"][0] == "pass":
+        pytest.skip("the program's own search path comes first")
+    assert found == {"simd": ("pass", False), "sleef": ("skipped", True)}
 
 
 def test_a_mismatch_names_the_bound_that_would_do():

@@ -15,6 +15,8 @@ namespace {
 struct Kind {
   Problem problem;
   DeviceKind device;
+  // The bound is that of a kernel which states a looser one than the default, and is only for such.
+  bool is_loose = false;
 };
 
 // Or GoogleTest prints its bytes.
@@ -31,14 +33,18 @@ std::vector<Kind> all_kinds() {
   std::set<std::tuple<std::string_view, Dtype, std::optional<Dtype>, DeviceKind>> seen;
   for (const Kernel& kernel : all_kernels()) {
     const auto [dtype, to] = kernel.types;
-    if (!seen.emplace(kernel.op, dtype, to, kernel.options.device).second) continue;
+    const bool is_new = seen.emplace(kernel.op, dtype, to, kernel.options.device).second;
     std::vector<std::vector<Setting>> contracts(1);
     for (const Parameter& parameter : operation_named(kernel.op).parameters) {
-      if (parameter.role != Role::contract) continue;
+      if (parameter.role != Role::contract || !parameter.applies_to(kernel.types)) continue;
       contracts = crossed(contracts, parameter.set_to_each(parameter.values_in(kernel.types)));
     }
     for (const std::vector<Setting>& settings : contracts) {
-      kinds.push_back({{kernel.op, kernel.types, settings}, kernel.options.device});
+      const Problem kind{kernel.op, kernel.types, settings};
+      if (is_new) kinds.push_back({kind, kernel.options.device});
+      if (kernel.is_looser_than(kind)) {
+        kinds.push_back({kernel.as_stated(kind).value(), kernel.options.device, true});
+      }
     }
   }
   return kinds;
@@ -61,9 +67,10 @@ class Kernels : public testing::TestWithParam<Kind> {
   [[nodiscard]] std::vector<const Kernel*> kernels(Ftz ftz, bool with_caveat) const {
     std::vector<const Kernel*> chosen;
     for (const Kernel& kernel : all_kernels()) {
+      if (GetParam().is_loose && kernel.as_stated(kind_) != kind_) continue;
+      const bool is_excused = !kernel.caveat_in(ftz).empty() || kernel.is_looser_than(kind_);
       if (kernel.options.device == GetParam().device && kernel.solves(kind_) &&
-          kernel.runs_in(ftz) && kernel.caveat_in(ftz).empty() != with_caveat &&
-          kernel.is_supported()) {
+          kernel.runs_in(ftz) && is_excused == with_caveat && kernel.is_supported()) {
         chosen.push_back(&kernel);
       }
     }
@@ -106,13 +113,13 @@ class Kernels : public testing::TestWithParam<Kind> {
     device_->use_isa("");
   }
 
-  void expect_the_caveat_to_be_earned(const Kernel& kernel) {
+  void expect_the_caveat_to_be_earned(const Kernel& kernel, Ftz ftz) {
     // A caveat is for all orders, and may be earned in one. Raw floats all fail `numeric`.
     if (contains(words_of(kind_), "total")) return;
     // It is for all instruction sets too: Eigen 5's LinSpaced of f64 fails only without FMA.
     const auto fails_on = [&](std::int64_t target) {
       hwy::SetSupportedTargetsForTest(target);
-      return !failure_of(kernel, {Ftz::on, 1}).empty();
+      return !failure_of(kernel, {ftz, 1}).empty();
     };
     EXPECT_TRUE(std::any_of(targets_.begin(), targets_.end(), fails_on)) << kernel.options.name;
   }
@@ -122,7 +129,7 @@ class Kernels : public testing::TestWithParam<Kind> {
     Problem problem = kind_;
     problem.settings.clear();
     for (const Parameter& parameter : operation.parameters) {
-      if (parameter.role == Role::bound) continue;
+      if (parameter.role == Role::bound || !parameter.applies_to(kind_.types)) continue;
       const Setting* set = kind_.find(parameter.name);
       problem.settings.push_back(set != nullptr ? *set
                                                 : parameter.set_to(random.pick(parameter.values)));
@@ -155,7 +162,11 @@ INSTANTIATE_TEST_SUITE_P(Each, Kernels, testing::ValuesIn(all_kinds()),
 TEST_P(Kernels, WithoutACaveatConformAndWithOneEarnIt) {
   expect_conformance_in_each_mode();
   expect_conformance_on_the_lower_instruction_sets();
-  for (const Kernel* kernel : kernels(Ftz::on, true)) expect_the_caveat_to_be_earned(*kernel);
+  for (const Kernel* kernel : kernels(Ftz::on, true))
+    expect_the_caveat_to_be_earned(*kernel, Ftz::on);
+  for (const Kernel* kernel : kernels(Ftz::off, true)) {
+    if (kernel->options.caveat_ftz == Ftz::off) expect_the_caveat_to_be_earned(*kernel, Ftz::off);
+  }
 }
 
 TEST_P(Kernels, MatchAtRandomLengthsOnEveryInstructionSet) {

@@ -45,6 +45,7 @@ std::deque<Trial> trials_for(const std::vector<const Kernel*>& kernels) {
     std::vector<std::vector<Setting>> all_settings(1);
     for (const Parameter& parameter : operation.parameters) {
       if (parameter.role == Role::bound) continue;
+      if (!parameter.applies_to(kernel->types)) continue;
       all_settings =
           crossed(all_settings, parameter.set_to_each(parameter.values_in(kernel->types)));
     }

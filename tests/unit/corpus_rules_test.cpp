@@ -301,7 +301,7 @@ Problem timed_problem(const Operation& operation, Types types, std::uint64_t n,
   Problem problem{
       .op = operation.name, .types = types, .input = operation.families.front(), .n = n};
   for (const Parameter& parameter : operation.parameters) {
-    if (parameter.role == Role::bound) continue;
+    if (parameter.role == Role::bound || !parameter.applies_to(types)) continue;
     const std::vector<double> values = parameter.values_in(types);
     problem.settings.push_back(parameter.set_to(values[choice % values.size()]));
   }
@@ -333,7 +333,8 @@ TEST(TimedLengths, HaveInputsOfThatLengthThatRightKernelsPass) {
           gate.load(task);
           for (const Kernel& kernel : all_kernels()) {
             if (!kernel.solves(problem) || !kernel.options.caveat.empty() ||
-                !kernel.is_supported() || kernel.options.device != DeviceKind::cpu)
+                kernel.is_looser_than(problem) || !kernel.is_supported() ||
+                kernel.options.device != DeviceKind::cpu)
               continue;
             gate.select(kernel, {});
             EXPECT_FALSE(gate.attempt().failed) << kernel.options.name << " " << name_of(problem);

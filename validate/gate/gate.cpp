@@ -277,13 +277,16 @@ Verdict Gate::verdict(Elapsed elapsed) {
   return verdict;
 }
 
-// Where the kernel may have broken the bound that it states, that bound's own judge decides.
+// Where the kernel may have broken the bound that it states, that bound's own judge decides. A
+// caveat says already that it breaks any.
 Findings Gate::judge(const Task& task, const Views& written) {
   const Findings findings = task.judge(written, mode_.ftz);
   greatest_error_ = std::max(greatest_error_, findings.max_err_ulp);
   const std::optional<double> stated = kernel_->options.ulps;
   constexpr double kEstimateOfError = 0.999;
-  if (!stated || findings.max_err_ulp < *stated * kEstimateOfError) return findings;
+  if (!stated || !kernel_->caveat_in(mode_.ftz).empty() ||
+      findings.max_err_ulp < *stated * kEstimateOfError)
+    return findings;
   const Task as_stated(operation_named(kernel_->op),
                        {kernel_->as_stated(task.problem()).value(), task.instance().inputs});
   const Findings by_its_own = as_stated.judge(written, mode_.ftz);

@@ -6,7 +6,6 @@
 
 #include "validate/numbers/real.h"
 #include "validate/ops/bounded_judge.h"
-#include "validate/ops/range_bound.h"
 
 namespace ulpgate {
 namespace {
@@ -14,8 +13,11 @@ namespace {
 constexpr double kNoBoundWouldDo = std::numeric_limits<double>::infinity();
 
 // The estimate decides wherever its slack cannot change the answer, and Real elsewhere.
-template <class Wide>
+template <FloatFormat kFormat>
 class FunctionIntervals {
+  static constexpr bool kIsF64 = kFormat.width() == 8;
+  using Wide = std::conditional_t<kIsF64, long double, double>;
+
  public:
   static constexpr bool kFlushesAreErrors = false;
 
@@ -25,8 +27,6 @@ class FunctionIntervals {
         x_(operands.front().values),
         y_(operands.back().values),
         ulps_(ulps),
-        format_(format_of(x_.dtype())),
-        compute_(compute_format_of(x_.dtype())),
         targets_(x_.size()) {
     for_each_block(targets_.size(), [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) targets_[i] = target_at(point(i));
@@ -35,19 +35,22 @@ class FunctionIntervals {
 
   [[nodiscard]] Measure measure(std::size_t i, std::uint64_t bits) const {
     const Target& target = targets_[i];
-    const double actual = format_.to_double(bits);
+    const double actual = kFormat.to_double(bits);
     if (target.unit == 0) return exactly(actual, static_cast<double>(target.value.anchor));
-    if (!is_in_range(actual, format_.is_negative(x_[i]))) return {false, kNoBoundWouldDo};
+    if (!is_in_range(actual, kFormat.is_negative(x_[i]))) return {false, kNoBoundWouldDo};
 
     const auto [anchor, offset, slack] = target.value;
     const Wide from_anchor = std::clamp<Wide>(actual, -past_, past_) - anchor;
+    const Wide distance = std::abs(from_anchor - offset);
+    const auto error = static_cast<double>(distance / target.unit);
     const Wide reach = ulps_ * target.unit;
+    if (distance + 2 * slack < reach * Wide{0.999} && !target.is_unsure) return {true, error};
+
     const auto is_beside = [](Wide edge, Wide value, Wide room) {
       return std::abs(value - edge) <= room + 4 * kEpsilon * std::abs(edge);
     };
     const Wide low = from_anchor - reach;
     const Wide high = from_anchor + reach;
-    const auto error = static_cast<double>(std::abs(from_anchor - offset) / target.unit);
     if (target.is_unsure || is_beside(low, offset, slack) || is_beside(high, offset, slack)) {
       return precisely(i, actual);
     }
@@ -55,18 +58,18 @@ class FunctionIntervals {
   }
 
   [[nodiscard]] bool allows_flushed(std::size_t i, std::uint64_t bits) const {
-    const double actual = format_.to_double(bits);
+    const double actual = kFormat.to_double(bits);
     const auto read = [&](std::uint64_t of) {
-      return format_.to_double(format_.is_subnormal(of) ? of & format_.sign_bit() : of);
+      return kFormat.to_double(kFormat.is_subnormal(of) ? of & kFormat.sign_bit() : of);
     };
-    if (format_.is_subnormal(x_[i]) || format_.is_subnormal(y_[i])) {
+    if (kFormat.is_subnormal(x_[i]) || kFormat.is_subnormal(y_[i])) {
       const auto fixed = fixed_result(function_, {read(x_[i]), read(y_[i])});
       if (fixed && exactly(actual, *fixed).is_inside) return true;
     }
     const Target& target = targets_[i];
-    return actual == 0 && target.unit != 0 && is_in_range(actual, format_.is_negative(x_[i])) &&
+    return actual == 0 && target.unit != 0 && is_in_range(actual, kFormat.is_negative(x_[i])) &&
            std::abs(target.value.anchor + target.value.offset) - ulps_ * target.unit <
-               format_.to_double(format_.smallest_normal());
+               kFormat.to_double(kFormat.smallest_normal());
   }
 
   [[nodiscard]] double error_in_ulps(std::size_t i, std::uint64_t bits) const {
@@ -75,15 +78,22 @@ class FunctionIntervals {
 
   [[nodiscard]] std::uint64_t nearest(std::size_t i) const {
     const auto [anchor, offset, slack] = targets_[i].value;
-    if (targets_[i].unit == 0) return format_.from_double(static_cast<double>(anchor));
+    if (targets_[i].unit == 0) return kFormat.from_double(static_cast<double>(anchor));
     // A faint offset decides a tie, such as half of a subnormal.
     const auto rounded = [&](Wide by) {
-      return decide(format_, [&] { return round_to(format_, Real(anchor) + Real(by)); });
+      return decide(kFormat, [&] { return round_to(kFormat, Real(anchor) + Real(by)); });
     };
     const std::uint64_t bits = rounded(offset - slack);
     if (bits == rounded(offset + slack)) return bits;
-    const RealScope scope(precision_for(format_));
-    return round_to(format_, textbook_value(function_, point(i)));
+    // The full precision takes a thousand times as long, and is seldom needed.
+    {
+      const RealScope scope(256);
+      const Real value = textbook_value(function_, point(i));
+      const std::uint64_t nearer = round_to(kFormat, value * (1 - Real(0x1p-128)));
+      if (nearer == round_to(kFormat, value * (1 + Real(0x1p-128)))) return nearer;
+    }
+    const RealScope scope(precision_for(kFormat));
+    return round_to(kFormat, textbook_value(function_, point(i)));
   }
 
   [[nodiscard]] std::string explain(std::size_t i, Ftz /*ftz*/) const {
@@ -99,6 +109,7 @@ class FunctionIntervals {
 
  private:
   static constexpr Wide kEpsilon = std::numeric_limits<Wide>::epsilon();
+  static constexpr FloatFormat kCompute = kIsF64 ? kF64 : kF32;
 
   struct Target {
     Estimate<Wide> value;
@@ -108,9 +119,9 @@ class FunctionIntervals {
     bool is_unsure = false;
   };
 
-  [[nodiscard]] double operand(std::size_t i) const { return format_.to_double(x_[i]); }
+  [[nodiscard]] double operand(std::size_t i) const { return kFormat.to_double(x_[i]); }
   [[nodiscard]] Point point(std::size_t i) const {
-    return {operand(i), function_ == FunctionKind::logaddexp ? format_.to_double(y_[i]) : 0};
+    return {operand(i), function_ == FunctionKind::logaddexp ? kFormat.to_double(y_[i]) : 0};
   }
 
   // Of a positive number or 0, the greatest power of two that is not above it.
@@ -130,7 +141,11 @@ class FunctionIntervals {
   }
 
   [[nodiscard]] Target target_at(Point at) const {
-    if (const auto fixed = fixed_result(function_, at)) return {{*fixed}};
+    // Most points are plain, and an exhaustive check must not pay for a call at each.
+    if (!std::isnormal(at.x) || !std::isfinite(at.y) ||
+        (function_ == FunctionKind::log && at.x < 0)) {
+      if (const auto fixed = fixed_result(function_, at)) return {{*fixed}};
+    }
     const Estimate<Wide> value = estimate_of<Wide>(function_, at);
     const Wide size = std::abs(value.anchor + value.offset);
     if (size > 2 * past_) return {{std::numeric_limits<Wide>::infinity()}};
@@ -161,10 +176,10 @@ class FunctionIntervals {
   }
 
   [[nodiscard]] Measure precisely(std::size_t i, double actual) const {
-    const RealScope scope(precision_for(format_));
+    const RealScope scope(precision_for(kFormat));
     const Real value = textbook_value(function_, point(i));
     if (value >= past_) return exactly(actual, kNoBoundWouldDo);
-    const Real ulp = ulp_at(format_, value);
+    const Real ulp = ulp_at(kFormat, value);
     const Real least = least_unit(operand(i));
     const Real error = abs(std::clamp<Wide>(actual, -past_, past_) - value) / std::max(ulp, least);
     return {error <= ulps_, approximately(error, 0)};
@@ -175,14 +190,12 @@ class FunctionIntervals {
   ArrayView x_;
   ArrayView y_;
   double ulps_;
-  FloatFormat format_;
-  FloatFormat compute_;
   // What an infinite output stands for.
-  Wide past_ = std::ldexp(Wide{1}, format_.max_exponent() + 1);
-  Wide smallest_normal_ = std::ldexp(Wide{1}, format_.min_exponent());
-  Wide epsilon_ = std::ldexp(Wide{1}, -format_.fraction_bits);
-  Wide compute_tiny_ = std::ldexp(Wide{1}, compute_.min_exponent());
-  Wide compute_epsilon_ = std::ldexp(Wide{1}, -compute_.fraction_bits);
+  Wide past_ = std::ldexp(Wide{1}, kFormat.max_exponent() + 1);
+  Wide smallest_normal_ = std::ldexp(Wide{1}, kFormat.min_exponent());
+  Wide epsilon_ = std::ldexp(Wide{1}, -kFormat.fraction_bits);
+  Wide compute_tiny_ = std::ldexp(Wide{1}, kCompute.min_exponent());
+  Wide compute_epsilon_ = std::ldexp(Wide{1}, -kCompute.fraction_bits);
   std::vector<Target> targets_;
 };
 
@@ -192,10 +205,9 @@ std::unique_ptr<Judge> make_function_judge(FunctionKind function, const Operands
                                            double ulps) {
   const Dtype dtype = operands.front().values.dtype();
   const std::size_t n = operands.front().values.size();
-  if (dtype == Dtype::f64) {
-    return make_bounded_judge(dtype, n, FunctionIntervals<long double>(function, operands, ulps));
-  }
-  return make_bounded_judge(dtype, n, FunctionIntervals<double>(function, operands, ulps));
+  return with_format_of(dtype, [&]<FloatFormat kFormat>() {
+    return make_bounded_judge(dtype, n, FunctionIntervals<kFormat>(function, operands, ulps));
+  });
 }
 
 }  // namespace ulpgate
