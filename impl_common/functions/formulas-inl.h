@@ -80,17 +80,18 @@ class Formulas {
     return greater + only_if(is_near, tail);
   }
 
-  // Shorter ways to the same bits, for a usual x.
-  ULPGATE_ON_LANES static auto is_usual(Exp /*op*/, V x) {
-    return magnitude(x) < all((kBias - 2) * kLn2);
+  // Shorter ways to the same bits, for an x that leaves the top bit of `unusual` clear. Integers do
+  // not compete with the polynomial for a CPU's ports, as comparisons of floats do.
+  ULPGATE_ON_LANES static auto unusual(Exp /*op*/, V x) {
+    return bits_of(all((kBias - 2) * kLn2)) - bits_of(magnitude(x));
   }
   ULPGATE_ON_LANES static V of_usual(Exp /*op*/, V x) {
     const auto [whole, rest] = reduce<0>(x);
     return with_bits(bits_of(exp_near_zero(rest)) + bits_of(power_of_two(whole)));
   }
 
-  ULPGATE_ON_LANES static auto is_usual(Log /*op*/, V x) {
-    return both(x >= all(kLeastNormal), x <= all(kLargest));
+  ULPGATE_ON_LANES static auto unusual(Log /*op*/, V x) {
+    return (bits_of(x) - bits_of(all(kLeastNormal))) | (bits_of(all(kLargest)) - bits_of(x));
   }
   ULPGATE_ON_LANES static V of_usual(Log /*op*/, V x) {
     return log_of_normal(x, all(kWhole + kBias));

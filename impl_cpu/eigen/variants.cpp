@@ -74,8 +74,25 @@ const auto negation =
                       .caveat = "Its AVX code subtracts from zero, so that -(+0) is +0.",
                       .caveat_applies = negates_by_subtracting});
 
-const std::tuple functions{elementwise<Exp>(kArray), elementwise<Log>(kArray),
-                           elementwise<Tanh>(kArray), elementwise<Sigmoid>(kArray)};
+template <class Op>
+Variant<Op> function(std::string_view caveat = {}, bool (*applies)(Types) = nullptr,
+                     std::optional<Ftz> ftz = {}) {
+  return elementwise<Op>(stating(
+      kUsualUlps,
+      {.name = kArray.name, .caveat = caveat, .caveat_applies = applies, .caveat_ftz = ftz}));
+}
+
+constexpr bool is_f32(Types types) { return types.dtype == Dtype::f32; }
+// Those of f16 are normal in f32.
+constexpr bool has_subnormals(Types types) { return types.dtype != Dtype::f16; }
+
+const std::tuple functions{
+    function<Exp>("It clamps its input, so a result never falls below a large subnormal.",
+                  has_subnormals, Ftz::off),
+    function<Log>("It reads a subnormal as the least normal number.", has_subnormals),
+    function<Tanh>("It errs by more than 4 ulps.", is_f32),
+    function<Sigmoid>("It loses digits for negative numbers, and is not zero at -inf.",
+                      has_subnormals)};
 
 }  // namespace
 }  // namespace ulpgate::cpu

@@ -22,8 +22,7 @@ HWY_INLINE auto by_highway(Tanh /*op*/, auto tag, auto x) { return hn::Tanh(tag,
 void call_highway(std::string_view name, const Part& part) {
   with_operation(name, ElementaryFunctions{}, [&]<class Op>(Op /*op*/) {
     with_form<Op>(part.types, [&]<class T, class>() {
-      using Vectors = Group<ComputeOf<T>>;
-      map_groups<T>(part, [](Vectors& x, const Vectors& /*y*/) HWY_ATTR {
+      map_groups<T, 4>(part, [](auto& x, const auto& /*y*/) HWY_ATTR {
 #pragma GCC unroll 4
         for (auto& each : x) each = by_highway(Op{}, hn::ScalableTag<ComputeOf<T>>(), each);
       });

@@ -45,7 +45,6 @@ HWY_INLINE auto neg_mul_add(auto a, auto b, auto c) { return hn::NegMulAdd(a, b,
 HWY_INLINE auto magnitude(auto x) { return hn::Abs(x); }
 HWY_INLINE auto with_sign_of(auto x, auto size) { return hn::CopySignToAbs(size, x); }
 
-HWY_INLINE auto both(auto one, auto other) { return hn::And(one, other); }
 HWY_INLINE auto choose(auto mask, auto yes, auto no) { return hn::IfThenElse(mask, yes, no); }
 HWY_INLINE auto only_if(auto mask, auto x) { return hn::IfThenElseZero(mask, x); }
 HWY_INLINE auto unless(auto mask, auto x) { return hn::IfThenZeroElse(mask, x); }

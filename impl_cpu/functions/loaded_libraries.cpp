@@ -25,13 +25,11 @@ namespace {
 // The function takes a vector of this target, and returns one.
 void call_on_vectors(void* symbol, const Part& part) {
   with_form<Exp>(part.types, [&]<class T, class>() {
-    using Vectors = Group<ComputeOf<T>>;
-    using Raw = decltype(Vectors::value_type::raw);
+    using Raw = decltype(hn::Vec<hn::ScalableTag<ComputeOf<T>>>::raw);
     const auto function = reinterpret_cast<Raw (*)(Raw)>(symbol);
-    map_groups<T>(part, [function](Vectors& x, const Vectors& /*y*/) HWY_ATTR {
-#pragma GCC unroll 4
-      for (auto& each : x) each.raw = function(each.raw);
-    });
+    // One at a time, since no vector register survives a call.
+    map_groups<T, 1>(
+        part, [function](auto& x, const auto& /*y*/) HWY_ATTR { x[0].raw = function(x[0].raw); });
   });
 }
 
@@ -119,7 +117,7 @@ const auto of_glibc = for_each_function<ElementaryFunctions>([](auto op) {
 constexpr Options kSleef = stating(1, {.name = "sleef", .source = "sleef"});
 constexpr Options kLooserSleef = stating(3.5, {.name = "sleef_u35", .source = "sleef"});
 
-// It has no looser exp.
+// It has no looser exp, and its tanh errs by a hair more than its name says.
 const std::tuple of_sleef{
     loaded<in_sleef<10>>(
         Exp{},
@@ -127,7 +125,7 @@ const std::tuple of_sleef{
                     .source = kSleef.source,
                     .caveat = "It overflows a little early.",
                     .caveat_applies = [](Types types) { return types.dtype == Dtype::f64; }})),
-    loaded<in_sleef<10>>(Log{}, kSleef), loaded<in_sleef<10>>(Tanh{}, kSleef),
+    loaded<in_sleef<10>>(Log{}, kSleef), loaded<in_sleef<10>>(Tanh{}, stating(1.01, kSleef)),
     loaded<in_sleef<35>>(Log{}, kLooserSleef), loaded<in_sleef<35>>(Tanh{}, kLooserSleef)};
 
 }  // namespace

@@ -14,33 +14,48 @@ HWY_BEFORE_NAMESPACE();
 namespace ulpgate::cpu::HWY_NAMESPACE {
 namespace {
 
-template <class Of, class Op, class Vectors>
-HWY_INLINE void evaluate_group(Op op, Vectors& x, [[maybe_unused]] const Vectors& y) {
-  if constexpr (std::is_same_v<Op, Exp> || std::is_same_v<Op, Log>) {
-    auto are_usual = Of::is_usual(op, x[0]);
-#pragma GCC unroll 4
-    for (std::size_t i = 1; i < kChains; ++i) are_usual = both(are_usual, Of::is_usual(op, x[i]));
-    if (HWY_LIKELY(hn::AllTrue(hn::DFromV<typename Vectors::value_type>(), are_usual))) {
-#pragma GCC unroll 4
-      for (auto& each : x) each = Of::of_usual(op, each);
-      return;
-    }
-  }
-#pragma GCC unroll 4
-  for (std::size_t i = 0; i < kChains; ++i) {
-    if constexpr (std::is_same_v<Op, WideLogaddexp>) {
-      x[i] = Of::of(op, x[i], y[i]);
-    } else {
-      x[i] = Of::of(op, x[i]);
-    }
-  }
+// A formula is one long chain, and a core looks too little ahead to overlap several by itself.
+constexpr std::size_t kChains = 4;
+
+HWY_INLINE bool has_a_top_bit(auto words) {
+  const hn::RebindToSigned<hn::DFromV<decltype(words)>> ints;
+  return !hn::AllFalse(ints, hn::Lt(hn::BitCast(ints, words), hn::Zero(ints)));
 }
+
+template <class Of, class Op>
+struct AnyGroup {
+  HWY_INLINE void operator()(auto& x, [[maybe_unused]] const auto& y) const {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      if constexpr (std::is_same_v<Op, WideLogaddexp>) {
+        x[i] = Of::of(Op{}, x[i], y[i]);
+      } else {
+        x[i] = Of::of(Op{}, x[i]);
+      }
+    }
+  }
+};
+
+template <class Of, class Op>
+struct UsualGroup {
+  HWY_INLINE bool operator()(auto& x) const {
+    auto unusual = Of::unusual(Op{}, x[0]);
+#pragma GCC unroll 8
+    for (std::size_t i = 1; i < x.size(); ++i) unusual = unusual | Of::unusual(Op{}, x[i]);
+    if (has_a_top_bit(unusual)) return false;
+#pragma GCC unroll 8
+    for (auto& each : x) each = Of::of_usual(Op{}, each);
+    return true;
+  }
+};
 
 template <class T, class Of, class Op>
 void evaluate(const Part& part) {
-  using Vectors = Group<ComputeOf<T>>;
-  map_groups<T>(part,
-                [](Vectors& x, const Vectors& y) HWY_ATTR { evaluate_group<Of>(Op{}, x, y); });
+  if constexpr (std::is_same_v<Op, Exp> || std::is_same_v<Op, Log>) {
+    map_groups<T, kChains>(part, AnyGroup<Of, Op>{}, UsualGroup<Of, Op>{});
+  } else {
+    map_groups<T, kChains>(part, AnyGroup<Of, Op>{});
+  }
 }
 
 void evaluate_closely(std::string_view name, const Part& part) {

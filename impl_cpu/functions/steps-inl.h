@@ -13,18 +13,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace ulpgate::cpu::HWY_NAMESPACE {
 
-// A formula is one long chain, and a core looks too little ahead to overlap several by itself.
-inline constexpr std::size_t kChains = 4;
-
-template <class Float>
-using Group = std::array<hn::Vec<hn::ScalableTag<Float>>, kChains>;
-
-template <class T>
+template <std::size_t kChains, class T>
 HWY_INLINE auto load_group(const T* from) {
   const hn::ScalableTag<ComputeOf<T>> tag;
-  Group<ComputeOf<T>> group;
-#pragma GCC unroll 4
-  for (std::size_t i = 0; i < kChains; ++i) {
+  std::array<hn::Vec<decltype(tag)>, kChains> group;
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < group.size(); ++i) {
 #if HWY_TARGET == HWY_SCALAR
     group[i] = hn::Set(tag, widen(from[i]));
 #else
@@ -35,9 +29,9 @@ HWY_INLINE auto load_group(const T* from) {
 }
 
 template <class T>
-HWY_INLINE void store_group(const Group<ComputeOf<T>>& group, T* to) {
-#pragma GCC unroll 4
-  for (std::size_t i = 0; i < kChains; ++i) {
+HWY_INLINE void store_group(const auto& group, T* to) {
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < group.size(); ++i) {
 #if HWY_TARGET == HWY_SCALAR
     to[i] = narrow<T>(hn::GetLane(group[i]));
 #else
@@ -47,26 +41,42 @@ HWY_INLINE void store_group(const Group<ComputeOf<T>>& group, T* to) {
   }
 }
 
-// `evaluate(x, y)` replaces a group of x by its results; without a y, that is x again. The tail is
-// a copy that is padded with its last element. Unlike map_steps, this has one copy of the step,
-// which here is hundreds of instructions.
-template <class T, class Evaluate>
-HWY_INLINE void map_groups(const Part& part, Evaluate evaluate) {
-  constexpr std::size_t kLength = kChains * hn::MaxLanes(hn::ScalableTag<ComputeOf<T>>());
-  const auto run = [evaluate](const T* x, const T* y, T* to, std::size_t count) HWY_ATTR
-      __attribute__((noinline)) {
-    for (std::size_t i = 0; i != count; i += kLength) {
-      auto group = load_group(x + i);
-      evaluate(group, load_group(y + i));
-      store_group(group, to + i);
+// Goes on until `evaluate` declines a group, and returns how many elements it has done. It is a
+// function of its own, so that each loop has the registers to itself.
+template <std::size_t kChains, class T, class Evaluate>
+HWY_NOINLINE std::size_t run_groups(Evaluate evaluate, const T* x, const T* y, T* to,
+                                    std::size_t count) {
+  for (std::size_t i = 0; i != count; i += kChains * hn::Lanes(hn::ScalableTag<ComputeOf<T>>())) {
+    auto group = load_group<kChains>(x + i);
+    if constexpr (requires { evaluate(group, group); }) {
+      evaluate(group, load_group<kChains>(y + i));
+    } else if (HWY_UNLIKELY(!evaluate(group))) {
+      return i;
     }
-  };
+    store_group(group, to + i);
+  }
+  return count;
+}
+
+// `evaluate(x, y)` replaces kChains vectors of x by their results; without a y, that is x again.
+// `shortcut(x)`, if there is one, does the same for a usual group and declines any other. The tail
+// is a padded copy. Unlike map_steps, this has one copy of the step, which is hundreds of
+// instructions.
+template <class T, std::size_t kChains>
+HWY_INLINE void map_groups(const Part& part, auto evaluate, auto... shortcut) {
+  constexpr std::size_t kLength = kChains * hn::MaxLanes(hn::ScalableTag<ComputeOf<T>>());
+  // One unusual value foretells more, and to ask of each group would cost mispredictions.
+  constexpr std::size_t kLongWay = 16 * kLength;
   const auto* x = static_cast<const T*>(part.x);
   const auto* y = part.y == nullptr ? x : static_cast<const T*>(part.y);
   auto* out = static_cast<T*>(part.out);
   const std::size_t left = part.n % kLength;
   const std::size_t whole = part.n - left;
-  run(x, y, out, whole);
+  for (std::size_t i = 0; i < whole;) {
+    ((i += run_groups<kChains>(shortcut, x + i, y + i, out + i, whole - i)), ...);
+    const std::size_t count = sizeof...(shortcut) == 0 ? whole : std::min(kLongWay, whole - i);
+    i += run_groups<kChains>(evaluate, x + i, y + i, out + i, count);
+  }
   if (left == 0) return;
   const auto tail_of = [&](const T* all) {
     std::array<T, kLength> tail;
@@ -75,7 +85,7 @@ HWY_INLINE void map_groups(const Part& part, Evaluate evaluate) {
     return tail;
   };
   auto last = tail_of(x);
-  run(last.data(), tail_of(y).data(), last.data(), kLength);
+  run_groups<kChains>(evaluate, last.data(), tail_of(y).data(), last.data(), kLength);
   std::copy_n(last.data(), left, out + whole);
 }
 

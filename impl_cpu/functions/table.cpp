@@ -27,15 +27,21 @@ std::vector<T> tabulated(std::string_view function) {
   return table;
 }
 
-// Four at a time, since a core has more ports to shift than to load.
+// Loads and stores are the limit, so a load brings two operands and a store takes eight results.
 template <Float16 T>
 void look_up(const T* table, std::span<const T> x, std::span<T> out) {
+  using Eight [[gnu::vector_size(16)]] = std::uint16_t;
   std::size_t i = 0;
-  for (; i + 4 <= x.size(); i += 4) {
-    std::uint64_t four = 0;
-    std::memcpy(&four, &x[i], sizeof four);
+  for (; i + 8 <= x.size(); i += 8) {
+    Eight results{};
 #pragma GCC unroll 4
-    for (std::size_t k = 0; k < 4; ++k) out[i + k] = table[four >> 16 * k & 0xffff];
+    for (std::size_t k = 0; k < 8; k += 2) {
+      std::uint32_t two = 0;
+      std::memcpy(&two, &x[i + k], sizeof two);
+      results[k] = table[two & 0xffff].bits;
+      results[k + 1] = table[two >> 16].bits;
+    }
+    std::memcpy(static_cast<void*>(&out[i]), &results, sizeof results);
   }
   for (; i < x.size(); ++i) out[i] = table[x[i].bits];
 }
