@@ -10,6 +10,7 @@
 
 #include "core/text.h"
 #include "impl_cpu/isa.h"
+#include "impl_cpu/sleef.h"
 
 namespace ulpgate::cpu {
 namespace {
@@ -36,11 +37,12 @@ std::string cpu_name() {
 }  // namespace
 
 DeviceInfo describe_cpu() {
+  const std::string sleef = sleef_version();
   return {.hardware = cpu_name(),
           .isa = highway_target_name(),
-          .libraries = fmt::format("oneTBB {}.{}; Highway {}.{}.{}; Eigen {}", TBB_VERSION_MAJOR,
+          .libraries = fmt::format("oneTBB {}.{}; Highway {}.{}.{}; Eigen {}{}", TBB_VERSION_MAJOR,
                                    TBB_VERSION_MINOR, HWY_MAJOR, HWY_MINOR, HWY_PATCH,
-                                   ULPGATE_EIGEN_VERSION),
+                                   ULPGATE_EIGEN_VERSION, sleef.empty() ? "" : "; SLEEF " + sleef),
           .threads = tbb::info::default_concurrency(),
           .isas = usable_targets()};
 }

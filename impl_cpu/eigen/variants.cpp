@@ -75,24 +75,40 @@ const auto negation =
                       .caveat_applies = negates_by_subtracting});
 
 template <class Op>
-Variant<Op> function(std::string_view caveat = {}, bool (*applies)(Types) = nullptr,
-                     std::optional<Ftz> ftz = {}) {
-  return elementwise<Op>(stating(
-      kUsualUlps,
-      {.name = kArray.name, .caveat = caveat, .caveat_applies = applies, .caveat_ftz = ftz}));
+Variant<Op> function(Options options) {
+  options.name = kArray.name;
+  return elementwise<Op>(stating(kUsualUlps, options));
 }
 
+constexpr bool kIsEigen3 = ULPGATE_EIGEN_MAJOR < 5;
 constexpr bool is_f32(Types types) { return types.dtype == Dtype::f32; }
-// Those of f16 are normal in f32.
-constexpr bool has_subnormals(Types types) { return types.dtype != Dtype::f16; }
+// The subnormals of f16 are normal in f32.
+constexpr bool clamps_subnormals(Types types) { return kIsEigen3 && types.dtype != Dtype::f16; }
+constexpr std::string_view kTooRough = "It errs by more than the default bound.";
 
 const std::tuple functions{
-    function<Exp>("It clamps its input, so a result never falls below a large subnormal.",
-                  has_subnormals, Ftz::off),
-    function<Log>("It reads a subnormal as the least normal number.", has_subnormals),
-    function<Tanh>("It errs by more than 4 ulps.", is_f32),
-    function<Sigmoid>("It loses digits for negative numbers, and is not zero at -inf.",
-                      has_subnormals)};
+    function<Exp>({.caveat = "It clamps its input, so no result is zero or a small subnormal.",
+                   .caveat_applies = clamps_subnormals,
+                   .caveat_ftz = Ftz::off}),
+    function<Log>({.caveat = "It is wrong for subnormals.", .caveat_applies = clamps_subnormals}),
+    function<Tanh>({.caveat = kTooRough,
+                    .caveat_applies =
+                        [](Types types) {
+                          return is_f32(types) || (!kIsEigen3 && types.dtype == Dtype::f64);
+                        }}),
+    function<Sigmoid>({.ftz = Ftz::on,
+                       .caveat = kTooRough,
+                       .caveat_applies =
+                           [](Types types) {
+                             return is_f32(types) || (kIsEigen3 && types.dtype == Dtype::f16);
+                           }}),
+    function<Sigmoid>(
+        {.ftz = Ftz::off,
+         .caveat =
+             "It errs by more than the default bound, and before Eigen 5 is not zero at -inf.",
+         .caveat_applies = [](Types types) {
+           return is_f32(types) || (kIsEigen3 && size_of(types.dtype) == 2);
+         }})};
 
 }  // namespace
 }  // namespace ulpgate::cpu

@@ -3,11 +3,13 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <cstring>
 #include <utility>
 
 #include "impl_common/functions/family.h"
 #include "impl_cpu/functions/glibc.h"
 #include "impl_cpu/parts.h"
+#include "impl_cpu/sleef.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "impl_cpu/functions/loaded_libraries.cpp"
@@ -84,7 +86,7 @@ void* in_libmvec(const Wanted& wanted) {
 
 template <int kTenthsOfAnUlp>
 void* in_sleef(const Wanted& wanted) {
-  return symbol_in("libsleef.so.3",
+  return symbol_in(kSleefFile,
                    fmt::format("Sleef_{}{}{}_u{}{}", wanted.function, wanted.is_double ? 'd' : 'f',
                                wanted.lanes(), kTenthsOfAnUlp, wanted.isa));
 }
@@ -117,16 +119,19 @@ const auto of_glibc = for_each_function<ElementaryFunctions>([](auto op) {
 constexpr Options kSleef = stating(1, {.name = "sleef", .source = "sleef"});
 constexpr Options kLooserSleef = stating(3.5, {.name = "sleef_u35", .source = "sleef"});
 
+constexpr Options kSleefsExp = stating(
+    1, {.name = kSleef.name,
+        .source = kSleef.source,
+        .caveat = "Before version 3.8, it overflows a little early.",
+        .caveat_applies = [](Types types) {
+          return types.dtype == Dtype::f64 && strverscmp(sleef_version().c_str(), "3.8") < 0;
+        }});
+
 // It has no looser exp, and its tanh errs by a hair more than its name says.
 const std::tuple of_sleef{
-    loaded<in_sleef<10>>(
-        Exp{},
-        stating(1, {.name = kSleef.name,
-                    .source = kSleef.source,
-                    .caveat = "It overflows a little early.",
-                    .caveat_applies = [](Types types) { return types.dtype == Dtype::f64; }})),
-    loaded<in_sleef<10>>(Log{}, kSleef), loaded<in_sleef<10>>(Tanh{}, stating(1.01, kSleef)),
-    loaded<in_sleef<35>>(Log{}, kLooserSleef), loaded<in_sleef<35>>(Tanh{}, kLooserSleef)};
+    loaded<in_sleef<10>>(Exp{}, kSleefsExp), loaded<in_sleef<10>>(Log{}, kSleef),
+    loaded<in_sleef<10>>(Tanh{}, stating(1.01, kSleef)), loaded<in_sleef<35>>(Log{}, kLooserSleef),
+    loaded<in_sleef<35>>(Tanh{}, kLooserSleef)};
 
 }  // namespace
 }  // namespace ulpgate::cpu

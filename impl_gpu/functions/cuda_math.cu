@@ -5,8 +5,14 @@
 namespace ulpgate::gpu::ULPGATE_BUILD {
 namespace {
 
+#ifdef __CUDACC__
+using CudaMath = StandardMath;
+#else
+using CudaMath = LikeCuda<StandardMath>;
+#endif
+
 template <class Float>
-using ByCudaMath = ByLibrary<Float>;
+using ByCudaMath = ByLibrary<Float, CudaMath>;
 
 const auto of_cuda_math = register_functions<ByCudaMath>(
     [](auto /*op*/) { return stating(kUsualUlps, {.name = "cuda_math", .source = "cuda"}); });

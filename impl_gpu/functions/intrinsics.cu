@@ -42,7 +42,7 @@ constexpr bool has_over_8_bits(Types types) { return types.dtype != Dtype::bf16;
 constexpr std::string_view kGrows = "The error of __expf grows by 1.2 ulps with each unit of |x|.";
 const std::tuple of_intrinsics{
     by_intrinsics<Exp>(kGrows, is_f32),
-    by_intrinsics<Log>("Near 1, only the absolute error of __logf is small.", has_over_8_bits),
+    by_intrinsics<Log>("Near 1, only the absolute error of __logf is small.", is_f32),
     by_intrinsics<Tanh>("tanh.approx has 11 good bits.", has_over_8_bits),
     by_intrinsics<Sigmoid>(kGrows, is_f32),
     by_intrinsics<Silu>(),

@@ -243,7 +243,7 @@ def test_a_library_that_cannot_be_loaded_is_left_out_with_a_note():
 
 
 def test_a_mismatch_names_the_bound_that_would_do():
-    words = "eval tanh --x=0.5,2 --claim=0.4621175,0.96403 --device cpu --ftz off"
+    words = "eval tanh --x=0.5,2 --claim=0.4621175,0.96403 --variant simd --device cpu --ftz off"
     told = ulpgate(words, status=1).stdout
     needed = float(re.search(r"needs ulps ([\d.]+)", told)[1])
     ulpgate(f"{words} --ulps {needed}")

@@ -31,7 +31,7 @@ inline long long __double2ll_rz(double x) { return cvt_rzi<long long>(x); }
 // The formulas that CUDA's guide gives, on instructions with the errors that it allows.
 inline float __expf(float x) { return std::exp2(x * std::numbers::log2e_v<float>); }
 inline float __logf(float x) {
-  const float exact = std::log2(x);
+  const float exact = std::log2(x == 0 ? 0 : x);
   const float off = exact != 0 && std::abs(exact) < 1 ? 0x1p-22F : 0;
   return (exact + off) * std::numbers::ln2_v<float>;
 }
@@ -41,6 +41,12 @@ inline float tanh_approx(float x) {
 }
 
 // NOLINTEND(bugprone-reserved-identifier)
+
+// With FTZ on, glibc's log of a subnormal is wrong. CUDA's reads it as zero.
+template <class Math>
+struct LikeCuda : Math {
+  static auto log(auto x) { return Math::log(x == 0 ? 0 : x); }
+};
 
 // The double runs one thread at a time.
 template <class T>

@@ -95,9 +95,8 @@ def test_what_is_compiled_once_has_no_instruction_that_ftz_changes(kernels):
 
 def test_the_build_without_ftz_has_no_flushing_instruction(kernels):
     flushing = [kernel for kernel in named(kernels, "ftz_off") if kernel.flushes]
-    assert [
-        kernel.name for kernel in flushing if "Arithmetic<ulpgate::Div>" not in kernel.name
-    ] == []
+    may_divide = "Arithmetic<ulpgate::Div>|::Function<.*(Tanh|Sigmoid|Silu)>"
+    assert where(flushing, lambda k: not re.search(may_divide, k.name)) == []
     # Division sorts out NaN and infinity with these, whatever the mode.
     harmless = rf"(FSETP\.\w+|FADD)\.FTZ|{PARTS_OF_A_DIVISION}"
     assert where(flushing, lambda k: k.count(rf"(?!{harmless}).*\.FTZ")) == []
@@ -112,6 +111,7 @@ def test_the_build_without_ftz_has_no_flushing_instruction(kernels):
         "OneInput<float>.*Branch.*Cast",
         "TwoInputs<float>.*Arithmetic<ulpgate::(Add|Sub|Mul)>",
         "TwoInputs<float>.*ByFloats",
+        "OneInput<float>.*(ByFormulas|ByCudaMath)",
         "AmongElements<.*ByFloats.*, float>",
         "DeviceMergeSortMergeKernel<.*FloatBefore, float,",
         "DeviceScanKernel<.*StartThenSteps<float>",
@@ -177,6 +177,17 @@ def test_multiply_has_no_fma_and_fma_has(kernels):
     for kernel in named(kernels, "MultiplyThenAdd"):
         assert (kernel.count("[FD]FMA"), kernel.count("[FD]MUL") > 0) == (0, True), kernel.name
     assert all(kernel.count("[FD]FMA") for kernel in named(kernels, "FusedMultiplyAdd"))
+
+
+@pytest.mark.parametrize(
+    ("function", "instruction"), [("Exp", "EX2"), ("Log", "LG2"), ("Tanh", "TANH")]
+)
+def test_the_intrinsics_approximate_in_hardware_and_ours_do_not(kernels, function, instruction):
+    def uses(way):
+        found = named(kernels, f"{way}, ulpgate::{function}>")
+        return {kernel.count(rf"MUFU\.{instruction}") > 0 for kernel in found}
+
+    assert (uses("ByIntrinsics"), uses("ByFormulas")) == ({True}, {False})
 
 
 def test_every_formula_moves_128_bits(kernels):

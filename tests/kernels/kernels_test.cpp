@@ -162,10 +162,12 @@ INSTANTIATE_TEST_SUITE_P(Each, Kernels, testing::ValuesIn(all_kinds()),
 TEST_P(Kernels, WithoutACaveatConformAndWithOneEarnIt) {
   expect_conformance_in_each_mode();
   expect_conformance_on_the_lower_instruction_sets();
-  for (const Kernel* kernel : kernels(Ftz::on, true))
-    expect_the_caveat_to_be_earned(*kernel, Ftz::on);
+  const std::vector<const Kernel*> excused = kernels(Ftz::on, true);
+  for (const Kernel* kernel : excused) expect_the_caveat_to_be_earned(*kernel, Ftz::on);
+  // A GPU's two builds of a kernel have the same faults, but for those of FTZ.
+  if (GetParam().device == DeviceKind::gpu) return;
   for (const Kernel* kernel : kernels(Ftz::off, true)) {
-    if (kernel->options.caveat_ftz == Ftz::off) expect_the_caveat_to_be_earned(*kernel, Ftz::off);
+    if (!contains(excused, kernel)) expect_the_caveat_to_be_earned(*kernel, Ftz::off);
   }
 }
 

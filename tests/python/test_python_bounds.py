@@ -41,7 +41,7 @@ def test_a_stated_bound(asked, usually, at_five, status, is_excused):
 
 @pytest.mark.parametrize(
     ("op", "ulps", "message"),
-    [("neg", 2, "neg of f32 has no --ulps"), ("tanh", 0.1, "at least 0.5")],
+    [("neg", 2, "neg of f32 has no ulps"), ("tanh", 0.1, "at least 0.5")],
 )
 def test_a_bound_that_means_nothing_is_refused(op, ulps, message):
     with pytest.raises(ulpgate.UsageError, match=message):
@@ -50,4 +50,5 @@ def test_a_bound_that_means_nothing_is_refused(op, ulps, message):
 
 def test_numpys_logaddexp_is_right_in_each_type():
     result = ulpgate.check("logaddexp", {"k": np.logaddexp}, dtype=["f32", "f64"], n=99, ftz="off")
-    assert result.rows[["status", "params"]].to_numpy().tolist() == [["pass", "ulps=4"]] * 2
+    rows = result.rows.query("variant == 'k'")
+    assert list(zip(rows.status, rows.params, strict=True)) == [("pass", "ulps=4")] * 2

@@ -332,9 +332,9 @@ TEST(TimedLengths, HaveInputsOfThatLengthThatRightKernelsPass) {
           Gate gate(*device);
           gate.load(task);
           for (const Kernel& kernel : all_kernels()) {
-            if (!kernel.solves(problem) || !kernel.options.caveat.empty() ||
-                kernel.is_looser_than(problem) || !kernel.is_supported() ||
-                kernel.options.device != DeviceKind::cpu)
+            if (!kernel.solves(problem) || !kernel.runs_in(Ftz::off) ||
+                !kernel.options.caveat.empty() || kernel.is_looser_than(problem) ||
+                !kernel.is_supported() || kernel.options.device != DeviceKind::cpu)
               continue;
             gate.select(kernel, {});
             EXPECT_FALSE(gate.attempt().failed) << kernel.options.name << " " << name_of(problem);

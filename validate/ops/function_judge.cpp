@@ -40,18 +40,22 @@ class FunctionIntervals {
     if (!is_in_range(actual, kFormat.is_negative(x_[i]))) return {false, kNoBoundWouldDo};
 
     const auto [anchor, offset, slack] = target.value;
-    const Wide from_anchor = std::clamp<Wide>(actual, -past_, past_) - anchor;
+    const Wide clamped = std::clamp<Wide>(actual, -past_, past_);
+    const Wide from_anchor = clamped - anchor;
     const Wide distance = std::abs(from_anchor - offset);
     const auto error = static_cast<double>(distance / target.unit);
     const Wide reach = ulps_ * target.unit;
     if (distance + 2 * slack < reach * Wide{0.999} && !target.is_unsure) return {true, error};
 
-    const auto is_beside = [](Wide edge, Wide value, Wide room) {
+    // The anchor of a logaddexp can be so small that the difference loses it.
+    const bool is_exact = from_anchor + anchor == clamped && clamped - from_anchor == anchor;
+    const Wide room = slack + (is_exact ? 0 : kEpsilon * std::abs(from_anchor));
+    const auto is_beside = [room](Wide edge, Wide value) {
       return std::abs(value - edge) <= room + 4 * kEpsilon * std::abs(edge);
     };
     const Wide low = from_anchor - reach;
     const Wide high = from_anchor + reach;
-    if (target.is_unsure || is_beside(low, offset, slack) || is_beside(high, offset, slack)) {
+    if (target.is_unsure || is_beside(low, offset) || is_beside(high, offset)) {
       return precisely(i, actual);
     }
     return {low <= offset && offset <= high, error};
