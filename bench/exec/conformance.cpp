@@ -35,10 +35,19 @@ void Conformance::try_all(std::vector<const Case*> cases) {
   };
   std::stable_sort(cases.begin(), cases.end(),
                    [&](const Case* a, const Case* b) { return place(a) < place(b); });
-  for (const Case* c : cases) try_one(*c);
+  for (const Case* c : cases) {
+    if (is_known_for(*c)) continue;
+    Reply& verdict = try_one(*c);
+    // A trial ends at its first failure. One that a stated bound excuses must not hide a worse one.
+    if (!verdict.outcome || !verdict.outcome->is_failure() || !c->is_excused_by_its_bound())
+      continue;
+    Case as_stated = *c;
+    as_stated.problem = c->kernel->as_stated(c->problem).value();
+    if (const Reply& by_its_own = try_one(as_stated); by_its_own.outcome) verdict = by_its_own;
+  }
 }
 
-const Reply& Conformance::try_one(const Case& c) {
+Reply& Conformance::try_one(const Case& c) {
   const auto [known, is_unknown] = at_length_.try_emplace(key_at_length(c));
   Reply& verdict = known->second;
   if (!is_unknown) return verdict;
@@ -46,14 +55,6 @@ const Reply& Conformance::try_one(const Case& c) {
   if (is_new) of_kind->second = conform(Job::conform, c, *supervisor_);
   verdict = of_kind->second;
   if (!verdict.outcome) verdict.outcome = conform(Job::conform_at_length, c, *supervisor_).outcome;
-
-  // A trial ends at its first failure. One that a stated bound excuses must not hide a worse one.
-  if (verdict.outcome && verdict.outcome->is_failure() && c.kernel->is_looser_than(c.problem) &&
-      c.kernel->caveat_in(c.mode.ftz).empty()) {
-    Case as_stated = c;
-    as_stated.problem = c.kernel->as_stated(c.problem).value();
-    if (const Reply& by_its_own = try_one(as_stated); by_its_own.outcome) verdict = by_its_own;
-  }
   return verdict;
 }
 

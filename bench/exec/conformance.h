@@ -34,7 +34,7 @@ class Conformance {
   static Key key_of(const Case& c, std::string inputs);
   static Key key_at_length(const Case& c);
 
-  const Reply& try_one(const Case& c);
+  Reply& try_one(const Case& c);
 
   Supervisor* supervisor_;
   Verdicts on_corpus_;

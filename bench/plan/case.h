@@ -21,10 +21,12 @@ struct Case {
 
   [[nodiscard]] DeviceId device() const { return {kernel->options.device, gpu}; }
   [[nodiscard]] bool on_cpu() const { return kernel->options.device == DeviceKind::cpu; }
+  [[nodiscard]] bool is_excused_by_its_bound() const {
+    return kernel->caveat_in(mode.ftz).empty() && kernel->is_looser_than(problem);
+  }
   // Empty where none applies.
   [[nodiscard]] std::string_view caveat() const {
-    const std::string_view own = kernel->caveat_in(mode.ftz);
-    return own.empty() && kernel->is_looser_than(problem) ? kernel->looseness : own;
+    return is_excused_by_its_bound() ? kernel->looseness : kernel->caveat_in(mode.ftz);
   }
   // The same, for a fault that is more than wrong elements. Breaking a stated bound is one.
   [[nodiscard]] std::string_view caveat_for_damage() const {

@@ -59,7 +59,9 @@ def fits_for(grade: Grade) -> list[Fit]:
             half_ln2,
         )
 
-    exp2 = Fit("exp2", "(2^r - 1) / r", lambda r: (2**r - 1) / r, lambda r: abs(r) / 2**r, -0.5, 0.5)
+    exp2 = Fit(
+        "exp2", "(2^r - 1) / r", lambda r: (2**r - 1) / r, lambda r: abs(r) / 2**r, -0.5, 0.5
+    )
     log_by_quotient = Fit(
         "log",
         "(log((1 + s) / (1 - s)) / s - 2) / z, with z = s^2",

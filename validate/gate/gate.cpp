@@ -280,7 +280,7 @@ Verdict Gate::verdict(Elapsed elapsed) {
 // Where the kernel may have broken the bound that it states, that bound's own judge decides. A
 // caveat says already that it breaks any.
 Findings Gate::judge(const Task& task, const Views& written) {
-  const Findings findings = task.judge(written, mode_.ftz);
+  Findings findings = task.judge(written, mode_.ftz);
   greatest_error_ = std::max(greatest_error_, findings.max_err_ulp);
   const std::optional<double> stated = kernel_->options.ulps;
   constexpr double kEstimateOfError = 0.999;
@@ -289,7 +289,7 @@ Findings Gate::judge(const Task& task, const Views& written) {
     return findings;
   const Task as_stated(operation_named(kernel_->op),
                        {kernel_->as_stated(task.problem()).value(), task.instance().inputs});
-  const Findings by_its_own = as_stated.judge(written, mode_.ftz);
+  Findings by_its_own = as_stated.judge(written, mode_.ftz);
   if (!by_its_own.first) return findings;
   note(fmt::format("broke the bound of {} ulps that it states", *stated));
   return by_its_own;

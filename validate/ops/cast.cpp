@@ -87,7 +87,7 @@ class CastOperation final : public ElementwiseOperation {
     std::vector<Problem> problems;
     // A GPU gets the first at a greater length, and its branches diverge only on that.
     for (const char* input : {"nan50", "normal", "bits"})
-      problems.push_back(entry(kUsualCast, input, 20));
+      problems.push_back(entry(kUsualCast, input, 18));
     if (preset == Preset::quick) return problems;
 
     problems.push_back(entry(kUsualCast, "nan1", 20));

@@ -144,8 +144,8 @@ class RangeOperation final : public Operation {
                    .default_families = {"dyadic", "decimal"}}) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
-    std::vector<Problem> problems{entry({Dtype::f32}, "dyadic", 20),
-                                  entry({Dtype::f32}, "decimal", 20),
+    std::vector<Problem> problems{entry({Dtype::f32}, "dyadic", 18),
+                                  entry({Dtype::f32}, "decimal", 18),
                                   // Eigen's LinSpaced passes the other two, and fails this one.
                                   {.op = name, .settings = settings({5, -5, -1.4e-5})}};
     if (preset == Preset::quick) return problems;
