@@ -1,4 +1,4 @@
-"""exp, log, tanh, the activations and wide logaddexp, with mpmath as the second opinion on their contract."""
+"""The functions, with mpmath as the second opinion on their contract."""
 
 import json
 import os

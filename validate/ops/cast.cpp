@@ -90,7 +90,7 @@ class CastOperation final : public ElementwiseOperation {
       problems.push_back(entry(kUsualCast, input, 18));
     if (preset == Preset::quick) return problems;
 
-    problems.push_back(entry(kUsualCast, "nan1", 20));
+    for (const char* input : {"bits", "nan1"}) problems.push_back(entry(kUsualCast, input, 20));
     for (const Types each : types) {
       for (const char* input : {"normal", "nan50"}) add_once(problems, entry(each, input, 20));
     }
