@@ -11,6 +11,7 @@
 
 namespace ulpgate {
 
+// `executable` stays last, since its fixed length shows whether a file was cut off.
 const std::vector<std::string>& result_columns() {
   static const std::vector<std::string> columns = split(
       "schema run_id round case problem op dtype to order direction input n seed "
@@ -19,7 +20,7 @@ const std::vector<std::string>& result_columns() {
       "hardware isa driver compiler libraries commit label timestamp "
       "gpu power_limit_w throttled shard planned selection "
       "params kind remark reason counterexample reproduce phase "
-      "method values cores executable corpus_err_ulp",
+      "method values cores corpus_err_ulp executable",
       " ");
   return columns;
 }

@@ -277,24 +277,13 @@ def test_a_real_run_writes_every_column_and_names_its_method():
 
 def test_the_columns_of_the_method_survive_writing_and_reading():
     cells = {"method": "judged", "values": "repeated", "cores": 1.9, "executable": "x123456e78901"}
-    rows = read(TEXT).assign(**cells)
-    write_results(rows.loc[:, :"executable"], Path("out.csv"))
+    rows = read(TEXT).assign(**cells, corpus_err_ulp=1990.5)
+    write_results(rows, Path("out.csv"))
     text = Path("out.csv").read_text()
-    assert text.splitlines()[0].endswith(",phase,method,values,cores,executable")
+    assert text.splitlines()[0].endswith(",phase,method,values,cores,corpus_err_ulp,executable")
     pd.testing.assert_frame_equal(read(text), rows, check_exact=True)
     with pytest.raises(ResultError, match=r"line 13: .*cut off in executable"):
         read(text[:-3])
-
-
-def test_the_error_on_the_corpus_is_a_number_that_older_files_lack():
-    assert read(TEXT)["corpus_err_ulp"].isna().all()
-    rows = read(TEXT).assign(corpus_err_ulp=1990.5)
-    write_results(rows, Path("out.csv"))
-    text = Path("out.csv").read_text()
-    assert text.splitlines()[0].endswith(",executable,corpus_err_ulp")
-    pd.testing.assert_frame_equal(read(text), rows, check_exact=True)
-    with pytest.raises(ResultError, match=r"line 13: .*cut off in corpus_err_ulp, at '19'"):
-        read(text[:-5])
 
 
 def test_an_older_audit_is_known_by_its_names_and_gives_its_causes():
@@ -309,7 +298,7 @@ def test_an_older_audit_is_known_by_its_names_and_gives_its_causes():
     }
 
 
-@pytest.fixture(scope="module", params=["phase", "executable", "corpus_err_ulp"])
+@pytest.fixture(scope="module", params=["phase", "executable"])
 def later_text(tmp_path_factory, request):
     """The fixture with the columns up to this one. Its last row passed, and ends in empty cells."""
     path = tmp_path_factory.mktemp("later") / "later.csv"
@@ -335,7 +324,7 @@ def test_a_resaved_file_with_every_column_gives_the_same_rows(later_text, change
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda text: text.replace("19727,", "19727,0,"), "line 4: it has 5[378] cells"),
+        (lambda text: text.replace("19727,", "19727,0,"), "line 4: it has 5[38] cells"),
         (lambda text: text.rstrip()[:-1], "line 13: .*cut off"),
         (
             lambda text: text[: re.search(r"(?s).*,inp(?=ut[,\r])", text).end()],

@@ -67,6 +67,10 @@ class UnaryFunction final : public FunctionOperation {
     return problems;
   }
 
+  [[nodiscard]] std::vector<Problem> largest_problems() const override {
+    return {entry({Dtype::bf16}, "normal", 26, {1})};
+  }
+
   [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override {
     std::vector<Instance> instances = ElementwiseOperation::corpus(kind);
     const Dtype dtype = kind.types.dtype;

@@ -92,7 +92,7 @@ def check_last_cell(table: Table, last_row: dict[str, object], path: Path) -> No
         is_doubtful = cell.strip().isdigit() and not _rate_confirms_time(last_row)
     elif name == "phase":
         is_doubtful = cell != "" and any(phase[:-1].startswith(cell) for phase in PHASES)
-    elif (name in COLUMNS and name not in NUMERIC) or (name == "corpus_err_ulp" and cell):
+    elif name in COLUMNS and name not in NUMERIC:
         is_doubtful = cell not in others and any(other.startswith(cell) for other in others)
     else:
         is_doubtful = False
