@@ -31,6 +31,8 @@ template <>
 inline constexpr double kOurUlps<Tanh> = 3;
 template <>
 inline constexpr double kOurUlps<Sigmoid> = 3;
+template <>
+inline constexpr double kOurUlps<WideLogaddexp> = 3;
 
 // The results of `make(op)` for each, in order.
 template <class List = UnaryFunctions, class Make>

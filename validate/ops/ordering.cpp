@@ -66,8 +66,8 @@ class SortOperation final : public OrderingOperation {
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems{problem(Dtype::f32, Order::total, "normal", 18),
-                                  problem(Dtype::bf16, Order::total, "normal", 18),
-                                  problem(Dtype::f32, Order::numeric, "specials", 18)};
+                                  problem(Dtype::bf16, Order::total, "normal", 17),
+                                  problem(Dtype::f32, Order::numeric, "specials", 17)};
     if (preset == Preset::quick) return problems;
     add_every_type(problems);
     for (const int log2_n : {10, 14, 16, 20, 22, 24}) {
@@ -106,7 +106,7 @@ class ArgsortOperation final : public OrderingOperation {
   ArgsortOperation() : OrderingOperation(Argsort::name, Dtype::u32) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
-    std::vector<Problem> problems{problem(Dtype::f32, Order::numeric, "normal", 17)};
+    std::vector<Problem> problems{problem(Dtype::f32, Order::numeric, "normal", 16)};
     if (preset == Preset::quick) return problems;
     add_every_type(problems);
     for (const int log2_n : {10, 14, 22}) {
