@@ -30,7 +30,12 @@ std::vector<Case> chosen_cases(const Selectors& selectors, const Devices& device
   const PresetProblems preset = preset_problems(selectors.preset.value_or("quick"));
   if (selectors.problem == ProblemSelectors{}) {
     std::vector<Case> cases = cases_of(preset.all, selectors.solver, devices, notes);
+    // No built-in kernel splits so short an input, so `quick` would only time it twice.
+    constexpr std::uint64_t kLongestUnsplit = 1 << 14;
+    const bool saves_time = selectors.solver.threads.empty() &&
+                            lower_case(trim(selectors.preset.value_or(""))) != "full";
     std::erase_if(cases, [&](const Case& c) {
+      if (saves_time && c.all_threads && c.problem.n <= kLongestUnsplit) return true;
       return c.on_cpu() && contains(preset.for_gpus_only, c.problem);
     });
     return cases;

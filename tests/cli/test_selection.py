@@ -62,6 +62,14 @@ def test_quick_is_the_default_and_a_part_of_full():
     assert len(axis(full, "n")) >= 7
 
 
+def test_quick_gives_short_problems_one_thread_unless_asked():
+    def counts(words):
+        listed = names(f"--device cpu --benchmark_filter ^exp/ {words}")
+        return {name.partition("/threads:")[2].partition("/")[0] for name in listed}
+
+    assert (counts(""), counts("--threads 1,all")) == ({"1"}, {"1", "all"})
+
+
 def test_named_axes_are_crossed():
     cases = names(
         f"--op cast --dtype f16,f64 --to i64,u8 --n 1e3,2^10,1024 --variant simd {ONE_MODE}"
