@@ -15,9 +15,9 @@ HWY_BEFORE_NAMESPACE();
 namespace ulpgate::cpu::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE auto by_highway(Exp /*op*/, auto tag, auto x) { return hn::Exp(tag, x); }
-HWY_INLINE auto by_highway(Log /*op*/, auto tag, auto x) { return hn::Log(tag, x); }
-HWY_INLINE auto by_highway(Tanh /*op*/, auto tag, auto x) { return hn::Tanh(tag, x); }
+ULPGATE_ON_LANES auto by_highway(Exp /*op*/, auto tag, auto x) { return hn::Exp(tag, x); }
+ULPGATE_ON_LANES auto by_highway(Log /*op*/, auto tag, auto x) { return hn::Log(tag, x); }
+ULPGATE_ON_LANES auto by_highway(Tanh /*op*/, auto tag, auto x) { return hn::Tanh(tag, x); }
 
 void call_highway(std::string_view name, const Part& part) {
   with_operation(name, ElementaryFunctions{}, [&]<class Op>(Op /*op*/) {

@@ -10,9 +10,7 @@
 
 #include "impl_common/functions/coefficients.h"
 #include "impl_common/functions/family.h"
-
-#undef ULPGATE_ON_LANES
-#define ULPGATE_ON_LANES HWY_INLINE
+#include "impl_cpu/functions/steps-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ulpgate::cpu::HWY_NAMESPACE {

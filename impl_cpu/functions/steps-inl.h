@@ -10,6 +10,15 @@
 
 #include "impl_cpu/vectors-inl.h"
 
+// For a formula. With the sanitizers' checks, a loop that holds several takes many minutes to
+// compile.
+#undef ULPGATE_ON_LANES
+#if HWY_IS_ASAN
+#define ULPGATE_ON_LANES HWY_NOINLINE
+#else
+#define ULPGATE_ON_LANES HWY_INLINE
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace ulpgate::cpu::HWY_NAMESPACE {
 
