@@ -26,7 +26,7 @@ void refuse_if_too_long(std::string_view what, std::uint64_t n) {
 
 Array read_values(std::string_view flag, const std::string& text, Dtype dtype) {
   if (!names_a_file(text)) return parse_value_list(flag, text, dtype);
-  const NpyFile file(text);
+  const ArrayFile file(text);
   refuse_if_too_long(flag, file.n());
   return file.read(dtype);
 }
@@ -54,7 +54,7 @@ Problem problem_to_evaluate(const Operation& operation, const Arguments& argumen
   for (const Buffer& input : operation.inputs) {
     const std::string& values = arguments.operands.at(input.name);
     if (selectors.dtype.empty() && !input.type && names_a_file(values)) {
-      selectors.dtype = names_of(NamedTypes({}, {}, {&operation}).dtypes_of(NpyFile(values)));
+      selectors.dtype = names_of(NamedTypes({}, {}, {&operation}).dtypes_of(ArrayFile(values)));
     }
   }
   return one_problem(operation, selectors);

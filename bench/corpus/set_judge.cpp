@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "bench/input/npy_file.h"
+#include "bench/input/array_file.h"
 #include "core/text.h"
 #include "core/usage_error.h"
 #include "validate/gate/task.h"
@@ -14,7 +14,7 @@ namespace {
 class Stretches {
  public:
   Stretches(const std::string& path, Dtype dtype, __uint128_t count) {
-    const NpyFile file(path);
+    const ArrayFile file(path);
     if (file.n() != count) {
       throw UsageError("{} has {}, but the lengths in corpus.json call for {}", quote(path),
                        counted(file.n(), "element"), count);

@@ -2,7 +2,7 @@
 
 #include "bench/exec/reproduce.h"
 #include "bench/exec/timed_calls.h"
-#include "bench/input/npy_file.h"
+#include "bench/input/array_file.h"
 #include "core/host_memory.h"
 #include "core/host_threads.h"
 #include "core/text.h"
@@ -15,7 +15,7 @@ Instance instance_of(const Operation& operation, const Request& request) {
   const Problem& problem = request.subject.problem;
   if (request.inputs) return {problem, *request.inputs};
   if (problem.path.empty()) return operation.generate_instance(problem);
-  const NpyFile file(problem.path);
+  const ArrayFile file(problem.path);
   if (file.input_name() != problem.input) {
     throw UsageError("{} changed during the run", quote(problem.path));
   }

@@ -20,7 +20,7 @@ const std::vector<std::string>& result_columns() {
       "hardware isa driver compiler libraries commit label timestamp "
       "gpu power_limit_w throttled shard planned selection "
       "params kind remark reason counterexample reproduce phase "
-      "method values cores corpus_err_ulp executable",
+      "method values cores corpus_err_ulp digest same_bits executable",
       " ");
   return columns;
 }

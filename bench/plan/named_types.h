@@ -1,7 +1,7 @@
 // --dtype and --to, which are chosen together since not every pair exists.
 #pragma once
 
-#include "bench/input/npy_file.h"
+#include "bench/input/array_file.h"
 #include "bench/plan/named_parameters.h"
 #include "bench/plan/selectors.h"
 #include "validate/operation.h"
@@ -34,10 +34,10 @@ class NamedTypes {
   }
   [[nodiscard]] std::vector<Types> values_for(const Operation& operation,
                                               const NamedParameters& parameters,
-                                              const NpyFile& file) const {
+                                              const ArrayFile& file) const {
     return matching(operation, parameters, dtypes_of(file));
   }
-  [[nodiscard]] std::vector<Dtype> dtypes_of(const NpyFile& file) const {
+  [[nodiscard]] std::vector<Dtype> dtypes_of(const ArrayFile& file) const {
     return file.types(offered_dtypes_, dtypes_);
   }
 

@@ -172,8 +172,10 @@ std::vector<InputFile> take_input_files(Names& input) {
   std::set<std::string> seen;
   for (const std::string& path : input) {
     if (!names_a_file(path)) continue;
-    InputFile file{NpyFile(path)};
-    if (seen.insert(file.name).second) files.push_back(std::move(file));
+    for (ArrayFile& array : arrays_named(path)) {
+      InputFile file{std::move(array)};
+      if (seen.insert(file.name).second) files.push_back(std::move(file));
+    }
   }
   std::erase_if(input, names_a_file);
   return files;

@@ -1,7 +1,7 @@
 // From selectors to problems. Everything here throws a UsageError.
 #pragma once
 
-#include "bench/input/npy_file.h"
+#include "bench/input/array_file.h"
 #include "bench/plan/selectors.h"
 
 namespace ulpgate {
@@ -9,7 +9,7 @@ namespace ulpgate {
 class Operation;
 
 struct InputFile {
-  NpyFile file;
+  ArrayFile file;
   std::string name = file.input_name();
 };
 

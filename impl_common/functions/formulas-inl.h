@@ -80,6 +80,15 @@ class Formulas {
     return greater + only_if(is_near, tail);
   }
 
+  // e^x for a softmax, whose bound has room for the rounding of the exponent, and for a zero in
+  // place of what is subnormal. It holds for no x whose result overflows.
+  ULPGATE_ON_LANES static V weight(V x) {
+    const V clamped = at_least(all(-kBias * kLn2), x);
+    const V whole = mul_add(clamped, all(kLog2e), rounder(kBias));
+    const V rest = mul_add(clamped, all(kLog2e), rounder(kBias) - whole);
+    return mul_add(polynomial(Fits::exp2(), rest), rest, all(1)) * power_of_two(whole);
+  }
+
   // Shorter ways to the same bits, for an x that leaves the top bit of `unusual` clear. Integers do
   // not compete with the polynomial for a CPU's ports, as comparisons of floats do.
   ULPGATE_ON_LANES static auto unusual(Exp /*op*/, V x) {

@@ -47,6 +47,15 @@ struct Shape {
   }
 };
 
+// Where a kernel promises an output of the very same bits. `check` holds it to that.
+struct SameBits {
+  bool on_repeat = false;
+  bool on_any_threads = false;
+  // For a row alone as among others.
+  bool in_any_batch = false;
+};
+inline constexpr SameBits kAlwaysSameBits{true, true, true};
+
 // The texts must outlive the program's main, as literals do.
 struct Options {
   // Lower-case letters, digits and underscores.
@@ -72,11 +81,12 @@ struct Options {
   std::optional<Ftz> caveat_ftz{};
   // The caveat of one of ulpgate's own variants excuses wrong elements, and nothing worse.
   bool is_built_in = std::string_view(ULPGATE_SOURCE) == "ulpgate";
-  // For a function: the greatest error that it promises. It is held to that whatever `--ulps` is,
-  // and where `--ulps` is less, this is its caveat.
+  // For a function or a row: the greatest error that it promises. It is held to that whatever
+  // `--ulps` is, and where `--ulps` is less, this is its caveat.
   std::optional<double> ulps{};
   // The same for f16 and bf16, if it differs.
   std::optional<double> ulps_of_16_bits{};
+  SameBits same_bits{};
 };
 
 namespace detail {

@@ -1,5 +1,5 @@
 // Any file is refused with a UsageError, or gives an array that survives being written and read.
-#include "bench/input/npy_file.h"
+#include "bench/input/array_file.h"
 
 #include <sys/mman.h>
 
@@ -14,7 +14,7 @@ namespace {
 
 std::string file_in_memory() { return "/proc/self/fd/" + std::to_string(memfd_create("npy", 0)); }
 
-void read_as(const NpyFile& file, Dtype dtype) {
+void read_as(const ArrayFile& file, Dtype dtype) {
   Array values;
   try {
     values = file.read(dtype);
@@ -24,11 +24,11 @@ void read_as(const NpyFile& file, Dtype dtype) {
   require(values.size() == file.n(), "the array has the header's length");
   static const std::string copy = file_in_memory();
   write_npy(copy, values.view());
-  require(NpyFile(copy).read(dtype) == values, "what is written is read back");
+  require(ArrayFile(copy).read(dtype) == values, "what is written is read back");
 }
 
 void read_file(const std::string& path) {
-  std::optional<NpyFile> file;
+  std::optional<ArrayFile> file;
   std::vector<Dtype> all;
   for (int i = 0; i <= static_cast<int>(Dtype::c128); ++i) all.push_back(static_cast<Dtype>(i));
   try {

@@ -1,4 +1,4 @@
-#include "bench/input/npy_file.h"
+#include "bench/input/array_file.h"
 
 #include <cerrno>
 #include <cstring>
@@ -60,7 +60,7 @@ bool names_a_file(std::string_view argument) {
   return name.ends_with(".npy") || name.ends_with(".npz") || contains(name, '/');
 }
 
-NpyFile::NpyFile(std::string path) : path_(std::move(path)) {
+ArrayFile::ArrayFile(std::string path) : path_(std::move(path)) {
   std::error_code error;
   const fs::file_status status = fs::status(path_, error);
   if (error) refuse(error.message());
@@ -83,7 +83,7 @@ NpyFile::NpyFile(std::string path) : path_(std::move(path)) {
   }
 }
 
-std::string NpyFile::input_name() const {
+std::string ArrayFile::input_name() const {
   std::string name = fs::path(path_).filename().string();
   // A case's name is one line.
   std::replace_if(
@@ -92,14 +92,14 @@ std::string NpyFile::input_name() const {
   return name + "@" + content_hash(in);
 }
 
-bool NpyFile::holds(Dtype dtype) const {
+bool ArrayFile::holds(Dtype dtype) const {
   if (header_.width != size_of(dtype)) return false;
   const bool is_bare_bits = header_.width == 2 && (header_.kind == 'u' || header_.kind == 'V');
   return header_.kind == info_of(dtype).npy.front() || (is_float(dtype) && is_bare_bits);
 }
 
-std::vector<Dtype> NpyFile::types(const std::vector<Dtype>& usable,
-                                  const std::vector<Dtype>& named) const {
+std::vector<Dtype> ArrayFile::types(const std::vector<Dtype>& usable,
+                                    const std::vector<Dtype>& named) const {
   std::vector<Dtype> possible = usable;
   std::erase_if(possible, [&](Dtype dtype) { return !holds(dtype); });
   if (possible.empty()) {
@@ -121,7 +121,7 @@ std::vector<Dtype> NpyFile::types(const std::vector<Dtype>& usable,
   return chosen;
 }
 
-Array NpyFile::read(Dtype dtype) const {
+Array ArrayFile::read(Dtype dtype) const {
   if (holds(dtype)) return {dtype, read_in_row_order()};
   if (!is_integer(dtype) || (header_.kind != 'i' && header_.kind != 'u')) {
     refuse(fmt::format("its type {} cannot be read as {}", header_.descr, name_of(dtype)));
@@ -129,7 +129,7 @@ Array NpyFile::read(Dtype dtype) const {
   return convert_integers(read_in_row_order(), dtype);
 }
 
-std::vector<std::byte> NpyFile::read_in_row_order() const {
+std::vector<std::byte> ArrayFile::read_in_row_order() const {
   std::vector<std::byte> bytes(header_.n * header_.width);
   std::ifstream in(path_, std::ios::binary);
   in.seekg(data_offset_).read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
@@ -144,7 +144,7 @@ std::vector<std::byte> NpyFile::read_in_row_order() const {
   return bytes;
 }
 
-Array NpyFile::convert_integers(const std::vector<std::byte>& bytes, Dtype dtype) const {
+Array ArrayFile::convert_integers(const std::vector<std::byte>& bytes, Dtype dtype) const {
   const IntegerLimits limits = limits_of(dtype);
   const std::size_t bit_count = 8 * header_.width;
   return Array::generate(dtype, header_.n, [&](std::size_t i) {
@@ -159,8 +159,10 @@ Array NpyFile::convert_integers(const std::vector<std::byte>& bytes, Dtype dtype
   });
 }
 
-void NpyFile::refuse(std::string_view reason) const {
+void ArrayFile::refuse(std::string_view reason) const {
   throw UsageError("cannot use {}: {}", quote(path_), reason);
 }
+
+std::vector<ArrayFile> arrays_named(const std::string& argument) { return {ArrayFile(argument)}; }
 
 }  // namespace ulpgate

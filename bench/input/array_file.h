@@ -12,13 +12,15 @@ namespace ulpgate {
 // Whether an argument that may also be a name or a list of values is meant as a file.
 bool names_a_file(std::string_view argument);
 
-class NpyFile {
+class ArrayFile {
  public:
   // Reads only the header, and checks it against the file's size.
-  explicit NpyFile(std::string path);
+  explicit ArrayFile(std::string path);
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::uint64_t n() const { return header_.n; }
+
+  [[nodiscard]] const std::vector<std::uint64_t>& shape() const { return header_.shape; }
 
   // The base name and a hash of the content: data.npy@1f2e3d4c5b6a
   [[nodiscard]] std::string input_name() const;
@@ -40,5 +42,8 @@ class NpyFile {
   NpyHeader header_;
   std::streamoff data_offset_ = 0;
 };
+
+// Every array that an argument names.
+std::vector<ArrayFile> arrays_named(const std::string& argument);
 
 }  // namespace ulpgate
