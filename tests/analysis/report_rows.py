@@ -75,12 +75,22 @@ def bounded(variant, outcome, error, ulps=4, op="exp", dtype="f32", **cells):
     return case(variant, *outcomes, op=op, dtype=dtype, max_err_ulp=error, **cells)
 
 
+def hashed(variant, *outputs, shape=(16, 50257), op="sum", **cells):
+    """A case of an operation on rows, with a round for each output, which is a number."""
+    cells = {"params": f"ulps=32 cols={shape[1]}", "kind": f"{op}/dtype:f32/ulps:32"} | cells
+    cells = {"n": shape[0] * shape[1], "isa": "avx2", "max_err_ulp": 1} | cells
+    ending = f"/isa:{cells['isa']}"
+    rows = case(variant, *[cells["n"]] * len(outputs), name_end=ending, op=op, **cells)
+    return [row | {"digest": f"d{each:016x}"} for row, each in zip(rows, outputs, strict=True)]
+
+
 def write(path, *cases):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     rows = list(itertools.chain(*cases))
     columns = COLUMNS + LATER_COLUMNS * any("kind" in row for row in rows)
     columns += METHOD_COLUMNS * any("method" in row for row in rows)
     columns += ",corpus_err_ulp" * any("corpus_err_ulp" in row for row in rows)
+    columns += ",digest" * any("digest" in row for row in rows)
     with open(path, "w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, columns.split(","))
         writer.writeheader()

@@ -19,6 +19,7 @@ from report_rows import (
     SHORTCUT,
     bounded,
     case,
+    hashed,
     many_cases,
     report,
     steady,
@@ -69,7 +70,7 @@ def test_a_real_run_gets_every_section_and_every_plot(show):
         "--rounds 2 --benchmark_min_time 3x --out a.csv"
     )
     page = show("a.csv")
-    assert [heading[0] for heading in page.texts("h2")] == ["1", "2", "3", "4", "5"]
+    assert [heading[0] for heading in page.texts("h2")] == ["1", "2", "3", "4", "5", "6"]
     assert {
         "throughput, billion elements/s",
         "time with FTZ on over time with FTZ off",
@@ -317,3 +318,27 @@ def test_ten_sets_of_the_size_of_the_full_preset_fit_in_ten_megabytes(browser, m
     browser.open("report.html")
     assert browser.texts(".lede")[0].startswith("10 machines: 8,000 cases")
     assert (browser.complaints, browser.requests) == ([], [])
+
+
+def test_the_same_bits_answers_first_and_keeps_names_as_text(show):
+    name = "<img src=x>"
+    exact = {"op": "sort", "params": "", "max_err_ulp": ""}
+    write(
+        "a.csv",
+        *(hashed(name, n, n, threads=n, label=name) for n in (1, 2)),
+        *(hashed("racy", 1, n, threads=n, label=name) for n in (1, 2)),
+        *(hashed("radix", 1, 1, threads=n, label=name, **exact) for n in (1, 2)),
+        hashed(name, 1, 1, hardware=GPU_A, isa=name),
+    )
+    page = show("a.csv")
+    assert page.texts("#bits p")[0] == (
+        "Of 3 variants compared, 1 gave the same bits every time, 1 depends on where it runs "
+        "and 1 is not deterministic."
+    )
+    assert len(page.texts(".bits tbody tr")) == 2
+    assert page.texts(".bits li") == [
+        f"{CPU} {name} (1 thread) = {GPU_A}",
+        f"{CPU} {name} (2 threads)",
+    ]
+    page.open_everything()
+    assert page.evaluate("document.images.length") == 0

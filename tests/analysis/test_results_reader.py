@@ -280,10 +280,19 @@ def test_the_columns_of_the_method_survive_writing_and_reading():
     rows = read(TEXT).assign(**cells, corpus_err_ulp=1990.5)
     write_results(rows, Path("out.csv"))
     text = Path("out.csv").read_text()
-    assert text.splitlines()[0].endswith(",phase,method,values,cores,corpus_err_ulp,executable")
+    assert text.splitlines()[0].endswith(",cores,corpus_err_ulp,digest,same_bits,executable")
     pd.testing.assert_frame_equal(read(text), rows, check_exact=True)
     with pytest.raises(ResultError, match=r"line 13: .*cut off in executable"):
         read(text[:-3])
+
+
+def test_a_digest_is_read_in_any_letter_case_and_a_damaged_one_is_refused():
+    def with_digest(cell):
+        return saved([["a", "pass", "1.5", cell]], ["case", "status", "time_ns", "digest"])
+
+    assert read(with_digest(" D00000000000012E4"))["digest"].tolist() == ["d00000000000012e4"]
+    with pytest.raises(ResultError, match="line 2: digest is 'd0012', and not the letter d"):
+        read(with_digest("d0012"))
 
 
 def test_an_older_audit_is_known_by_its_names_and_gives_its_causes():
@@ -324,7 +333,7 @@ def test_a_resaved_file_with_every_column_gives_the_same_rows(later_text, change
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda text: text.replace("19727,", "19727,0,"), "line 4: it has 5[38] cells"),
+        (lambda text: text.replace("19727,", "19727,0,"), "line 4: it has (53|60) cells"),
         (lambda text: text.rstrip()[:-1], "line 13: .*cut off"),
         (
             lambda text: text[: re.search(r"(?s).*,inp(?=ut[,\r])", text).end()],

@@ -14,7 +14,8 @@ _USAGE = """%(prog)s BASE.csv HEAD.csv [options]
        %(prog)s --run BASE.py HEAD.py [options] [-- selectors]"""
 _EPILOGUE = """exit status:
   0  nothing got worse; inconclusive cases are counted in the headline
-  1  a case is slower, broken, missing, new and failing the gate, or inconclusive under --strict
+  1  a case is slower, broken, missing, or new and failing the gate; or it is inconclusive
+     under --strict, or its bits changed under --fail-on-bits
   2  bad usage or input, or no case in common
 
 examples:
@@ -55,6 +56,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--threshold", type=_share, default=0.05, metavar="5%", help="the change that matters")
     add("--strict", action="store_true", help="fail on inconclusive cases too")
     add("--allow-missing", action="store_true", help="do not fail on missing cases")
+    add("--fail-on-bits", action="store_true", help="fail if an output is not the same bits")
     for verdict, cases in (("slower", "slower"), ("broken", "broken or new")):
         about = f"do not fail on {cases} cases whose names match"
         add(f"--allow-{verdict}", type=_pattern, action="append", metavar="REGEX", help=about)

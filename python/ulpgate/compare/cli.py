@@ -52,6 +52,7 @@ def _compare(arguments: argparse.Namespace) -> int:
         arguments.allow_missing,
         tuple(arguments.allow_slower or ()),
         tuple(arguments.allow_broken or ()),
+        arguments.fail_on_bits,
     )
     try:
         if folder:

@@ -9,6 +9,7 @@ from enum import StrEnum
 import pandas as pd
 
 from ulpgate.compare.statistics import Estimate
+from ulpgate.results.shapes import Shape
 
 
 class CompareError(Exception):
@@ -25,6 +26,16 @@ class Verdict(StrEnum):
     FIXED = "fixed"
     FASTER = "faster"
     NEW = "new"
+    SAME = "same"
+
+
+class Bits(StrEnum):
+    """Of the output on the seed's input. It has no bearing on the verdict."""
+
+    CHANGED = "changed"
+    # The base's rounds agree with each other, and the head's do not.
+    NOW_VARIES = "now_varies"
+    VARIES = "varies"
     SAME = "same"
 
 
@@ -52,6 +63,10 @@ class Finding:
     is_new_failure: bool = False
     # By its own interval, though not after Holm's correction.
     looks_slower: bool = False
+    shape: Shape | None = None
+    # None if they could not be compared.
+    bits: Bits | None = None
+    bits_remark: str = ""
 
     @property
     def ratio(self) -> float | None:
@@ -72,6 +87,7 @@ class Policy:
     allow_missing: bool = False
     allow_slower: tuple[re.Pattern[str], ...] = ()
     allow_broken: tuple[re.Pattern[str], ...] = ()
+    fail_on_bits: bool = False
 
     def allows(self, finding: Finding) -> bool:
         """Whether a flag excuses a finding that would fail."""
@@ -82,6 +98,12 @@ class Policy:
         return self.allow_missing and finding.verdict == Verdict.MISSING
 
     def fails(self, finding: Finding) -> bool:
+        return self.fails_by_verdict(finding) or self.fails_by_bits(finding)
+
+    def fails_by_bits(self, finding: Finding) -> bool:
+        return self.fail_on_bits and finding.bits in (Bits.CHANGED, Bits.NOW_VARIES)
+
+    def fails_by_verdict(self, finding: Finding) -> bool:
         is_worse = finding.verdict in (Verdict.BROKEN, Verdict.SLOWER, Verdict.MISSING)
         if is_worse or finding.is_new_failure:
             return not self.allows(finding)
@@ -122,6 +144,9 @@ class Comparison:
 
     def having(self, verdict: Verdict) -> list[Finding]:
         return [finding for finding in self.findings if finding.verdict == verdict]
+
+    def with_bits(self, *outcomes: Bits | None) -> list[Finding]:
+        return [finding for bits in outcomes for finding in self.findings if finding.bits == bits]
 
     def has_failed(self) -> bool:
         return any(map(self.policy.fails, self.findings))

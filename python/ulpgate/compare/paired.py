@@ -77,13 +77,15 @@ def _benchmark(name: str, python: str | None, words: list[str], folder: Path) ->
 
 def _cases_of(base: Benchmark, head: Benchmark) -> tuple[dict[str, None], dict[str, None]]:
     """Selectors may name a variant that one build lacks. It then runs what it has of the rest."""
+    cause = ""
     try:
         in_head = head.chosen_cases()
-    except RefusedError:
-        in_head = None
+    except RefusedError as refusal:
+        in_head, cause = None, f"; {refusal}"
     try:
         in_base = base.chosen_cases()
-    except RefusedError:
+    except RefusedError as refusal:
+        cause = f"; {refusal}"
         # If both refuse, the head's message is the one to give.
         in_base = base.known_among(in_head or head.chosen_cases())
     if in_head is None:
@@ -91,7 +93,7 @@ def _cases_of(base: Benchmark, head: Benchmark) -> tuple[dict[str, None], dict[s
     if set(in_base).isdisjoint(in_head):
         raise CompareError(
             f"the builds have no case in common: with these selectors {base.name} has "
-            f"{len(in_base):,} and {head.name} has {len(in_head):,}"
+            f"{len(in_base):,} and {head.name} has {len(in_head):,}{cause}"
         )
     return dict.fromkeys(in_base), dict.fromkeys(in_head)
 

@@ -40,6 +40,9 @@ class Script:
         given, words = parser.parse_known_args(words)
         self._cases_file: Path | None = given.cases
         named = {word[2:].partition("=")[0] for word in words if word.startswith("--")}
+        # A shape gives the length of a row, and would clash with the script's own.
+        if re.search(r"--n[= ]\S*[x\N{MULTIPLICATION SIGN}]", " ".join(words), re.IGNORECASE):
+            named.add("cols")
         self._parts: list[Build] = []
         self._part_of: dict[str, Build] = {}
         for job in self._jobs(path, interpreter_of(python or sys.executable), folder):

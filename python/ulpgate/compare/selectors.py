@@ -1,6 +1,7 @@
 """Divides what follows `--` between `ulpgate list` and `ulpgate run --cases`."""
 
 import argparse
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from ulpgate.compare.model import CompareError
 
 # Processes differ by more than samples do, so time is better spent on pairs.
 _MIN_TIME = "0.01s"
+_ARRAY_FILE = re.compile(r"\.(npy|npz|safetensors)(:|$)", re.IGNORECASE)
 _TAKEN_OVER = {
     "rounds": "--pairs, before the --, sets the number of pairs",
     "out": "--out-dir, before the --, keeps the rows",
@@ -54,4 +56,4 @@ def split_selectors(words: list[str]) -> Selectors:
 
 def _files_among(inputs: str) -> list[str]:
     items = [inputs] if Path(inputs).is_file() else [item.strip() for item in inputs.split(",")]
-    return [item for item in items if "/" in item or item.lower().endswith(".npy")]
+    return [item for item in items if "/" in item or _ARRAY_FILE.search(item)]

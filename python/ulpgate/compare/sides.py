@@ -7,7 +7,8 @@ import pandas as pd
 
 from ulpgate.compare.model import CompareError
 from ulpgate.results.columns import AUDIT_INPUT, LOOPED, REPEATED
-from ulpgate.results.rounds import Folded, fold_rounds
+from ulpgate.results.rounds import Folded, fold_rounds, records
+from ulpgate.results.shapes import Shape, split_shape
 
 
 @dataclass(eq=False)
@@ -19,6 +20,8 @@ class Side(Folded):
     threads: float
     commit: str
     is_audit: bool
+    isa: str
+    shape: Shape | None
     method: str = ""
     has_new_values: bool = False
 
@@ -50,10 +53,11 @@ def _gather(rows: pd.DataFrame, on_cards: set[str], on_machines: set[str]) -> di
 def _side_of_each(
     rows: pd.DataFrame, on_cards: set[str], on_machines: set[str], sides: dict[str, Side]
 ) -> Iterator[Side]:
-    columns = "case gpu hardware threads commit input method values file line"
-    for case, gpu, hardware, threads, commit, family, method, values, file, line in zip(
-        *(rows[column].tolist() for column in columns.split()), strict=True
-    ):
+    columns = "case gpu hardware threads commit input method values isa params n file line"
+    for cells in records(rows, columns.split()):
+        case, gpu, hardware, threads, commit, family, method, values, isa, params, n, file, line = (
+            cells
+        )
         name = case
         if case.lower() in on_cards and gpu > 0:
             name += f"/gpu:{gpu:g}"
@@ -62,7 +66,13 @@ def _side_of_each(
         side = sides.get(name.lower())
         if side is None:
             side = sides[name.lower()] = Side(
-                name, hardware, threads, commit, family == AUDIT_INPUT
+                name,
+                hardware,
+                threads,
+                commit,
+                family == AUDIT_INPUT,
+                isa,
+                split_shape(params, n)[0],
             )
         side.method = side.method or method
         side.has_new_values |= method not in ("", LOOPED) and values != REPEATED

@@ -2,6 +2,7 @@
 
 import math
 
+from ulpgate.compare.bits import judge_bits
 from ulpgate.compare.model import Finding, Verdict
 from ulpgate.compare.sides import Side, methods_differ
 from ulpgate.compare.statistics import ALPHA, Estimate, holm
@@ -15,6 +16,9 @@ def first_look(name: str, base: Side | None, head: Side | None) -> tuple[Finding
     finding.is_settled = settled is not None
     finding.is_across_methods = bool(base and head and methods_differ(base.method, head.method))
     finding.is_new_failure = finding.verdict == Verdict.NEW and bool(head and head.failed_unexcused)
+    finding.shape = next((side.shape for side in (head, base) if side), None)
+    if base and head:
+        finding.bits, finding.bits_remark = judge_bits(base, head, is_on_other_hardware(base, head))
     if base and base.rounds:
         finding.base_ns, finding.base_rounds = base.time_ns, len(base.rounds)
         finding.base_cores = base.cores

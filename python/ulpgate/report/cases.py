@@ -62,8 +62,10 @@ def cases_of(rows: pd.DataFrame, machines: list[Machine]) -> list[Case]:
     fold_rounds(rows, map(cases.__getitem__, keys))
 
     _bar_from_winning(list(cases.values()))
+    place = {each: each._replace(params=each.other_params) for each in problem_of.values()}
     return sorted(
-        cases.values(), key=lambda case: (case.problem, case.machine, case.mode, case.variant)
+        cases.values(),
+        key=lambda case: (place[case.problem], case.machine, case.mode, case.variant),
     )
 
 

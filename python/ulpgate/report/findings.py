@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from ulpgate.report.bits import Agreement, agreements_of
 from ulpgate.report.cases import cases_of, machines_of
 from ulpgate.report.comparison import Comparison, best_cases, same_cases
 from ulpgate.report.faults import Row, matrix_of
@@ -27,6 +28,7 @@ class Findings:
     matrix: list[Row] = field(default_factory=list)
     best_cases: list[Comparison] = field(default_factory=list)
     same_cases: list[Comparison] = field(default_factory=list)
+    agreements: list[Agreement] = field(default_factory=list)
     origins: list[Origin] = field(default_factory=list)
 
 
@@ -52,6 +54,7 @@ def findings_of(inputs: Inputs, baseline: str | None) -> Findings:
         matrix=matrix_of(cases),
         best_cases=best_cases(contests, baselines),
         same_cases=same_cases(cases, baselines),
+        agreements=agreements_of(cases),
         origins=origins_of(rows, machines, baselines),
     )
 

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from ulpgate.report.words import counted, length
 from ulpgate.results.columns import AUDIT_INPUT
 from ulpgate.results.rounds import Folded
+from ulpgate.results.shapes import Shape, split_shape
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
@@ -70,15 +71,28 @@ class Problem(NamedTuple):
         return self._replace(params=_ULPS.sub("", self.params).strip(), key="", kind="")
 
     @property
+    def shape(self) -> Shape | None:
+        return split_shape(self.params, self.n)[0]
+
+    @property
+    def size(self) -> str:
+        return str(self.shape or length(self.n))
+
+    @property
+    def other_params(self) -> str:
+        """Without `cols`, which is part of the size."""
+        return split_shape(self.params, self.n)[1]
+
+    @property
     def types(self) -> str:
         """With the parameters."""
         types = f"{self.dtype} to {self.to}" if self.to else self.dtype
-        parts = [types, self.order and f"{self.order} order", self.direction, self.params]
+        parts = [types, self.order and f"{self.order} order", self.direction, self.other_params]
         return ", ".join(filter(None, parts))
 
     @property
     def family(self) -> str:
-        """All but the operation and the length."""
+        """All but the operation and the size."""
         family = f"{self.types}, input {self.input}" if self.input else self.types
         return f"{family} (the same in every call)" if self.input_repeats else family
 
@@ -90,7 +104,7 @@ class Problem(NamedTuple):
     def title(self) -> str:
         if self.is_audit:
             return f"{self.types}, the edge corpus"
-        return f"{self.family}, n = {length(self.n)}"
+        return f"{self.family}, n = {self.size}"
 
 
 class Mode(NamedTuple):

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from ulpgate.escaping import markdown_text
 from ulpgate.report import words
+from ulpgate.report.bits_table import BitsTable
 from ulpgate.report.canvas import Drawing, svg_of
 from ulpgate.report.comparison import any_case
 from ulpgate.report.findings import Findings
@@ -40,6 +41,7 @@ def _environment(findings: Findings, is_html: bool) -> jinja2.Environment:
         environment.filters[format_of.__name__] = format_of
     environment.globals.update(
         found=findings,
+        bits=BitsTable(findings.agreements),
         any_case=any_case,
         typical_of=typical_of,
         few_rounds=sum(0 < len(case.rounds) < ENOUGH_ROUNDS for case in findings.cases),

@@ -1,10 +1,9 @@
 """Why: which plots a machine gets, and what is in them."""
 
-import math
 import re
 from collections.abc import Callable, Hashable
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,12 +11,12 @@ from ulpgate.report.canvas import NEUTRAL, Lines, Range, Ranges, Series
 from ulpgate.report.model import Case, Machine, grouped
 from ulpgate.report.palette import Style
 from ulpgate.report.ratios import Ratio, time_range, time_ratio
-from ulpgate.report.words import TIMES, counted, length, percent
+from ulpgate.report.sizes import SizeAxis, fixed_in_sweeps, size_order
+from ulpgate.report.words import TIMES, counted, percent
 
 Styles = dict[str, Style]
 Point = tuple[float, float, float]
 
-_MOST_TICKS = 6
 _MOST_FTZ_ROWS = 10
 
 
@@ -63,7 +62,7 @@ def topics_of(cases: list[Case], styles: Styles) -> list[Topic]:
 
 
 def _sweeps(
-    cases: list[Case], along: Callable[[Case], float], fixed: Callable[[Case], Hashable]
+    cases: list[Case], along: Callable[[Case], Any], fixed: Callable[[Case], Hashable]
 ) -> list[list[Case]]:
     """Groups that differ only `along` one axis. Each operation's longest come first."""
     ftz = min((case.mode.ftz for case in cases), default="")
@@ -97,18 +96,9 @@ def _series(
     ]
 
 
-def _log_length(case: Case) -> float:
-    return math.log2(case.problem.n)
-
-
-def _length_ticks(sweep: list[Case]) -> dict[float, str]:
-    lengths = sorted({case.problem.n for case in sweep})
-    room = math.log2(lengths[-1] / lengths[0]) / _MOST_TICKS
-    kept = lengths[:1]
-    for n in lengths[1:-1]:
-        if min(math.log2(n / kept[-1]), math.log2(lengths[-1] / n)) >= room:
-            kept.append(n)
-    return {math.log2(n): length(n) for n in [*kept, lengths[-1]]}
+def _size_sweeps(cases: list[Case]) -> list[list[Case]]:
+    fixed = fixed_in_sweeps({case.problem for case in cases})
+    return _sweeps(cases, lambda case: size_order(case.problem), lambda case: fixed[case.problem])
 
 
 def _plot_of(case: Case, subject: str, lines: Lines) -> Plot:
@@ -130,15 +120,16 @@ def _billions_per_second(case: Case) -> Point | None:
 def _against_size(cases: list[Case], styles: Styles) -> list[Plot]:
     plots = []
     sized = [case for case in cases if case.problem.n and (case.rounds or case.failed)]
-    for sweep in _sweeps(sized, _log_length, lambda case: case.problem.family):
+    for sweep in _size_sweeps(sized):
+        axis = SizeAxis(sweep)
         limit = [
             (x, median(limits))
-            for x, own in grouped(sweep, _log_length).items()
+            for x, own in grouped(sweep, axis.place).items()
             if (limits := [c.items_per_s / c.limit_frac / 1e9 for c in own if c.limit_frac])
         ]
-        series = _series(sweep, styles, _log_length, _billions_per_second)
+        series = _series(sweep, styles, axis.place, _billions_per_second)
         y_label = "throughput, billion elements/s"
-        lines = Lines("length, elements", y_label, _length_ticks(sweep), series, limit)
+        lines = Lines(axis.label, y_label, axis.ticks, series, limit)
         plots.append(_plot_of(sweep[0], sweep[0].problem.family, lines))
     return plots
 
@@ -157,7 +148,7 @@ def _against_nans(cases: list[Case], styles: Styles) -> list[Plot]:
         and (case.problem.input == "normal" or _nan_percent(case))
     ]
     plots = []
-    for sweep in _sweeps(dosed, _nan_percent, lambda case: (case.problem.types, case.problem.n)):
+    for sweep in _sweeps(dosed, _nan_percent, lambda case: (case.problem.types, case.problem.size)):
         # Evenly spaced, or 1% could not be told from none.
         doses = sorted(set(map(_nan_percent, sweep)))
         place = {case: float(doses.index(_nan_percent(case))) for case in sweep}
@@ -165,7 +156,7 @@ def _against_nans(cases: list[Case], styles: Styles) -> list[Plot]:
         series = _series(sweep, styles, place.__getitem__, _ns_per_element)
         lines = Lines("NaN in the input, % of elements", "time, ns per element", ticks, series)
         problem = sweep[0].problem
-        subject = f"{problem.types}, n = {length(problem.n)}"
+        subject = f"{problem.types}, n = {problem.size}"
         plots.append(_plot_of(sweep[0], subject, lines))
     return plots
 
@@ -176,13 +167,17 @@ def _error(case: Case) -> Point | None:
 
 
 def _error_against_length(cases: list[Case], styles: Styles) -> list[Plot]:
-    ranges = [case for case in cases if case.problem.op == "range" and case.problem.n]
+    growing = [
+        case
+        for case in cases
+        if case.problem.n
+        and (case.problem.op == "range" or (case.problem.shape and case.problem.ulps))
+    ]
     plots = []
-    for sweep in _sweeps(ranges, _log_length, lambda case: case.problem.family):
-        series = _series(sweep, styles, _log_length, _error)
-        lines = Lines(
-            "length, elements", "largest error, ulps", _length_ticks(sweep), series, from_zero=True
-        )
+    for sweep in _size_sweeps(growing):
+        axis = SizeAxis(sweep)
+        series = _series(sweep, styles, axis.place, _error)
+        lines = Lines(axis.label, "largest error, ulps", axis.ticks, series, from_zero=True)
         plots.append(_plot_of(sweep[0], sweep[0].problem.family, lines))
     return plots
 

@@ -1,4 +1,4 @@
-"""The summary and the cross-machine table as one CSV file. The column `table` tells them apart."""
+"""The report's main tables as one CSV file. The column `table` tells them apart."""
 
 import csv
 import io
@@ -20,7 +20,7 @@ _COLUMNS = [
     *["library", *(f"library_lead{part}" for part in _RATIO_PARTS)],
     *["shortcut", *(f"price{part}" for part in _RATIO_PARTS)],
     *["baseline", *(f"speedup{part}" for part in _RATIO_PARTS)],
-    *["params", "method", "input_repeats", "cores", "passed_over"],
+    *["params", "method", "input_repeats", "cores", "passed_over", "bits"],
 ]
 
 
@@ -28,7 +28,7 @@ def csv_of(findings: Findings) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, _COLUMNS)
     writer.writeheader()
-    for cells in (*_summary(findings), *_side_by_side(findings)):
+    for cells in (*_summary(findings), *_side_by_side(findings), *_same_bits(findings)):
         writer.writerow({column: _text(cell) for column, cell in cells.items()})
     return text.getvalue()
 
@@ -104,3 +104,14 @@ def _side_by_side(findings: Findings) -> Iterator[Cells]:
                 cells["baseline"] = comparison.baseline.name
                 ratio = comparison.figures_of(line, machine).ratio if case.rounds else None
                 yield cells | (_ratio("speedup", ratio) if ratio else {})
+
+
+def _same_bits(findings: Findings) -> Iterator[Cells]:
+    for each in findings.agreements:
+        results = {s: str(number) for number, own in enumerate(each.groups, 1) for s in own}
+        results |= dict.fromkeys(each.unsteady, "not deterministic")
+        results |= dict.fromkeys(each.mixed, "runs disagree")
+        for (machine, isa, threads), result in sorted(results.items()):
+            cells: Cells = {"table": "same_bits", "op": each.op, "variant": each.variant}
+            cells.update(hardware=machine.hardware, label=machine.label, device=machine.device)
+            yield cells | {"isa": isa, "threads": threads or None, "bits": result}

@@ -47,5 +47,9 @@ def length(n: int) -> str:
     return f"2^{n.bit_length() - 1}" if is_power_of_two else f"{n:,}"
 
 
+def joined(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -39,6 +39,11 @@ def check_rows(rows: pd.DataFrame, path: Path) -> None:
     refuse(
         ~rows["conforms"].isin(["yes", "no", ""]), "conforms", "conforms is {}, and not yes or no"
     )
+    refuse(
+        ~rows["digest"].str.fullmatch("(?:d[0-9a-f]{16})?"),
+        "digest",
+        "digest is {}, and not the letter d and 16 hex digits",
+    )
     for name in TIMINGS:
         refuse(
             ~passed & rows[name].notna(),

@@ -16,7 +16,7 @@ COLUMNS = _names(
     "hardware isa driver compiler libraries commit label timestamp "
     "gpu power_limit_w throttled shard planned selection "
     "params kind remark reason counterexample reproduce phase "
-    "method values cores corpus_err_ulp executable"
+    "method values cores corpus_err_ulp digest same_bits executable"
 )
 REQUIRED = _names("case status time_ns")
 TIMINGS = _names("time_ns noise samples items_per_s bytes_per_s limit_frac")
@@ -24,7 +24,9 @@ NUMERIC = TIMINGS + _names(
     "schema round n seed threads mismatches max_err_ulp flushed gpu power_limit_w throttled "
     "planned cores corpus_err_ulp"
 )
-KEYWORDS = _names("op dtype to order direction device ftz status conforms kind phase method values")
+KEYWORDS = _names(
+    "op dtype to order direction device ftz status conforms kind phase method values digest"
+)
 FREE_TEXT = _names("caveat detail label remark reason reproduce")
 NEVER_EMPTY = _names(
     "schema run_id round case problem op dtype input n seed variant source device ftz status "

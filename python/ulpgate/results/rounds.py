@@ -46,6 +46,9 @@ class _Row(NamedTuple):
     reason: str
     counterexample: str
     reproduce: str
+    run_id: str
+    seed: float
+    digest: str
 
 
 @dataclass(eq=False, kw_only=True)
@@ -68,6 +71,8 @@ class Folded:
     cores: float | None = None
     # Empty if any round failed.
     rounds: list[Round] = field(default_factory=list)
+    # Of the rounds that passed, by seed and run.
+    digests: dict[tuple[float | None, str], list[str]] = field(default_factory=dict)
     _weight: tuple[bool, ...] = ()
 
     @property
@@ -116,6 +121,9 @@ def _add(case: Folded, row: _Row) -> None:
         case.cores = row.cores
 
     has_failed, has_passed = row.status in FAILURES, row.status == "pass"
+    if has_passed and row.digest:
+        seed = row.seed if math.isfinite(row.seed) else None
+        case.digests.setdefault((seed, row.run_id), []).append(row.digest)
     weight = (
         (True, not row.caveat)
         if has_failed

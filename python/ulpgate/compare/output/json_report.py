@@ -2,7 +2,7 @@
 
 import json
 
-from ulpgate.compare.model import Comparison, Finding, Source, Verdict
+from ulpgate.compare.model import Bits, Comparison, Finding, Source, Verdict
 from ulpgate.compare.output import wording
 from ulpgate.compare.provenance import distinct
 
@@ -16,6 +16,7 @@ def render_json(comparison: Comparison) -> str:
         "mode": "paired" if comparison.is_paired else "files",
         "threshold": comparison.threshold,
         "counts": {verdict: counts[verdict] for verdict in Verdict},
+        "bits": {bits or "not_compared": len(comparison.with_bits(bits)) for bits in (*Bits, None)},
         "base": _source(comparison.base),
         "head": _source(comparison.head),
         "warnings": comparison.warnings,
@@ -46,4 +47,6 @@ def _case(comparison: Comparison, finding: Finding) -> dict[str, object]:
         "reason": finding.reason,
         "base_cores": finding.base_cores,
         "head_cores": finding.head_cores,
+        "bits": finding.bits,
+        "shape": finding.shape,
     }

@@ -18,7 +18,8 @@ def render_junit(comparison: Comparison) -> str:
         )
         message = _message(comparison, finding)
         if comparison.policy.fails(finding):
-            failure = ElementTree.SubElement(test, "failure", type=finding.verdict, message=message)
+            cause = finding.verdict if comparison.policy.fails_by_verdict(finding) else "bits"
+            failure = ElementTree.SubElement(test, "failure", type=cause, message=message)
             failure.text = message
         elif finding.verdict == Verdict.INCONCLUSIVE or comparison.policy.allows(finding):
             ElementTree.SubElement(test, "skipped", message=message)
@@ -28,7 +29,7 @@ def render_junit(comparison: Comparison) -> str:
     suite.set("failures", str(len(suite.findall("testcase/failure"))))
     suite.set("errors", "0")
     suite.set("skipped", str(len(suite.findall("testcase/skipped"))))
-    summary = [wording.headline(comparison), *comparison.warnings]
+    summary = [wording.headline(comparison), *wording.about_bits(comparison), *comparison.warnings]
     ElementTree.SubElement(suite, "system-out").text = "\n".join(map(printable, summary))
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
@@ -37,5 +38,10 @@ def render_junit(comparison: Comparison) -> str:
 def _message(comparison: Comparison, finding: Finding) -> str:
     ratio, interval, *_ = wording.figures(finding)
     measured = f"{ratio} ({interval})" if interval else ratio
-    parts = (finding.verdict, measured, wording.remark(comparison, finding))
+    parts = (
+        finding.verdict,
+        measured,
+        str(finding.shape or ""),
+        wording.remark(comparison, finding),
+    )
     return printable(", ".join(filter(None, parts)))

@@ -1,5 +1,7 @@
 """Markdown for a pull request or a job's summary."""
 
+from collections.abc import Callable
+
 from ulpgate.compare.model import Comparison, Finding, Verdict
 from ulpgate.compare.output import wording
 from ulpgate.escaping import markdown_code, markdown_text
@@ -18,27 +20,42 @@ def render_markdown(comparison: Comparison) -> str:
         f"- Base: {wording.describe(comparison.base, _code)}",
         f"- Head: {wording.describe(comparison.head, _code)}",
         f"- {wording.method(comparison)}",
+        *(f"- {sentence}" for sentence in wording.about_bits(comparison)),
         *(
             f"- **Warning:** {markdown_text(_shortened(warning))}"
             for warning in comparison.warnings
         ),
     ]
     room = _ROOM_FOR_ROWS
-    for verdict in Verdict:
-        if not (findings := comparison.having(verdict)):
-            continue
-        title = wording.section_title(verdict, len(findings))
+
+    def add_section(title: str, findings: list[Finding], is_folded: bool) -> None:
+        nonlocal room
         table = _table(comparison, findings, room)
         room -= sum(map(len, table))
-        is_long = len(findings) > _MOST_UNFOLDED_ROWS
-        if verdict == Verdict.SAME or (is_long and not any(map(comparison.policy.fails, findings))):
-            lines += ["", f"<details><summary>{title}</summary>", "", *table, "", "</details>"]
+        if is_folded:
+            lines.extend(["", f"<details><summary>{title}</summary>", "", *table, "", "</details>"])
         else:
-            lines += ["", f"### {title}", "", *table]
+            lines.extend(["", f"### {title}", "", *table])
+
+    policy = comparison.policy
+    for verdict in Verdict:
+        if verdict == wording.VERDICT_AFTER_BITS:
+            for title, findings in wording.bits_sections(comparison):
+                add_section(title, findings, _is_long_and_harmless(findings, policy.fails_by_bits))
+        if not (findings := comparison.having(verdict)):
+            continue
+        is_folded = verdict == Verdict.SAME or _is_long_and_harmless(
+            findings, policy.fails_by_verdict
+        )
+        add_section(wording.section_title(verdict, len(findings)), findings, is_folded)
         if verdict == Verdict.INCONCLUSIVE and comparison.advice:
             command = markdown_code(comparison.advised_command, in_table=False)
             lines += ["", f"{comparison.advice} {command}"]
     return "\n".join(lines) + "\n"
+
+
+def _is_long_and_harmless(findings: list[Finding], fails: Callable[[Finding], bool]) -> bool:
+    return len(findings) > _MOST_UNFOLDED_ROWS and not any(map(fails, findings))
 
 
 def _table(comparison: Comparison, findings: list[Finding], room: int) -> list[str]:

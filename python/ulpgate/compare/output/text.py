@@ -20,18 +20,25 @@ def render_text(comparison: Comparison, show_all: bool = True, colour: bool = Fa
         f"Base: {wording.describe(comparison.base)}",
         f"Head: {wording.describe(comparison.head)}",
         wording.method(comparison),
+        *wording.about_bits(comparison),
         *(painted(printable(f"Warning: {warning}"), _YELLOW) for warning in comparison.warnings),
     ]
-    for verdict in Verdict:
-        if not (findings := comparison.having(verdict)):
-            continue
-        is_whole = show_all or verdict in (Verdict.BROKEN, Verdict.SLOWER)
-        room = max(_ROWS_OF_A_HARMLESS_SECTION, sum(each.is_new_failure for each in findings))
-        shown = findings if is_whole else findings[:room]
-        lines += ["", painted(wording.section_title(verdict, len(findings)), _BOLD)]
-        lines += _table(comparison, shown)
+
+    def add_section(title: str, findings: list[Finding], must_show: int) -> None:
+        shown = findings if show_all else findings[: max(_ROWS_OF_A_HARMLESS_SECTION, must_show)]
+        lines.extend(["", painted(title, _BOLD), *_table(comparison, shown)])
         if len(shown) < len(findings):
             lines.append(f"  ... and {len(findings) - len(shown):,} more, which --all lists")
+
+    for verdict in Verdict:
+        if verdict == wording.VERDICT_AFTER_BITS:
+            for title, findings in wording.bits_sections(comparison):
+                add_section(title, findings, sum(map(comparison.policy.fails_by_bits, findings)))
+        if not (findings := comparison.having(verdict)):
+            continue
+        is_whole = verdict in (Verdict.BROKEN, Verdict.SLOWER)
+        must_show = sum(is_whole or each.is_new_failure for each in findings)
+        add_section(wording.section_title(verdict, len(findings)), findings, must_show)
         if verdict == Verdict.INCONCLUSIVE and comparison.advice:
             lines += ["", f"  {comparison.advice}", f"    {printable(comparison.advised_command)}"]
     return "\n".join(lines) + "\n"

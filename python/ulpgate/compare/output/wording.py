@@ -3,12 +3,21 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from ulpgate.compare.model import Comparison, Finding, Source, Verdict
+from ulpgate.compare.model import Bits, Comparison, Finding, Source, Verdict
 from ulpgate.compare.provenance import distinct, listed
 from ulpgate.compare.statistics import CONFIDENCE
 from ulpgate.escaping import printable
 
+# The sections on bits follow those of what got worse.
+VERDICT_AFTER_BITS = Verdict.INCONCLUSIVE
 _SPEED_VERDICTS = (Verdict.SLOWER, Verdict.FASTER, Verdict.SAME)
+_BITS_WORDS = {
+    Bits.CHANGED: "changed",
+    Bits.NOW_VARIES: "no longer deterministic",
+    Bits.VARIES: "not deterministic",
+    Bits.SAME: "identical",
+    None: "not compared",
+}
 
 
 def headline(comparison: Comparison) -> str:
@@ -18,7 +27,41 @@ def headline(comparison: Comparison) -> str:
             asides = Counter(aside for each in findings for aside in _asides(comparison, each))
             text = ", ".join(f"{count:,} {aside}" for aside, count in asides.items())
             parts.append(f"{len(findings):,} {verdict}" + (f" ({text})" if text else ""))
-    return f"{_outcome(comparison)}: {', '.join(parts)}"
+    return "; ".join([f"{_outcome(comparison)}: {', '.join(parts)}", *_news_of_bits(comparison)])
+
+
+def _news_of_bits(comparison: Comparison) -> Iterator[str]:
+    if changed := comparison.with_bits(Bits.CHANGED):
+        yield f"bits changed in {len(changed):,}"
+    if varying := comparison.with_bits(Bits.NOW_VARIES):
+        yield f"{len(varying):,} no longer deterministic"
+    if comparison.policy.fail_on_bits and not comparison.with_bits(*Bits):
+        yield "no bits compared"
+
+
+def about_bits(comparison: Comparison) -> list[str]:
+    """One sentence, or none if nobody asked and neither side has a digest."""
+    sides = {"base": comparison.base, "head": comparison.head}
+    lacking = [name for name, side in sides.items() if not side.rows["digest"].any()]
+    if len(lacking) == len(sides) and not comparison.policy.fail_on_bits:
+        return []
+    counts = Counter(finding.bits for finding in comparison.findings)
+    if counts.keys() == {None}:
+        cause = "no case has a digest for the same seed on both sides"
+        if lacking:
+            cause = f"there are no digests in the {' or the '.join(lacking)}"
+        return [f"Bits: not compared, since {cause}."]
+    parts = [f"{counts[bits]:,} {words}" for bits, words in _BITS_WORDS.items() if counts[bits]]
+    return [f"Bits: {', '.join(parts)}."]
+
+
+def bits_sections(comparison: Comparison) -> Iterator[tuple[str, list[Finding]]]:
+    for title, outcomes in (
+        ("Bits changed", [Bits.CHANGED]),
+        ("Not deterministic", [Bits.NOW_VARIES, Bits.VARIES]),
+    ):
+        if findings := comparison.with_bits(*outcomes):
+            yield f"{title} ({len(findings):,})", findings
 
 
 def _asides(comparison: Comparison, finding: Finding) -> Iterator[str]:
@@ -69,7 +112,7 @@ def section_title(verdict: Verdict, count: int) -> str:
 
 def column_titles(comparison: Comparison) -> list[str]:
     unit = "pairs" if comparison.is_paired else "rounds"
-    return ["ratio", f"{CONFIDENCE:.0%} interval", "base", "head", unit]
+    return ["ratio", f"{CONFIDENCE:.0%} interval", "base", "head", unit, "size"]
 
 
 def figures(finding: Finding) -> list[str]:
@@ -81,6 +124,7 @@ def figures(finding: Finding) -> list[str]:
         _duration(finding.base_ns),
         _duration(finding.head_ns),
         "/".join(map(str, rounds)),
+        str(finding.shape or ""),
     ]
 
 
@@ -91,7 +135,7 @@ def remark(comparison: Comparison, finding: Finding) -> str:
         for side, cores in (("base", finding.base_cores), ("head", finding.head_cores))
         if cores
     ]
-    return "; ".join(filter(None, (allowed, finding.reason, *crowded)))
+    return "; ".join(filter(None, (allowed, finding.reason, finding.bits_remark, *crowded)))
 
 
 def _ratio(ratio: float) -> str:
