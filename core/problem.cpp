@@ -36,6 +36,10 @@ double Problem::value_of(std::string_view parameter) const {
   return setting->value;
 }
 
+Rows Problem::rows() const {
+  return Rows::of(n, has_rows() ? static_cast<std::size_t>(value_of(kCols)) : n);
+}
+
 std::vector<Setting> Problem::bounds() const { return in_role(Role::bound, settings); }
 
 std::vector<Axis> axes_of(const Problem& problem) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/names.h"
+#include "ulpgate/rows.h"
 
 namespace ulpgate {
 
@@ -17,6 +18,8 @@ inline constexpr std::uint64_t kDefaultSeed = 1;
 // The parameter that bounds a function's error. A kernel may state a value of its own for it.
 inline constexpr std::string_view kUlps = "ulps";
 inline constexpr double kLeastUlps = 0.5;
+// The parameter of an operation on rows that gives their length.
+inline constexpr std::string_view kCols = "cols";
 
 // What a parameter is to the gate.
 enum class Role : std::uint8_t {
@@ -53,6 +56,9 @@ struct Problem {
   // Null for a parameter that is not set.
   [[nodiscard]] const Setting* find(std::string_view parameter) const;
   [[nodiscard]] double value_of(std::string_view parameter) const;
+  [[nodiscard]] bool has_rows() const { return find(kCols) != nullptr; }
+  // One, if `cols` is not set.
+  [[nodiscard]] Rows rows() const;
   // Empty unless the problem was given by its bounds.
   [[nodiscard]] std::vector<Setting> bounds() const;
   // Whether the input is a user's file or bounds, and so the same in every call.

@@ -29,7 +29,7 @@ set_source_files_properties(eigen/variants.cpp PROPERTIES
   COMPILE_DEFINITIONS ULPGATE_EIGEN_MAJOR=${Eigen3_VERSION_MAJOR})
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Or it would leave the chains of a step one after another.
-  set_source_files_properties(functions/simd.cpp functions/highway.cpp PROPERTIES
+  set_source_files_properties(functions/simd.cpp functions/highway.cpp rows/loops.cpp PROPERTIES
     COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

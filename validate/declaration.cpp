@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace ulpgate {
 namespace {
 
@@ -65,6 +67,14 @@ std::vector<Parameter> Declaration::bounds() const {
   std::vector<Parameter> found = parameters;
   std::erase_if(found, [](const Parameter& one) { return one.role != Role::bound; });
   return found;
+}
+
+void Declaration::set(Problem& problem, std::string_view named, double value) const {
+  std::erase_if(problem.settings, [&](const Setting& setting) { return setting.name == named; });
+  const auto later = std::ranges::find_if(problem.settings, [&](const Setting& setting) {
+    return parameter(setting.name) > parameter(named);
+  });
+  problem.settings.insert(later, parameter(named)->set_to(value));
 }
 
 std::vector<Setting> Declaration::settings(const std::vector<double>& values) const {

@@ -41,6 +41,7 @@ struct Parameter {
   Role role = Role::contract;
   std::string help{};
   // All that a choice may be. A number may be any other too, and these are the corpus's.
+  // One that has none follows from each input, as `cols` does, and `settle` gives its default.
   std::vector<double> values{};
   // For a choice: the name of each of its enumerators.
   Names labels{};
@@ -50,6 +51,7 @@ struct Parameter {
   // for which it gives none do not have the parameter.
   std::optional<double> (*usual)(Types) = nullptr;
 
+  [[nodiscard]] bool is_of_each_input() const { return values.empty() && usual == nullptr; }
   [[nodiscard]] bool applies_to(Types types) const { return usual == nullptr || usual(types); }
   [[nodiscard]] std::vector<double> values_in(Types types) const {
     return usual == nullptr ? values : std::vector{usual(types).value()};
@@ -90,6 +92,8 @@ struct Declaration {
   // Null if it has none of that name.
   [[nodiscard]] const Parameter* parameter(std::string_view named) const;
   [[nodiscard]] std::vector<Parameter> bounds() const;
+  // Keeps the settings in the order of the parameters.
+  void set(Problem& problem, std::string_view named, double value) const;
   // `values` are those of the parameters, from the first on.
   [[nodiscard]] std::vector<Setting> settings(const std::vector<double>& values) const;
   // An entry of a preset.

@@ -15,13 +15,18 @@ std::multimap<int, std::unique_ptr<Operation>>& operations_by_position() {
   return by_position;
 }
 
-// Each way to complete the settings of `problem`.
+// Each way to complete the settings of `problem`; none if `kind` rules it out.
 std::vector<std::vector<Setting>> completions_of(const Problem& problem, const Problem& kind,
                                                  const std::vector<Parameter>& parameters) {
   std::vector<std::vector<Setting>> completions(1);
   for (const Parameter& parameter : parameters) {
     if (!parameter.applies_to(kind.types)) continue;
-    const Setting* set = (parameter.role == Role::bound ? problem : kind).find(parameter.name);
+    const Setting* set = kind.find(parameter.name);
+    if (parameter.is_of_each_input()) {
+      const Setting* own = problem.find(parameter.name);
+      if (parameter.role != Role::bound && set != nullptr && *set != *own) return {};
+      set = own;
+    }
     completions =
         crossed(completions, set == nullptr ? parameter.set_to_each(parameter.values_in(kind.types))
                                             : std::vector{*set});
@@ -42,6 +47,14 @@ void check_stated_bound(const Kernel& kernel, double ulps) {
 }
 
 }  // namespace
+
+Instance row_alone(const Instance& instance, std::size_t row) {
+  Instance alone{instance.problem};
+  const std::size_t cols = alone.problem.n = instance.problem.rows().cols;
+  for (const Array& input : instance.inputs)
+    alone.inputs.push_back(Array::copy_of(input.view().slice(row * cols, cols)));
+  return alone;
+}
 
 std::vector<double> Operation::arguments(const Problem& problem) const {
   std::vector<double> values;

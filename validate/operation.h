@@ -17,6 +17,9 @@ struct Instance {
   std::vector<Array> inputs{};
 };
 
+// Of an operation on rows.
+Instance row_alone(const Instance& instance, std::size_t row);
+
 using Recipe = std::function<Instance()>;
 
 // One for each output.
@@ -70,6 +73,13 @@ class Operation : public Declaration {
   [[nodiscard]] virtual bool vouches(const Problem& /*problem*/, const Operands& /*operands*/,
                                      const Views& /*written*/) const {
     return false;
+  }
+  // Where right outputs can differ by more than rounding and the signs and payloads of zeros and
+  // NaNs: what they stand for, in which they cannot.
+  [[nodiscard]] virtual std::optional<Array> answer_in(const Problem& /*problem*/,
+                                                       const Operands& /*operands*/,
+                                                       ArrayView /*output*/) const {
+    return std::nullopt;
   }
 
   [[nodiscard]] Instance generate_instance(const Problem& problem) const;

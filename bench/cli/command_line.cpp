@@ -115,8 +115,10 @@ void add_selectors(CLI::App& command, Selectors& selectors) {
   const Flags problem(command, "Problems");
   problem.text("--preset", "NAME", "quick (the default) or full", selectors.preset);
   problem.list("--op", operation_names(), selectors.problem.op);
-  problem.list("--input", "Families (see below) or .npy files", selectors.problem.input);
-  problem.list("--n", "Lengths, like 1048576, 1e6 or 2^20", selectors.problem.n);
+  problem.list("--input", "Families (see below), .npy files, or FILE:NAME of safetensors or .npz",
+               selectors.problem.input);
+  problem.list("--n", "Lengths, like 1e6 or 2^20; or rows by columns, like 16x50257",
+               selectors.problem.n);
   add_shared_selectors(command, selectors);
   problem.text("--cases", "FILE", "Exactly the cases named in it", selectors.cases_file);
   problem.value("--shard", "K/N", "Only part K, from 1, of N even parts",

@@ -27,8 +27,12 @@ CorpusSet write_set(const fs::path& folder, const Problem& kind,
     if (!lengths.empty() && !contains(lengths, instance.problem.n)) continue;
     set.lengths.push_back(instance.problem.n);
     for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i].append(instance.inputs[i].view());
-    for (const Setting& bound : instance.problem.bounds()) {
-      bounds.push_back(std::bit_cast<std::uint64_t>(bound.value));
+    for (const Setting& setting : instance.problem.settings) {
+      if (setting.role == Role::bound) {
+        bounds.push_back(std::bit_cast<std::uint64_t>(setting.value));
+      } else if (kind.find(setting.name) == nullptr) {
+        set.counts[setting.name].push_back(static_cast<std::uint64_t>(setting.value));
+      }
     }
   }
   if (set.lengths.empty()) return set;
@@ -47,7 +51,7 @@ int corpus_command(const Arguments& arguments) {
   const std::vector<Problem> kinds = corpus_kinds(selectors);
   std::vector<std::uint64_t> lengths;
   for (const std::string& n : selectors.n) {
-    lengths.push_back(parse_count("--n", n, 0, kMaxElements));
+    lengths.push_back(parse_size("--n", n, kMaxElements).n);
   }
 
   const fs::path folder = arguments.out.value();
@@ -66,7 +70,8 @@ int corpus_command(const Arguments& arguments) {
     inputs += set.lengths.size();
     if (!set.lengths.empty()) sets.push_back(std::move(set));
   }
-  if (sets.empty()) throw UsageError("no input of the corpus has a length that --n names");
+  if (sets.empty())
+    throw UsageError("no input of the corpus has a length that --n, --cols or --k names");
   write_corpus_index(folder, sets);
   print(fmt::format("Wrote {} in {} to {}\n", counted(inputs, "input"), counted(sets.size(), "set"),
                     folder.string()));

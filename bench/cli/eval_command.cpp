@@ -48,7 +48,7 @@ void require_operands(const Operation& operation, const Arguments& arguments) {
   }
 }
 
-Problem problem_to_evaluate(const Operation& operation, const Arguments& arguments) {
+ProblemSelectors selectors_for(const Operation& operation, const Arguments& arguments) {
   require_operands(operation, arguments);
   ProblemSelectors selectors = arguments.selectors.problem;
   for (const Buffer& input : operation.inputs) {
@@ -57,23 +57,46 @@ Problem problem_to_evaluate(const Operation& operation, const Arguments& argumen
       selectors.dtype = names_of(NamedTypes({}, {}, {&operation}).dtypes_of(ArrayFile(values)));
     }
   }
-  return one_problem(operation, selectors);
+  return selectors;
+}
+
+// The first operand sets the size, and its rows `cols` unless that is named.
+Instance with_first_operand(const Operation& operation, const Arguments& arguments) {
+  ProblemSelectors selectors = selectors_for(operation, arguments);
+  if (operation.inputs.empty()) return {one_problem(operation, selectors)};
+  ProblemSelectors of_any_size = selectors;
+  std::erase_if(of_any_size.parameters, [&](const auto& named) {
+    const Parameter* parameter = operation.parameter(named.first);
+    return parameter != nullptr && parameter->is_of_each_input();
+  });
+  const Problem usual = one_problem(operation, of_any_size);
+  const std::string flag = "--" + operation.inputs.front().name;
+  const std::string& text = arguments.operands.at(operation.inputs.front().name);
+  Array values = read_values(flag, text, operation.inputs_of(usual).front().type);
+
+  if (usual.has_rows()) {
+    const std::optional<std::uint64_t> cols =
+        names_a_file(text) ? size_of(ArrayFile(text)).cols : cols_of_list(flag, text, values.dtype);
+    if (cols) selectors.parameters.try_emplace(std::string(kCols), Names{std::to_string(*cols)});
+  } else if (names_a_file(text) && size_of(ArrayFile(text)).has_rows()) {
+    print_note(flattening_note({&operation}));
+  }
+  selectors.n = {std::to_string(values.size())};
+  Instance instance{with_input(one_problem(operation, selectors), "")};
+  instance.inputs.push_back(std::move(values));
+  return instance;
 }
 
 Instance given_instance(const Operation& operation, const Arguments& arguments) {
-  Instance instance{problem_to_evaluate(operation, arguments)};
-  Problem& problem = instance.problem;
+  Instance instance = with_first_operand(operation, arguments);
+  const Problem& problem = instance.problem;
   if (operation.inputs.empty()) refuse_if_too_long("the " + operation.name, problem.n);
-  for (std::size_t i = 0; i < operation.inputs.size(); ++i) {
+  for (std::size_t i = 1; i < operation.inputs.size(); ++i) {
     const Extent input = operation.inputs_of(problem)[i];
     const std::string& name = operation.inputs[i].name;
     const Array& values = instance.inputs.emplace_back(
         read_values("--" + name, arguments.operands.at(name), input.type));
-    if (i == 0) {
-      problem.input.clear();
-      problem.n = values.size();
-      operation.settle(problem);
-    } else if (values.size() != input.length) {
+    if (values.size() != input.length) {
       throw UsageError("--{} has {}, but --{} {} {}", name, counted(values.size(), "element"),
                        operation.inputs.front().name,
                        input.length == problem.n ? "has" : "calls for", with_commas(input.length));

@@ -187,8 +187,10 @@ int check_command(const Arguments& arguments) {
   Supervisor supervisor(arguments.launcher, arguments.timeout);
   const Plan plan = plan_of(arguments, supervisor);
   std::vector<Row> rows;
-  execute(plan, {.with_corpus = !arguments.skip_corpus}, supervisor,
-          [&](const Row& row) { rows.push_back(row); });
+  execute(
+      plan,
+      {.with_corpus = !arguments.skip_corpus, .cores = plan.devices.usable.at(DeviceId{}).threads},
+      supervisor, [&](const Row& row) { rows.push_back(row); });
   if (arguments.out) {
     ResultFile csv(*arguments.out, IfExists::refuse, plan.cases, run_info_of(arguments, plan), 1);
     for (const Row& row : rows) csv.add(row);

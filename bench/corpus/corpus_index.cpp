@@ -24,10 +24,9 @@ Json outputs_entry(const Operation& operation, const CorpusSet& set) {
   Json outputs = Json::array();
   for (const Extent& output : operation.outputs_of(set.kind)) {
     std::vector<std::uint64_t> lengths;
-    Problem problem = set.kind;
-    for (const std::uint64_t n : set.lengths) {
-      problem.n = n;
-      lengths.push_back(operation.outputs_of(problem)[outputs.size()].length);
+    while (lengths.size() < set.lengths.size()) {
+      lengths.push_back(
+          operation.outputs_of(set.problem_at(lengths.size()))[outputs.size()].length);
     }
     outputs.push_back({{"name", output.name}, {"dtype", name_of(output.type)}});
     if (lengths != set.lengths) outputs.back()["lengths"] = lengths;
@@ -56,6 +55,7 @@ Json entry_of(const CorpusSet& set) {
   for (const Parameter& bound : operation.bounds()) entry["bounds"].push_back(bound.name);
   entry["outputs"] = outputs_entry(operation, set);
   entry["lengths"] = set.lengths;
+  if (!set.counts.empty()) entry["counts"] = set.counts;
   return entry;
 }
 
@@ -65,6 +65,7 @@ std::vector<Setting> settings_in(const Json& entry, const Operation& operation, 
     if (parameter.role == Role::bound || !parameter.applies_to(types)) continue;
     const Json& holder =
         contains(kParametersWithColumns, parameter.name) ? entry : entry.at("params");
+    if (parameter.is_of_each_input() && !holder.contains(parameter.name)) continue;
     const Json& value = holder.at(parameter.name);
     settings.push_back(parse_setting(parameter, parameter.name,
                                      value.is_number() ? value.dump() : value.get<std::string>()));
@@ -82,6 +83,19 @@ Types types_in(const Json& entry, const Operation& operation) {
                    quote(to), types_text(operation));
 }
 
+std::vector<std::uint64_t> counts_in(const Json& list, const std::string& noun,
+                                     const CorpusSet& set) {
+  if (!list.is_array()) throw UsageError("its {}s are not a list", noun);
+  std::vector<std::uint64_t> counts;
+  for (const Json& count : list) {
+    if (!count.is_number_unsigned() || count.get<std::uint64_t>() > kMaxElements) {
+      throw UsageError("{} {} of {} is no count", noun, counts.size() + 1, quote(set.name));
+    }
+    counts.push_back(count.get<std::uint64_t>());
+  }
+  return counts;
+}
+
 CorpusSet set_in(const Json& entry) {
   const Operation& operation = operation_named(entry.at("op").get<std::string>());
   const Types types = types_in(entry, operation);
@@ -89,12 +103,16 @@ CorpusSet set_in(const Json& entry) {
                 {operation.name, types, settings_in(entry, operation, types)}};
   // Files are written under this name.
   if (contains(set.name, '/')) throw UsageError("the name {} has a slash", quote(set.name));
-  if (!entry.at("lengths").is_array()) throw UsageError("its lengths are not a list");
-  for (const Json& length : entry.at("lengths")) {
-    if (!length.is_number_unsigned() || length.get<std::uint64_t>() > kMaxElements) {
-      throw UsageError("length {} of {} is no count", set.lengths.size() + 1, quote(set.name));
+  set.lengths = counts_in(entry.at("lengths"), "length", set);
+  const Json counts = entry.value("counts", Json::object());
+  for (const auto& [name, list] : counts.items()) {
+    const Parameter* parameter = operation.parameter(name);
+    if (parameter == nullptr || parameter->kind != ParameterKind::count) {
+      throw UsageError("{} has no count {}", operation.name, quote(name));
     }
-    set.lengths.push_back(length.get<std::uint64_t>());
+    if ((set.counts[name] = counts_in(list, name + " value", set)).size() != set.lengths.size()) {
+      throw UsageError("{} has not one {} for each of its lengths", quote(set.name), name);
+    }
   }
   return set;
 }
@@ -113,6 +131,14 @@ std::vector<CorpusSet> sets_in(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+Problem CorpusSet::problem_at(std::size_t input) const {
+  Problem problem = kind;
+  problem.n = lengths.at(input);
+  for (const auto& [parameter, values] : counts)
+    operation_named(kind.op).set(problem, parameter, static_cast<double>(values.at(input)));
+  return problem;
+}
 
 std::string CorpusSet::path_of(const std::filesystem::path& folder, std::string_view part) const {
   return folder / fmt::format("{}.{}.npy", name, part);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,11 @@ struct CorpusSet {
   Problem kind{};
   // The n of each input.
   std::vector<std::uint64_t> lengths{};
+  // Likewise, by its name, each count that follows from the input and that `kind` leaves unset.
+  std::map<std::string, std::vector<std::uint64_t>> counts{};
 
+  // Without its bounds.
+  [[nodiscard]] Problem problem_at(std::size_t input) const;
   // `part` is the name of a buffer, or bounds, expected or verdicts.
   [[nodiscard]] std::string path_of(const std::filesystem::path& folder,
                                     std::string_view part) const;

@@ -42,8 +42,7 @@ std::vector<Problem> problems_in_set(const std::filesystem::path& folder, const 
   }
   std::vector<Problem> problems;
   for (const std::uint64_t n : set.lengths) {
-    Problem& problem = problems.emplace_back(set.kind);
-    problem.n = n;
+    Problem& problem = problems.emplace_back(set.problem_at(problems.size()));
     for (const Parameter& bound : bounds) {
       problem.settings.push_back(bound.set_to(std::bit_cast<double>(values.value().next(1)[0])));
     }

@@ -46,7 +46,46 @@ std::optional<Fault> fault_in(const Cells& cells, Status status) {
   return fault;
 }
 
+struct WayToCall {
+  const char* name;
+  const char* phrase;
+  std::optional<bool> Sameness::*found;
+  bool SameBits::*promised;
+};
+constexpr std::array kWaysToCall{
+    WayToCall{"repeat", "on a second call", &Sameness::on_repeat, &SameBits::on_repeat},
+    WayToCall{"threads", "on another number of threads", &Sameness::on_any_threads,
+              &SameBits::on_any_threads},
+    WayToCall{"batch", "for a row alone", &Sameness::in_any_batch, &SameBits::in_any_batch}};
+
+std::string cell_of(const Sameness& sameness) {
+  Names words;
+  for (const WayToCall& way : kWaysToCall) {
+    if (const std::optional<bool> is_same = sameness.*way.found)
+      words.push_back(fmt::format("{}={}", way.name, *is_same ? "yes" : "no"));
+  }
+  return join(words, " ");
+}
+
+Sameness sameness_in(const std::string& cell) {
+  Sameness sameness;
+  for (const std::string& word : split(cell, " ")) {
+    for (const WayToCall& way : kWaysToCall) {
+      if (word.starts_with(way.name)) sameness.*way.found = word.ends_with("=yes");
+    }
+  }
+  return sameness;
+}
+
 }  // namespace
+
+std::string Sameness::differences(SameBits among) const {
+  Names phrases;
+  for (const WayToCall& way : kWaysToCall) {
+    if (among.*way.promised && !(this->*way.found).value_or(true)) phrases.emplace_back(way.phrase);
+  }
+  return join(phrases, " and ");
+}
 
 std::string name_of(Status status) {
   constexpr std::array kNames{"pass", "mismatch", "error", "skipped"};
@@ -64,10 +103,14 @@ Outcome::Outcome(Status status, const Findings& findings)
       max_err_ulp_(findings.max_err_ulp),
       flushed_(findings.flushed) {}
 
-Outcome Outcome::passed(const Passed& verdict) { return {Status::pass, verdict.findings()}; }
+Outcome Outcome::passed(const Passed& verdict, std::string digest) {
+  Outcome outcome(Status::pass, verdict.findings());
+  outcome.digest_ = std::move(digest);
+  return outcome;
+}
 
-Outcome Outcome::timed(const Passed& first, const Timing& timing) {
-  Outcome outcome = passed(first);
+Outcome Outcome::timed(const Passed& first, std::string digest, const Timing& timing) {
+  Outcome outcome = passed(first, std::move(digest));
   outcome.timing_ = timing;
   return outcome;
 }
@@ -116,7 +159,10 @@ std::string Outcome::detail(std::string_view line_break) const {
 }
 
 Cells Outcome::to_cells() const {
-  Cells cells{{"status", name_of(status_)}, {"detail", detail()}};
+  Cells cells{{"status", name_of(status_)},
+              {"detail", detail()},
+              {"digest", digest_},
+              {"same_bits", cell_of(sameness)}};
   cells[status_ == Status::skipped ? "reason" : "remark"] = remark;
   if (fault) {
     cells["phase"] = name_of(fault->phase);
@@ -145,6 +191,8 @@ Outcome Outcome::from_cells(const Cells& cells) {
   Outcome outcome(choose("status", cell_of(cells, "status"), statuses));
   outcome.remark = cell_of(cells, outcome.status_ == Status::skipped ? "reason" : "remark");
   outcome.fault = fault_in(cells, outcome.status_);
+  outcome.digest_ = cell_of(cells, "digest");
+  outcome.sameness = sameness_in(cell_of(cells, "same_bits"));
   outcome.mismatches_ = number_in<std::uint64_t>(cells, "mismatches");
   outcome.max_err_ulp_ = number_in<double>(cells, "max_err_ulp");
   outcome.flushed_ = number_in<std::uint64_t>(cells, "flushed");

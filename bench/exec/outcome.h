@@ -41,12 +41,22 @@ struct Timing {
   std::optional<double> cores{};
 };
 
+// Whether a kernel's bits stayed the same. What was not tried is unset.
+struct Sameness {
+  std::optional<bool> on_repeat{};
+  std::optional<bool> on_any_threads{};
+  std::optional<bool> in_any_batch{};
+
+  // "on a second call and for a row alone", or nothing.
+  [[nodiscard]] std::string differences(SameBits among = kAlwaysSameBits) const;
+};
+
 // What became of one case. Every output is written from these, and one can hold a timing only if
 // it was made from the gate's verdict, which is also the only source of a kernel's time.
 class Outcome {
  public:
-  static Outcome passed(const Passed& verdict);
-  static Outcome timed(const Passed& first, const Timing& timing);
+  static Outcome passed(const Passed& verdict, std::string digest);
+  static Outcome timed(const Passed& first, std::string digest, const Timing& timing);
   static Outcome mismatch(const Failed& verdict);
   // For an output made elsewhere, which never has a time.
   static Outcome of_claim(const Task& task, const Findings& findings);
@@ -77,6 +87,8 @@ class Outcome {
   [[nodiscard]] std::optional<std::uint64_t> mismatches() const { return mismatches_; }
   [[nodiscard]] std::optional<double> max_err_ulp() const { return max_err_ulp_; }
   [[nodiscard]] std::optional<std::uint64_t> flushed() const { return flushed_; }
+  // Of the output on the case's own input. Empty unless it passed.
+  [[nodiscard]] const std::string& digest() const { return digest_; }
 
   // All of the below in words. `line_break` stands before the input and before the command.
   [[nodiscard]] std::string detail(std::string_view line_break = "; ") const;
@@ -85,6 +97,7 @@ class Outcome {
   std::string remark{};
   // Every failure has one.
   std::optional<Fault> fault{};
+  Sameness sameness{};
 
  private:
   explicit Outcome(Status status) : status_(status) {}
@@ -95,6 +108,7 @@ class Outcome {
   std::optional<double> max_err_ulp_;
   std::optional<std::uint64_t> flushed_;
   std::optional<Timing> timing_;
+  std::string digest_;
 };
 
 // One case in one round.

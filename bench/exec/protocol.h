@@ -17,7 +17,8 @@ enum class Job : std::uint8_t {
   conform,            // try the case's kernel on the edge corpus
   conform_at_length,  // and on what that has at the case's own length
   gate,               // try it on the case's input
-  time,               // the same, and time it if it passes
+  compare_bits,       // the same, and say whether a second call and a row alone give its bits
+  time,               // as `gate`, and time it if it passes
   sweep,              // try several kernels of one kind on a stretch of all its inputs
 };
 

@@ -7,6 +7,7 @@
 
 #include "bench/exec/conformance.h"
 #include "bench/exec/reproduce.h"
+#include "bench/exec/same_bits.h"
 #include "bench/plan/selection.h"
 #include "core/guest.h"
 #include "core/text.h"
@@ -59,8 +60,10 @@ void remark_on_a_guest(const Guest& guest, bool had_few_lengths, Outcome& outcom
 
 class CaseRunner {
  public:
-  CaseRunner(Supervisor& supervisor, std::optional<Budget> budget)
-      : supervisor_(&supervisor), budget_(budget) {}
+  CaseRunner(Supervisor& supervisor, const Schedule& schedule)
+      : supervisor_(&supervisor), budget_(schedule.budget) {
+    if (!budget_ && schedule.with_corpus) same_bits_.emplace(supervisor, schedule.cores);
+  }
 
   // `on_corpus` is null for a kernel that conforms.
   Outcome run(const Case& c, int round, const Outcome* on_corpus) {
@@ -69,7 +72,7 @@ class CaseRunner {
     if (barred && (on_corpus->status() == Status::error || !c.caveat().empty())) return *on_corpus;
 
     const bool timed = budget_ && !barred;
-    Reply reply = timed ? time(c, round) : supervisor_->ask({Job::gate, c});
+    Reply reply = timed ? time(c, round) : gate(c, same_bits_ && !barred);
     Outcome& outcome = reply.outcome.value();
     if (outcome.is_failure()) {
       if (timed && outcome.status() == Status::error) outcome.fault->phase = Phase::timing;
@@ -82,6 +85,13 @@ class CaseRunner {
   }
 
  private:
+  Reply gate(const Case& c, bool finds_sameness) {
+    Reply reply = supervisor_->ask({finds_sameness ? Job::compare_bits : Job::gate, c});
+    if (finds_sameness && reply.outcome.value().status() == Status::pass)
+      reply.outcome = same_bits_.value().complete(c, *reply.outcome);
+    return reply;
+  }
+
   // One call can be slow by chance, so a first sight stands only if it is seen in three processes.
   Reply time(const Case& c, int round) {
     constexpr int kSights = 3;
@@ -110,6 +120,7 @@ class CaseRunner {
 
   Supervisor* supervisor_;
   std::optional<Budget> budget_;
+  std::optional<SameBitsTrial> same_bits_;
   std::map<std::tuple<int, std::string, DeviceId, int>, std::optional<double>> limits_;
 };
 
@@ -141,7 +152,7 @@ void run_schedule(const std::vector<Case>& cases, const Schedule& schedule, Supe
   for (const Row& row : schedule.finished) {
     if (row.outcome.is_failure()) failures.emplace(row.case_index, row);
   }
-  CaseRunner runner(supervisor, schedule.budget);
+  CaseRunner runner(supervisor, schedule);
   const auto row_of = [&](std::size_t i, int round) -> Row {
     if (const auto failed = failures.find(i); failed != failures.end()) {
       return {i, round, failed->second.outcome, failed->second.conforms};

@@ -16,6 +16,8 @@ struct Schedule {
   std::vector<Row> finished{};
   // Only a run without timing may leave it out.
   bool with_corpus = true;
+  // The CPU's, for the thread counts on which a run without timing compares bits.
+  int cores = 1;
 };
 
 struct Step {

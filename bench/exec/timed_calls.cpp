@@ -7,6 +7,7 @@
 #include "bench/exec/statistics.h"
 #include "bench/input/content_hash.h"
 #include "core/text.h"
+#include "validate/gate/digest.h"
 
 namespace ulpgate {
 namespace {
@@ -42,9 +43,14 @@ class JudgedCalls {
                                 case_.kernel->scratch_bytes(case_.problem, case_.mode.threads));
   }
 
+  // Of the first output on the case's own input.
+  [[nodiscard]] const std::string& digest() const { return digest_; }
+
   Passed on_own_input(std::size_t calls, Purpose purpose, Phase phase) {
     gate_->load(std::vector(calls, own_));
-    const Verdict verdict = gate_->attempt(purpose);
+    const Verdict verdict = gate_->attempt(purpose, [this](const Views& written) {
+      if (digest_.empty()) digest_ = digest_of(*own_, written);
+    });
     if (verdict.failed) reject(*verdict.failed, phase, case_.problem);
     return *verdict.passed;
   }
@@ -114,9 +120,11 @@ class JudgedCalls {
   Problem family_ = family_of(case_.problem);
   std::uint64_t next_seed_;
   std::vector<Task> tasks_;
+  std::string digest_;
 };
 
-Outcome outcome_of(const Passed& first, Samples samples, const Task& task, const Request& request) {
+Outcome outcome_of(const Passed& first, const std::string& digest, Samples samples,
+                   const Task& task, const Request& request) {
   const double seconds = median(samples.seconds);
   Timing timing{
       .time_ns = 1e9 * seconds,
@@ -134,7 +142,7 @@ Outcome outcome_of(const Passed& first, Samples samples, const Task& task, const
         fmt::format("it kept {:.1f} cores busy where it was offered {}, so it cannot win here",
                     *timing.cores, offered));
   }
-  Outcome outcome = Outcome::timed(first, timing);
+  Outcome outcome = Outcome::timed(first, digest, timing);
   outcome.remark = join(samples.remarks, "; ");
   return outcome;
 }
@@ -144,7 +152,7 @@ Reply time_a_family(JudgedCalls& calls, const Task& own, const Request& request)
   calls.settle_a_guest();
   const Sampler sampler{[&](std::size_t count) { return calls.on_new_values(count).elapsed(); },
                         calls.longest_batch()};
-  return {outcome_of(first, take_samples(sampler, request.budget), own, request)};
+  return {outcome_of(first, calls.digest(), take_samples(sampler, request.budget), own, request)};
 }
 
 Reply time_repeats(JudgedCalls& calls, const Task& own, const Request& request) {
@@ -164,13 +172,14 @@ Reply time_repeats(JudgedCalls& calls, const Task& own, const Request& request) 
   constexpr double kLoneCallSeconds = 2e-7;
   const double seconds = median(repeats.seconds);
   if (first.elapsed().seconds <= kFarSlower * seconds + kLoneCallSeconds) {
-    return {outcome_of(first, repeats, own, request)};
+    return {outcome_of(first, calls.digest(), repeats, own, request)};
   }
   Samples first_sight = summarise({first.elapsed()});
   first_sight.remarks.push_back(fmt::format(
       "this is the time of the first call on the input; its repeats were {:.1f} times as fast",
       first.elapsed().seconds / seconds));
-  return {.outcome = outcome_of(first, first_sight, own, request), .is_first_sight = true};
+  return {.outcome = outcome_of(first, calls.digest(), first_sight, own, request),
+          .is_first_sight = true};
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "bench/exec/workbench.h"
 
 #include "bench/exec/reproduce.h"
+#include "bench/exec/same_bits.h"
 #include "bench/exec/timed_calls.h"
 #include "bench/input/array_file.h"
 #include "core/host_memory.h"
@@ -88,7 +89,7 @@ Reply Workbench::sweep(const Sweep& sweep) {
 
 Reply Workbench::work_on_a_case(const Request& request) {
   const Case& c = request.subject;
-  const bool has_own_input = request.job == Job::gate || request.job == Job::time;
+  const bool has_own_input = request.job != Job::conform && request.job != Job::conform_at_length;
   if (has_own_input || (corpus_ && corpus_->kind() != kind_of(c.problem))) corpus_.reset();
   if (!has_own_input || gate_problem_ != c.problem) task_.reset();
   if (!task_ || gate_device_ != c.device()) gate_.reset();
@@ -110,7 +111,7 @@ Reply Workbench::work_on_a_case(const Request& request) {
     task_.emplace(operation, instance_of(operation, request),
                   request.job == Job::time ? Use::seldom : Use::often);
   }
-  return request.job == Job::time ? time(request) : gate_only(request.inputs.has_value());
+  return request.job == Job::time ? time(request) : gate_only(request);
 }
 
 void Workbench::require_memory(const Request& request) {
@@ -151,14 +152,9 @@ Reply Workbench::conform(const Case& c) {
   return {.outcome = outcome, .had_few_lengths = shortened.has_value()};
 }
 
-// Twice: with each poison, and with a call that is not the first.
-Reply Workbench::gate_only(bool keep_output) {
-  gate_->load(*task_);
-  Verdict verdict = gate_->attempt();
-  if (verdict.passed) verdict = gate_->attempt();
-  Reply reply{verdict.passed ? Outcome::passed(*verdict.passed)
-                             : Outcome::mismatch(*verdict.failed)};
-  if (keep_output) reply.outputs = gate_->outputs();
+Reply Workbench::gate_only(const Request& request) {
+  Reply reply{gate_and_compare(*gate_, *task_, request.job == Job::compare_bits)};
+  if (request.inputs) reply.outputs = gate_->outputs();
   return reply;
 }
 

@@ -25,7 +25,7 @@ class Workbench {
   // Throws a Shortage.
   void require_memory(const Request& request);
   Reply conform(const Case& c);
-  Reply gate_only(bool keep_output);
+  Reply gate_only(const Request& request);
   Reply time(Request request);
 
   OpenDevice open_;

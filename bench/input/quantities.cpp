@@ -52,6 +52,28 @@ std::uint64_t parse_count(std::string_view flag, std::string_view text, std::uin
   return static_cast<std::uint64_t>(*value);
 }
 
+Size parse_size(std::string_view flag, std::string_view text, std::uint64_t highest) {
+  const std::vector<std::string> axes = split(join(split(lower_case(text), "×"), "x"), "x");
+  if (axes.size() == 1) return {parse_count(flag, text, 0, highest)};
+  Size size{1};
+  for (const std::string& axis : axes) {
+    // 0x10 is more likely to be meant as 16.
+    if (!read_power(trim(axis)) || (&axis != &axes.back() && read_power(trim(axis)) == 0)) {
+      throw UsageError(
+          "{} takes a whole number like 1024, 1e3 or 2^10, or rows by columns like 16x50257, not "
+          "{}",
+          flag, quote(text));
+    }
+    size.cols = parse_count(flag, axis, 0, highest);
+    if (__uint128_t{size.n} * *size.cols > highest) {
+      throw UsageError("{} {} is outside the limits, 0 to {}", flag, quote(text),
+                       with_commas(highest));
+    }
+    size.n *= *size.cols;
+  }
+  return size;
+}
+
 // A list like 100,200,300 is meant as one. A group with a leading zero, or groups that make a power
 // of two, are not.
 void refuse_digit_groups(std::string_view flag, std::string_view list) {

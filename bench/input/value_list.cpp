@@ -126,4 +126,18 @@ Array parse_value_list(std::string_view flag, std::string_view text, Dtype dtype
   return Array::from_parts(dtype, Array::of(part_of(dtype), values));
 }
 
+std::optional<std::uint64_t> cols_of_list(std::string_view flag, std::string_view text,
+                                          Dtype dtype) {
+  std::vector<std::uint64_t> lengths;
+  for (const std::string& opened : split(text, "[")) {
+    const std::size_t end = opened.find(']');
+    if (end == std::string::npos) continue;
+    lengths.push_back(parse_value_list(flag, opened.substr(0, end), dtype).size());
+    if (lengths.back() == lengths.front()) continue;
+    throw UsageError("{}: row {} has {}, but the first has {}", flag, lengths.size(),
+                     counted(lengths.back(), "value"), lengths.front());
+  }
+  return lengths.size() < 2 ? std::nullopt : std::optional(lengths.front());
+}
+
 }  // namespace ulpgate

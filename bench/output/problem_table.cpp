@@ -33,6 +33,7 @@ std::string time_text(double ns) {
 struct Costs {
   bool ulps = false;
   bool flushed = false;
+  bool bits = false;
 };
 
 Costs costs_of(const Results& results) {
@@ -40,8 +41,19 @@ Costs costs_of(const Results& results) {
   for (const CaseResult* result : results) {
     costs.ulps |= result->outcome().max_err_ulp().has_value();
     costs.flushed |= result->outcome().flushed().value_or(0) > 0;
+    const Sameness& sameness = result->outcome().sameness;
+    costs.bits |=
+        (sameness.on_repeat && result->outcome().max_err_ulp()) || !sameness.differences().empty();
   }
   return costs;
+}
+
+std::string bits_text(const Sameness& sameness) {
+  if (!sameness.on_repeat.value_or(true)) return "by call";
+  Names ways;
+  if (!sameness.on_any_threads.value_or(true)) ways.emplace_back("threads");
+  if (!sameness.in_any_batch.value_or(true)) ways.emplace_back("batch");
+  return ways.empty() ? "same" : "by " + join(ways);
 }
 
 std::string cost_text(const Outcome& outcome, Costs costs) {
@@ -50,6 +62,7 @@ std::string cost_text(const Outcome& outcome, Costs costs) {
     text = fmt::format(" {:>6}", *ulps < 1e5 ? three_digits(*ulps) : fmt::format("{:.0e}", *ulps));
   }
   if (costs.flushed) text += fmt::format(" {:>10}", with_commas(outcome.flushed().value_or(0)));
+  if (costs.bits) text += "  " + bits_text(outcome.sameness);
   return text;
 }
 
@@ -101,7 +114,8 @@ bool has_a_time(const Results& results) {
 
 std::string column_names(const Results& results, Costs costs) {
   return std::string(has_a_time(results) ? "     time  ratio limit" : "  gate") +
-         (costs.ulps ? "   ulps" : "") + (costs.flushed ? "    flushed" : "");
+         (costs.ulps ? "   ulps" : "") + (costs.flushed ? "    flushed" : "") +
+         (costs.bits ? "  bits" : "");
 }
 
 // Fastest first, by the first mode that has a time.

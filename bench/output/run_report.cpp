@@ -28,7 +28,11 @@ std::string key_to_marks(bool timed) {
   std::string key =
       "x wrong: [index] what came out, not what should\n"
       "! right here, wrong on the edge corpus, on another input or in another mode\n";
-  if (!timed) return key;
+  if (!timed) {
+    return key +
+           "bits: the same on a second call, on other numbers of threads and for a row alone, or "
+           "by which they vary\n";
+  }
   return "* the fastest that conforms    = tied for that: the rounds cannot tell them apart\n" +
          key +
          "+ kept more cores busy than it was offered\n"

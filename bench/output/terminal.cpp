@@ -69,10 +69,15 @@ std::string title_of_settings(const Problem& problem) {
   return problem.settings.empty() ? title : title + ", " + join(words_of(problem.settings), " ");
 }
 
-std::string title_of(const Problem& problem) {
+std::string title_of(Problem problem) {
+  const Rows rows = problem.rows();
+  const std::string size = problem.has_rows()
+                               ? with_commas(rows.count) + " x " + with_commas(rows.cols)
+                               : with_commas(problem.n);
+  std::erase_if(problem.settings, [](const Setting& setting) { return setting.name == kCols; });
   std::string title = title_of_settings(problem);
   if (!problem.input.empty() && problem.bounds().empty()) title += ", input " + problem.input;
-  return title + ", n = " + with_commas(problem.n);
+  return title + ", n = " + size;
 }
 
 }  // namespace ulpgate

@@ -31,7 +31,7 @@ struct Cell {
 std::string aligned(const std::vector<std::vector<Cell>>& rows);
 
 // sort f32, total asc, input normal, n = 1,048,576
-std::string title_of(const Problem& problem);
+std::string title_of(Problem problem);
 // Its part before the input.
 std::string title_of_settings(const Problem& problem);
 

@@ -96,6 +96,7 @@ std::vector<std::vector<Setting>> NamedParameters::values_for(const Operation& o
   std::vector<std::vector<Setting>> product(1);
   for (const Parameter& parameter : operation.parameters) {
     if (!parameter.applies_to(types) || parameter.role == Role::bound) continue;
+    if (parameter.is_of_each_input() && !named_.contains(parameter.name)) continue;
     const std::vector<Setting> values = named_.contains(parameter.name)
                                             ? named_for(parameter)
                                             : parameter.set_to_each((parameter.*unnamed)(types));

@@ -12,7 +12,13 @@
 namespace ulpgate {
 namespace {
 
-constexpr std::uint64_t kDefaultLength = std::uint64_t{1} << 20;
+constexpr Size kDefaultSize{std::uint64_t{1} << 20, 4096};
+
+// A problem with only its types and its input filled in.
+struct Given {
+  Problem problem;
+  std::optional<std::uint64_t> cols{};
+};
 
 Operations named_operations(const Names& names) {
   Operations operations;
@@ -30,11 +36,10 @@ Names named_families(const Names& names, const Operations& operations) {
   return named;
 }
 
-std::vector<std::uint64_t> lengths_of(const Names& names) {
-  std::vector<std::uint64_t> lengths;
-  for (const std::string& name : names)
-    add_once(lengths, parse_count("--n", name, 0, kMaxElements));
-  return names.empty() ? std::vector{kDefaultLength} : lengths;
+std::vector<Size> sizes_of(const Names& names) {
+  std::vector<Size> sizes;
+  for (const std::string& name : names) add_once(sizes, parse_size("--n", name, kMaxElements));
+  return sizes;
 }
 
 class CrossProduct {
@@ -45,7 +50,7 @@ class CrossProduct {
         types_(selectors.dtype, selectors.to, operations_),
         parameters_(selectors.parameters, operations_),
         families_(named_families(selectors.input, operations_)),
-        lengths_(lengths_of(selectors.n)),
+        sizes_(sizes_of(selectors.n)),
         files_(files),
         uses_families_(!selectors.input.empty() || (files.empty() && !parameters_.has_bounds())) {
     if (!uses_families_ && !selectors.n.empty()) {
@@ -61,12 +66,14 @@ class CrossProduct {
   std::vector<Problem> problems(Notes& notes) const {
     std::vector<Problem> problems;
     Notes left_out;
+    Operations flat;
     for (const Operation* operation : operations_) {
       // Without --op, naming an axis means the operations that have it.
       const bool lacks = types_.is_lacking_in(*operation) || parameters_.is_lacking_in(*operation);
       if (!operations_are_named_ && lacks) continue;
       const std::size_t before = problems.size();
-      for (const Problem& input : inputs_for(*operation)) add_forms(*operation, input, problems);
+      for (const Given& input : inputs_for(*operation)) add_forms(*operation, input, problems);
+      if (problems.size() > before && !problems.back().has_rows()) flat.push_back(operation);
       if (operations_are_named_ && problems.size() == before) {
         left_out.push_back(operation->name + " is left out: " + offer_of(*operation));
       }
@@ -79,6 +86,11 @@ class CrossProduct {
                                  list_of(operations_));
     }
     notes.insert(notes.end(), left_out.begin(), left_out.end());
+    note_flattening(flat, notes);
+    // Shapes of one size are alike to an operation without rows, and 4096 is 1x4096.
+    std::set<std::string> seen;
+    std::erase_if(problems,
+                  [&](const Problem& each) { return !seen.insert(name_of(each)).second; });
     return problems;
   }
 
@@ -116,36 +128,60 @@ class CrossProduct {
                      : "its inputs are " + join(operation.families);
   }
 
-  // Problems with only their types and their input filled in.
-  [[nodiscard]] std::vector<Problem> inputs_for(const Operation& operation) const {
-    std::vector<Problem> inputs;
+  void note_flattening(Operations flat, Notes& notes) const {
+    std::erase_if(flat, [](const Operation* operation) { return operation->inputs.empty(); });
+    std::vector<Size> all = sizes_;
+    for (const InputFile& input : files_) all.push_back(size_of(input.file));
+    if (!flat.empty() && std::ranges::any_of(all, &Size::has_rows)) {
+      notes.push_back(flattening_note(flat));
+    }
+  }
+
+  [[nodiscard]] std::vector<Given> inputs_for(const Operation& operation) const {
+    std::vector<Given> inputs;
     const std::vector<Setting> bounds = parameters_.bounds_for(operation);
     for (const Types types : types_.values_for(operation, parameters_)) {
-      if (!bounds.empty()) inputs.push_back({.types = types, .settings = bounds});
+      if (!bounds.empty()) inputs.push_back({{.types = types, .settings = bounds}});
       for (const std::string& family : families_for(operation)) {
-        for (const std::uint64_t n : lengths_) {
-          inputs.push_back({.types = types, .input = family, .n = n});
+        for (const auto& [n, cols] : sizes_.empty() ? std::vector{kDefaultSize} : sizes_) {
+          inputs.push_back({{.types = types, .input = family, .n = n}, cols});
         }
       }
     }
     if (operation.inputs.empty()) return inputs;
     for (const auto& [file, name] : files_) {
       for (const Types types : types_.values_for(operation, parameters_, file)) {
-        inputs.push_back({.types = types, .input = name, .n = file.n(), .path = file.path()});
+        inputs.push_back({{.types = types, .input = name, .n = file.n(), .path = file.path()},
+                          size_of(file).cols});
       }
     }
     return inputs;
   }
 
-  void add_forms(const Operation& operation, const Problem& input,
+  // --cols reshapes a file, and stands in for the default's.
+  void give_rows(const Operation& operation, std::uint64_t cols, Problem& problem) const {
+    if (!problem.has_rows()) return operation.set(problem, kCols, static_cast<double>(cols));
+    const std::uint64_t named = problem.rows().cols;
+    if (named == cols || !problem.path.empty()) return;
+    if (!sizes_.empty()) {
+      throw UsageError("--n gives rows of {}, and --cols of {}; give one of them",
+                       with_commas(cols), with_commas(named));
+    }
+    problem.n = std::max<std::uint64_t>(problem.rows().count, 1) * named;
+  }
+
+  void add_forms(const Operation& operation, const Given& input,
                  std::vector<Problem>& problems) const {
+    const bool has_rows = operation.parameter(kCols) != nullptr;
     for (const auto& settings :
-         parameters_.values_for(operation, input.types, &Parameter::defaults_in)) {
-      Problem problem = input;
+         parameters_.values_for(operation, input.problem.types, &Parameter::defaults_in)) {
+      Problem problem = input.problem;
       problem.op = operation.name;
       problem.settings.insert(problem.settings.begin(), settings.begin(), settings.end());
+      if (has_rows && input.cols) give_rows(operation, *input.cols, problem);
       // An operation that nobody named does not get to refuse an empty input for all the others.
-      if (!operations_are_named_ && problem.n == 0 && bytes_of(operation.outputs_of(problem)) > 0) {
+      if (!operations_are_named_ && problem.n == 0 &&
+          (has_rows || bytes_of(operation.outputs_of(problem)) > 0)) {
         continue;
       }
       operation.settle(problems.emplace_back(problem));
@@ -160,12 +196,22 @@ class CrossProduct {
   NamedTypes types_;
   NamedParameters parameters_;
   Names families_;
-  std::vector<std::uint64_t> lengths_;
+  std::vector<Size> sizes_;
   const std::vector<InputFile>& files_;
   bool uses_families_;
 };
 
 }  // namespace
+
+Size size_of(const ArrayFile& file) {
+  return {file.n(), file.shape().size() > 1 ? std::optional(file.shape().back()) : std::nullopt};
+}
+
+std::string flattening_note(const std::vector<const Operation*>& operations) {
+  return fmt::format("{} {} no rows, so an array of several dimensions is flattened",
+                     operations.size() > 3 ? "most operations" : join(names_of(operations)),
+                     operations.size() > 1 ? "have" : "has");
+}
 
 std::vector<InputFile> take_input_files(Names& input) {
   std::vector<InputFile> files;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/input/array_file.h"
+#include "bench/input/quantities.h"
 #include "bench/plan/selectors.h"
 
 namespace ulpgate {
@@ -12,6 +13,9 @@ struct InputFile {
   ArrayFile file;
   std::string name = file.input_name();
 };
+
+Size size_of(const ArrayFile& file);
+std::string flattening_note(const std::vector<const Operation*>& operations);
 
 // Opens the paths among `input`, and takes them out of it.
 std::vector<InputFile> take_input_files(Names& input);

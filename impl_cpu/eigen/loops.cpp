@@ -146,7 +146,16 @@ void eigen_elementwise(const Part& part) {
   });
 }
 
+template <Isa kIsa, class T>
+ComputeOf<T> eigen_sum(std::span<const T> x) {
+  return as_input<T>(x.data(), x.size()).template cast<ComputeOf<T>>().sum();
+}
+
 constexpr Isa kThisIsa = Isa::ULPGATE_EIGEN_ISA;
+template float eigen_sum<kThisIsa>(std::span<const f16>);
+template float eigen_sum<kThisIsa>(std::span<const bf16>);
+template float eigen_sum<kThisIsa>(std::span<const float>);
+template double eigen_sum<kThisIsa>(std::span<const double>);
 template void eigen_linspaced<kThisIsa>(std::span<f16>, Progression, Chunk);
 template void eigen_linspaced<kThisIsa>(std::span<bf16>, Progression, Chunk);
 template void eigen_linspaced<kThisIsa>(std::span<float>, Progression, Chunk);

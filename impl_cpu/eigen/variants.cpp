@@ -7,18 +7,10 @@
 namespace ulpgate::cpu {
 namespace {
 
-template <class Use>
-void with_best_isa(const Use& use) {
-#ifdef __x86_64__
-  if (best_isa() != Isa::baseline) return use.template operator()<Isa::avx2>();
-#endif
-  use.template operator()<Isa::baseline>();
-}
-
 template <class T>
 void linspaced(std::span<T> out, Progression progression, const Context& context) {
   for_each_chunk(out.size(), context.threads, [&](Chunk chunk) {
-    with_best_isa([&]<Isa kIsa>() { eigen_linspaced<kIsa>(out, progression, chunk); });
+    with_eigens_best_isa([&]<Isa kIsa>() { eigen_linspaced<kIsa>(out, progression, chunk); });
   });
 }
 
@@ -27,7 +19,7 @@ Variant<Op> elementwise(Options options) {
   options.source = "eigen";
   options.threaded = true;
   return {options, InParts{[](const Part& part) {
-            with_best_isa([&]<Isa kIsa>() { eigen_elementwise<kIsa, Op>(part); });
+            with_eigens_best_isa([&]<Isa kIsa>() { eigen_elementwise<kIsa, Op>(part); });
           }}};
 }
 

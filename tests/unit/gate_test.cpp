@@ -15,7 +15,8 @@ static_assert(!std::is_default_constructible_v<Passed>);
 static_assert(!std::is_constructible_v<Passed, Findings>);
 static_assert(!std::is_default_constructible_v<Outcome>);
 static_assert(!std::is_constructible_v<Outcome, Status, std::string>);
-static_assert(!std::is_invocable_v<decltype(Outcome::timed), Failed, Timing>);
+static_assert(std::is_invocable_v<decltype(Outcome::timed), Passed, std::string, Timing>);
+static_assert(!std::is_invocable_v<decltype(Outcome::timed), Failed, std::string, Timing>);
 
 Elapsed call_once(Device& device, const detail::ErasedKernel& kernel, const detail::Call& call,
                   const Mode& mode) {

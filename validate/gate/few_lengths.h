@@ -15,6 +15,6 @@ Instance at_length(const Instance& instance, std::uint64_t n);
 
 // Each input is repeated up to the next of the few lengths, so no value is lost.
 // `instances` and the result run shortest first.
-std::vector<Instance> at_few_lengths(const std::vector<Instance>& instances);
+std::vector<Instance> at_few_lengths(std::vector<Instance> instances);
 
 }  // namespace ulpgate

@@ -95,9 +95,9 @@ void Gate::run_canary() {
   run_users_code(Doing::kernel, [&] { kernel_->guest->enter(mode_, device_->id()); });
 }
 
-Verdict Gate::attempt(Purpose purpose) {
+Verdict Gate::attempt(Purpose purpose, const OnRight& on_right) {
   lay_out_scratch();
-  return verdict(call(kernel_->call, purpose, Doing::kernel));
+  return verdict(call(kernel_->call, purpose, Doing::kernel), on_right);
 }
 
 Elapsed Gate::call_unjudged(const detail::ErasedKernel& loop, Purpose purpose) {
@@ -228,7 +228,7 @@ Elapsed Gate::call(const detail::ErasedKernel& kernel, Purpose purpose, Doing do
   return device_->run(kernel, batch, mode_);
 }
 
-Verdict Gate::verdict(Elapsed elapsed) {
+Verdict Gate::verdict(Elapsed elapsed, const OnRight& on_right) {
   note_mode(elapsed.mode_held);
   std::vector<GuardedBuffer::Inspection> inspections;
   inspections.reserve(outputs_.size());
@@ -255,6 +255,7 @@ Verdict Gate::verdict(Elapsed elapsed) {
     const Findings findings = judge(task, written);
     all.add(findings);
     const auto& first = findings.first;
+    if (!first && on_right) on_right(written);
     if (!first) continue;
     verdict = {.failed = Failed{findings, "", task.wrong_element(findings)}, .call = slot};
     verdict.failed->counterexample->unwritten =

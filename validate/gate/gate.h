@@ -41,8 +41,9 @@ class Gate {
   void run_canary();
 
   // Poisons the outputs and the scratch, calls the kernel on each task, and judges all that has
-  // happened since `select`.
-  Verdict attempt(Purpose purpose = Purpose::check);
+  // happened since `select`. `on_right` is shown each call's outputs, if their elements are right.
+  using OnRight = std::function<void(const Views&)>;
+  Verdict attempt(Purpose purpose = Purpose::check, const OnRight& on_right = {});
 
   // Calls a loop that is no kernel, prepared in the same way.
   Elapsed call_unjudged(const detail::ErasedKernel& loop, Purpose purpose);
@@ -71,7 +72,7 @@ class Gate {
   void watch(std::span<const std::byte> bytes, std::size_t output);
   Lines watched_at_the_stop();
   Elapsed call(const detail::ErasedKernel& kernel, Purpose purpose, Doing doing);
-  Verdict verdict(Elapsed elapsed);
+  Verdict verdict(Elapsed elapsed, const OnRight& on_right);
   Findings judge(const Task& task, const Views& written);
   ArrayView take_returned(const Returned& returned);
   void note(const std::optional<std::string>& damage);

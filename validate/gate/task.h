@@ -14,6 +14,7 @@ class Task {
  public:
   Task(const Operation& operation, Instance instance, Use use = Use::often);
 
+  [[nodiscard]] const Operation& operation() const { return *operation_; }
   [[nodiscard]] const Instance& instance() const { return instance_; }
   [[nodiscard]] const Problem& problem() const { return instance_.problem; }
   [[nodiscard]] const Operands& operands() const { return operands_; }

@@ -1,11 +1,10 @@
 #include "validate/ops/function_judge.h"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "validate/numbers/real.h"
 #include "validate/ops/bounded_judge.h"
+#include "validate/ops/ulps.h"
 
 namespace ulpgate {
 namespace {
@@ -104,12 +103,7 @@ class FunctionIntervals {
     return operands_text(operands_, i);
   }
 
-  // Rounded up, and past the error of the estimate.
-  [[nodiscard]] static std::string advice(double error) {
-    if (!(error < 1e15)) return "";
-    const double scale = std::pow(10.0, 2 - std::floor(std::log10(error)));
-    return fmt::format("; this output needs ulps {:.3g}", std::ceil(error * 1.002 * scale) / scale);
-  }
+  [[nodiscard]] static std::string advice(double error) { return advice_on_ulps(error); }
 
  private:
   static constexpr Wide kEpsilon = std::numeric_limits<Wide>::epsilon();

@@ -3,18 +3,15 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/usage_error.h"
 #include "validate/ops/function_judge.h"
+#include "validate/ops/ulps.h"
 
 namespace ulpgate {
 namespace {
 
 Declaration with_ulps(Declaration declaration, decltype(Parameter::usual) usual) {
   declaration.families.insert(declaration.families.end(), {"specials", "large", "tiny", "masked"});
-  declaration.parameters = {{.name = std::string(kUlps),
-                             .kind = ParameterKind::real,
-                             .help = "A function's error: from 0.5 (default 4, or 1 for 16 bits)",
-                             .usual = usual}};
+  declaration.parameters = {ulps_parameter(usual)};
   return declaration;
 }
 
@@ -25,12 +22,7 @@ FunctionOperation::FunctionOperation(Declaration declaration, FunctionKind funct
     : ElementwiseOperation(with_ulps(std::move(declaration), usual_ulps), hard_comparisons),
       function_(function) {}
 
-void FunctionOperation::settle(Problem& problem) const {
-  const Setting* ulps = problem.find(kUlps);
-  if (ulps != nullptr && ulps->value < kLeastUlps) {
-    throw UsageError("--ulps must be at least {}, which is correct rounding", kLeastUlps);
-  }
-}
+void FunctionOperation::settle(Problem& problem) const { require_possible_ulps(problem); }
 
 std::uint64_t FunctionOperation::working_bytes(const Problem& problem) const {
   return 5 * (problem.types.dtype == Dtype::f64 ? sizeof(long double) : sizeof(double)) * problem.n;
