@@ -29,6 +29,7 @@ find_package(MPFR REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 
 if(ULPGATE_CUDA)
   include(cmake/Cuda.cmake)

@@ -16,6 +16,7 @@ dependencies:
   - nlohmann_json
   - sleef
   - tbb-devel
+  - zlib
   # For the Python package
   - python >=3.11
   - cloudpickle

@@ -14,7 +14,7 @@ add_library(ulpgate_bench OBJECT ${sources} cli/command_line.cpp "${commit_sourc
 ulpgate_expose_folder(ulpgate_bench PUBLIC)
 target_link_libraries(ulpgate_bench
   PUBLIC ulpgate_validate
-  PRIVATE benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PRIVATE benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # Nothing here is timed, and -O3 would only lengthen the build.
 target_compile_options(ulpgate_bench PRIVATE "$<${optimised}:-O1>")
 

@@ -5,7 +5,7 @@ set(parts
   ulpgate_impl_cpu ulpgate_cpu_device ulpgate_operations ulpgate_bench ulpgate_validate ulpgate_core)
 set(libraries
   benchmark::benchmark fmt::fmt hwy::hwy_contrib hwy::hwy MPFR::MPFR TBB::tbb Threads::Threads
-  ${CMAKE_DL_LIBS})
+  ZLIB::ZLIB ${CMAKE_DL_LIBS})
 if(ULPGATE_CUDA)
   list(APPEND parts ulpgate_gpu_host ulpgate_gpu_ftz_off ulpgate_gpu_ftz_on)
   list(APPEND libraries CUDA::cudart_static)

@@ -1,11 +1,16 @@
 #include "bench/input/array_file.h"
 
-#include <cerrno>
+#include <fmt/ranges.h>
+
 #include <cstring>
 #include <filesystem>
-#include <fstream>
+#include <sstream>
 
 #include "bench/input/content_hash.h"
+#include "bench/input/find_members.h"
+#include "bench/input/member_stream.h"
+#include "bench/input/name_list.h"
+#include "bench/input/npy_header.h"
 #include "core/names.h"
 #include "core/text.h"
 #include "core/usage_error.h"
@@ -15,14 +20,15 @@
 namespace ulpgate {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::vector<std::byte> columns_to_rows(const std::vector<std::byte>& columns,
-                                       const NpyHeader& header) {
-  const std::size_t rank = header.shape.size();
+                                       const ArrayHeader& header) {
+  // An extent of 1 has no say in the order of the elements.
+  std::vector<std::uint64_t> shape = header.shape;
+  std::erase(shape, 1U);
+  const std::size_t rank = shape.size();
   std::vector<std::uint64_t> stride(rank, 1);
   for (std::size_t axis = 1; axis < rank; ++axis) {
-    stride[axis] = stride[axis - 1] * header.shape[axis - 1];
+    stride[axis] = stride[axis - 1] * shape[axis - 1];
   }
   std::vector<std::byte> rows(columns.size());
   std::vector<std::uint64_t> index(rank, 0);
@@ -31,7 +37,7 @@ std::vector<std::byte> columns_to_rows(const std::vector<std::byte>& columns,
     std::memcpy(&rows[to * header.width], &columns[from * header.width], header.width);
     for (std::size_t axis = rank; axis-- > 0;) {
       from += stride[axis];
-      if (++index[axis] < header.shape[axis]) break;
+      if (++index[axis] < shape[axis]) break;
       from -= index[axis] * stride[axis];
       index[axis] = 0;
     }
@@ -53,46 +59,105 @@ std::string numpy_names_of(const std::vector<Dtype>& dtypes) {
   return names.empty() ? last : join(names) + " or " + last;
 }
 
-}  // namespace
-
-bool names_a_file(std::string_view argument) {
-  const std::string name = lower_case(argument);
-  return name.ends_with(".npy") || name.ends_with(".npz") || contains(name, '/');
+std::vector<Member> members_named(const ArrayAddress& address) try {
+  return find_members(address);
+} catch (const UsageError& fault) {
+  throw UsageError("cannot use {}: {}", quote(address.file), fault.what());
 }
 
-ArrayFile::ArrayFile(std::string path) : path_(std::move(path)) {
-  std::error_code error;
-  const fs::file_status status = fs::status(path_, error);
-  if (error) refuse(error.message());
-  if (!fs::is_regular_file(status)) refuse("it is not a regular file");
-  std::ifstream in(path_, std::ios::binary);
-  if (!in) refuse(std::strerror(errno));
-  try {
-    header_ = read_npy_header(in);
-  } catch (const UsageError& malformed) {
-    refuse(malformed.what());
-  }
-  data_offset_ = in.tellg();
+ArrayFile only_array_named(const std::string& argument) {
+  std::vector<ArrayFile> arrays = arrays_named(argument);
+  if (arrays.size() == 1) return std::move(arrays.front());
+  std::vector<std::string> names;
+  names.reserve(arrays.size());
+  for (const ArrayFile& array : arrays) names.push_back(*ArrayAddress::parse(array.path()).name);
+  throw UsageError("cannot use {}: one array is needed, and it matches {}: {}", quote(argument),
+                   with_commas(names.size()), name_list(names));
+}
 
-  const std::uint64_t present = fs::file_size(path_) - static_cast<std::uint64_t>(data_offset_);
-  const std::uint64_t promised = header_.n * header_.width;
-  if (present != promised) {
-    refuse(fmt::format("it {}: its header promises {} of data, and {} follow",
-                       present < promised ? "is truncated" : "holds more than one array's data",
-                       counted(promised, "byte"), with_commas(present)));
+}  // namespace
+
+std::vector<ArrayFile> arrays_named(const std::string& argument, std::vector<std::string>* notes) {
+  const ArrayAddress address = ArrayAddress::parse(argument);
+  std::vector<ArrayFile> arrays;
+  for (Member& member : members_named(address)) arrays.push_back({address.file, std::move(member)});
+
+  const auto is_floats = [](const ArrayFile& array) { return array.header_.kind == 'f'; };
+  const bool has_floats = std::any_of(arrays.begin(), arrays.end(), is_floats);
+  std::vector<ArrayFile> kept;
+  std::vector<std::string> left_out;
+  for (const ArrayFile& array : arrays) {
+    if (has_floats ? is_floats(array) : array.header_.unreadable.empty()) {
+      kept.push_back(array);
+    } else {
+      left_out.push_back(array.member_.name.value_or(""));
+    }
   }
+  if (kept.empty()) arrays.front().refuse(arrays.front().header_.unreadable);
+  if (notes != nullptr && !left_out.empty()) {
+    notes->push_back(fmt::format("{} leaves out {} of other types: {}", quote(argument),
+                                 counted(left_out.size(), "array"), name_list(left_out)));
+  }
+  return kept;
+}
+
+ArrayFile::ArrayFile(const std::string& argument) : ArrayFile(only_array_named(argument)) {}
+
+ArrayFile::ArrayFile(std::string file, Member member)
+    : file_(std::move(file)),
+      member_(std::move(member)),
+      path_(ArrayAddress{file_, member_.name}.argument()) {
+  if (member_.header) {
+    header_ = *member_.header;
+  } else {
+    read_header();
+  }
+}
+
+void ArrayFile::read_header() try {
+  MemberStream in(file_, member_);
+  // An archive may hold other things too, such as a README.
+  if (member_.zip && member_.zip->file_name == member_.name &&
+      static_cast<char>(in.peek()) != kNpyMagic.front()) {
+    header_.unreadable = "it is not in the .npy format";
+    return;
+  }
+  header_ = read_npy_header(in);
+  data_offset_ = in.tellg();
+  const std::uint64_t present = member_.size - static_cast<std::uint64_t>(data_offset_);
+  if (header_.unreadable.empty() && present != header_.bytes()) {
+    throw UsageError(
+        "it {}: its header promises {} of data, and {} follow",
+        present < header_.bytes() ? "is truncated" : "holds more than one array's data",
+        counted(header_.bytes(), "byte"), with_commas(present));
+  }
+} catch (const UsageError& fault) {
+  refuse(fault.what());
 }
 
 std::string ArrayFile::input_name() const {
-  std::string name = fs::path(path_).filename().string();
-  // A case's name is one line.
+  std::string name = std::filesystem::path(file_).filename().string();
+  if (member_.name) name += ':' + *member_.name;
+  // A case's name is one line, and is split at slashes.
   std::replace_if(
-      name.begin(), name.end(), [](unsigned char c) { return std::iscntrl(c) != 0; }, '_');
-  std::ifstream in(path_, std::ios::binary);
-  return name + "@" + content_hash(in);
+      name.begin(), name.end(), [](unsigned char c) { return std::iscntrl(c) != 0 || c == '/'; },
+      '_');
+  return name + "@" + hash();
+}
+
+std::string ArrayFile::hash() const try {
+  MemberStream in(file_, member_);
+  if (!member_.name) return content_hash(in);
+  in.ignore(data_offset_);
+  std::istringstream all(fmt::format("{} {} ({}) {}", header_.descr, header_.fortran_order,
+                                     fmt::join(header_.shape, ","), content_hash(in)));
+  return content_hash(all);
+} catch (const UsageError& fault) {
+  refuse(fault.what());
 }
 
 bool ArrayFile::holds(Dtype dtype) const {
+  if (header_.is_bfloat) return dtype == Dtype::bf16;
   if (header_.width != size_of(dtype)) return false;
   const bool is_bare_bits = header_.width == 2 && (header_.kind == 'u' || header_.kind == 'V');
   return header_.kind == info_of(dtype).npy.front() || (is_float(dtype) && is_bare_bits);
@@ -130,10 +195,13 @@ Array ArrayFile::read(Dtype dtype) const {
 }
 
 std::vector<std::byte> ArrayFile::read_in_row_order() const {
-  std::vector<std::byte> bytes(header_.n * header_.width);
-  std::ifstream in(path_, std::ios::binary);
-  in.seekg(data_offset_).read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
-  if (!in) refuse("it was truncated while it was being read");
+  std::vector<std::byte> bytes(header_.bytes());
+  try {
+    MemberStream in(file_, member_);
+    in.ignore(data_offset_).read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
+  } catch (const UsageError& fault) {
+    refuse(fault.what());
+  }
   if (header_.big_endian) {
     const std::size_t part = header_.width / (header_.kind == 'c' ? 2 : 1);
     for (std::size_t at = 0; at < bytes.size(); at += part) {
@@ -162,7 +230,5 @@ Array ArrayFile::convert_integers(const std::vector<std::byte>& bytes, Dtype dty
 void ArrayFile::refuse(std::string_view reason) const {
   throw UsageError("cannot use {}: {}", quote(path_), reason);
 }
-
-std::vector<ArrayFile> arrays_named(const std::string& argument) { return {ArrayFile(argument)}; }
 
 }  // namespace ulpgate

@@ -2,22 +2,14 @@
 
 #include <charconv>
 
-#include "core/problem.h"
+#include "bench/input/bytes.h"
 #include "core/text.h"
 #include "core/usage_error.h"
 
 namespace ulpgate {
 namespace {
 
-constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr std::size_t kLongestHeader = std::size_t{1} << 20;
-
-std::string read_up_to(std::istream& in, std::size_t count) {
-  std::string bytes(count, '\0');
-  in.read(bytes.data(), static_cast<std::streamsize>(count));
-  bytes.resize(static_cast<std::size_t>(in.gcount()));
-  return bytes;
-}
 
 std::string read_exactly(std::istream& in, std::size_t count) {
   std::string bytes = read_up_to(in, count);
@@ -26,24 +18,16 @@ std::string read_exactly(std::istream& in, std::size_t count) {
 }
 
 std::string read_dictionary(std::istream& in) {
-  const std::string magic = read_up_to(in, kMagic.size());
+  const std::string magic = read_up_to(in, kNpyMagic.size());
   if (magic.empty()) throw UsageError("it is empty");
-  if (magic.starts_with("PK")) {
-    throw UsageError("it is a zip archive, like .npz; save one array with numpy.save");
-  }
-  if (!kMagic.starts_with(magic)) {
+  if (!kNpyMagic.starts_with(magic)) {
     throw UsageError("it is not in the .npy format; save the array with numpy.save");
   }
   const int version = static_cast<unsigned char>(read_exactly(in, 2)[0]);
   if (version < 1 || version > 3) {
     throw UsageError("it has .npy format version {}; versions 1 to 3 are read", version);
   }
-  std::size_t length = 0;
-  int shift = 0;
-  for (const char byte : read_exactly(in, version == 1 ? 2 : 4)) {
-    length |= std::size_t{static_cast<unsigned char>(byte)} << shift;
-    shift += 8;
-  }
+  const std::size_t length = little_endian(read_exactly(in, version == 1 ? 2 : 4));
   if (length > kLongestHeader) {
     throw UsageError("its header has {}; the limit is {}", counted(length, "byte"),
                      with_commas(kLongestHeader));
@@ -58,9 +42,12 @@ std::string_view value_of(std::string_view dictionary, std::string_view key) {
   return trim(dictionary.substr(colon + 1));
 }
 
-void read_descr(std::string_view value, NpyHeader& header) {
+void read_descr(std::string_view value, ArrayHeader& header) {
   constexpr std::string_view kWanted = "save it as float16, float32 or float64";
-  if (value.starts_with('[')) throw UsageError("it holds records, not numbers; {}", kWanted);
+  if (value.starts_with('[')) {
+    header.unreadable = fmt::format("it holds records, not numbers; {}", kWanted);
+    return;
+  }
   if (!value.starts_with('\'') && !value.starts_with('"')) {
     throw UsageError("its header has a malformed 'descr'");
   }
@@ -69,8 +56,9 @@ void read_descr(std::string_view value, NpyHeader& header) {
   const std::vector<std::string> readable{"f2", "f4", "f8", "V2", "i1", "i2", "i4", "i8",
                                           "u1", "u2", "u4", "u8", "b1", "c8", "c16"};
   if (!contains(readable, type)) {
-    throw UsageError("its type {} is not a numeric type of up to 64 bits; {}", quote(header.descr),
-                     kWanted);
+    header.unreadable = fmt::format("its type {} is not a numeric type of up to 64 bits; {}",
+                                    quote(header.descr), kWanted);
+    return;
   }
   // A bool is a byte that holds 0 or 1.
   header.kind = type[0] == 'b' ? 'u' : type[0];
@@ -78,12 +66,13 @@ void read_descr(std::string_view value, NpyHeader& header) {
   header.big_endian = header.descr.starts_with('>');
 }
 
-void read_shape(std::string_view value, NpyHeader& header) {
+void read_shape(std::string_view value, ArrayHeader& header) {
   const std::size_t close = value.find(')');
   if (!value.starts_with('(') || close == std::string_view::npos) {
     throw UsageError("its header has a malformed 'shape'");
   }
   const std::string_view inside = value.substr(1, close - 1);
+  std::vector<std::uint64_t> extents;
   for (const std::string& field : split(inside, ",")) {
     // Python 2 wrote 3L.
     const std::string_view digits = trim(field, " L");
@@ -93,22 +82,18 @@ void read_shape(std::string_view value, NpyHeader& header) {
     if (error != std::errc{} || end != digits.end()) {
       throw UsageError("its header has a malformed 'shape', {}", quote(inside));
     }
-    if (__uint128_t{header.n} * extent > kMaxElements) {
-      throw UsageError("its shape {} is past the limit of {}", quote(inside),
-                       counted(kMaxElements, "element"));
-    }
-    header.n *= extent;
-    // An extent of 1 has no say in the order of the elements.
-    if (extent != 1) header.shape.push_back(extent);
+    extents.push_back(extent);
   }
+  header.set_shape(std::move(extents));
 }
 
 }  // namespace
 
-NpyHeader read_npy_header(std::istream& in) {
+ArrayHeader read_npy_header(std::istream& in) {
   const std::string dictionary = read_dictionary(in);
-  NpyHeader header;
+  ArrayHeader header;
   read_descr(value_of(dictionary, "descr"), header);
+  if (!header.unreadable.empty()) return header;
   read_shape(value_of(dictionary, "shape"), header);
   const std::string_view fortran = value_of(dictionary, "fortran_order");
   header.fortran_order = fortran.starts_with("True");

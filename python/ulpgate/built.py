@@ -16,8 +16,9 @@ _PACKAGE = Path(__file__).parent
 _CHECKOUT = _PACKAGE.parents[1]
 _HOW_TO_BUILD = (
     "Install a wheel, or install again where there are a C++20 compiler, Python's headers, Google "
-    "Benchmark, CLI11, Eigen, fmt, Highway, MPFR, nlohmann/json and oneTBB; `pip install --verbose "
-    "--no-cache-dir` shows which is missing. ulpgate-report and ulpgate-compare need none of them."
+    "Benchmark, CLI11, Eigen, fmt, Highway, MPFR, nlohmann/json, oneTBB and zlib; `pip install "
+    "--verbose --no-cache-dir` shows which is missing. ulpgate-report and ulpgate-compare need "
+    "none of them."
 )
 
 

@@ -7,7 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 source "$root/scripts/lib/cuda.sh"
 
 build_libraries=(libbenchmark-dev libcli11-dev libeigen3-dev libfmt-dev libhwy-dev libmpfr-dev
-  libsleef-dev libtbb-dev nlohmann-json3-dev)
+  libsleef-dev libtbb-dev nlohmann-json3-dev zlib1g-dev)
 test_libraries=(libgtest-dev)
 build_packages=(g++ cmake ninja-build git "${build_libraries[@]}")
 # shellcheck disable=SC2034 # for the scripts that source this one

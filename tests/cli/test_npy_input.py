@@ -96,18 +96,11 @@ def test_a_files_name_stays_text_in_the_csv_and_in_the_command():
 GOOD = saved(VALUES)
 
 
-def zipped():
-    buffer = io.BytesIO()
-    np.savez(buffer, x=VALUES)
-    return buffer.getvalue()
-
-
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (b"", "it is empty"),
         (b"1.0,2.0\n", "not in the .npy format"),
-        (zipped(), ".npz"),
         (GOOD[:3], "truncated inside its header"),
         (GOOD[:40], "truncated inside its header"),
         (GOOD[:-1], "is truncated: its header promises 480 bytes of data, and 479 follow"),

@@ -5,9 +5,10 @@ ulpgate_find_sources(sources
   ../../bench/output/npy_writer.cpp ../../bench/output/output_file.cpp)
 add_library(ulpgate_readers OBJECT ${sources})
 target_include_directories(ulpgate_readers PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(ulpgate_readers PUBLIC ulpgate_headers fmt::fmt MPFR::MPFR Threads::Threads)
+target_link_libraries(ulpgate_readers PUBLIC
+  ulpgate_headers fmt::fmt MPFR::MPFR nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
 
-foreach(name npy_file value_list)
+foreach(name array_file value_list)
   set(target ulpgate_fuzz_${name})
   add_executable(${target} ${name}.cpp)
   if(ULPGATE_FUZZ)

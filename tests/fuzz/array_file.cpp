@@ -1,4 +1,4 @@
-// Any file is refused with a UsageError, or gives an array that survives being written and read.
+// Any file is refused with a UsageError, or gives arrays that survive being written and read.
 #include "bench/input/array_file.h"
 
 #include <sys/mman.h>
@@ -27,17 +27,36 @@ void read_as(const ArrayFile& file, Dtype dtype) {
   require(ArrayFile(copy).read(dtype) == values, "what is written is read back");
 }
 
-void read_file(const std::string& path) {
-  std::optional<ArrayFile> file;
+std::string name_or_fault(const ArrayFile& file) try {
+  return file.input_name();
+} catch (const UsageError&) {
+  return "damaged";
+}
+
+void read_array(const ArrayFile& file) {
+  const std::string name = name_or_fault(file);
+  const auto is_plain = [](unsigned char c) { return c != '/' && std::iscntrl(c) == 0; };
+  require(std::all_of(name.begin(), name.end(), is_plain), "its name can stand in a case's");
+  require(name_or_fault(ArrayFile(file.path())) == name, "its path opens the same array");
+
   std::vector<Dtype> all;
   for (int i = 0; i <= static_cast<int>(Dtype::c128); ++i) all.push_back(static_cast<Dtype>(i));
+  for (const Dtype dtype : all) read_as(file, dtype);
   try {
-    file.emplace(path);
-    require(!file->types(all, {}).empty(), "a usable file has a type");
+    require(!file.types(all, {}).empty(), "a usable file has a type");
   } catch (const UsageError&) {
-    if (!file) return;
+    return;
   }
-  for (const Dtype dtype : all) read_as(*file, dtype);
+}
+
+void read_arrays(const std::string& argument) {
+  std::vector<ArrayFile> files;
+  try {
+    files = arrays_named(argument);
+  } catch (const UsageError&) {
+    return;
+  }
+  for (const ArrayFile& file : files) read_array(file);
 }
 
 }  // namespace
@@ -47,6 +66,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const std::string path = ulpgate::file_in_memory();
   std::ofstream(path, std::ios::binary)
       .write(reinterpret_cast<const char*>(data), static_cast<std::streamsize>(size));
-  ulpgate::read_file(path);
+  for (const char* name : {"", ":*", ":x"}) ulpgate::read_arrays(path + name);
   return 0;
 }
