@@ -2,7 +2,7 @@
 # their seeds, among which is every input that has found a fault.
 ulpgate_find_sources(sources
   ../../core/*.cpp ../../validate/numbers/*.cpp ../../bench/input/*.cpp
-  ../../bench/output/npy_writer.cpp ../../bench/output/output_file.cpp)
+  ../../bench/output/npy_writer.cpp ../../bench/output/output_file.cpp ../../bench/output/terminal.cpp)
 add_library(ulpgate_readers OBJECT ${sources})
 target_include_directories(ulpgate_readers PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(ulpgate_readers PUBLIC
