@@ -7,6 +7,7 @@
 #include <span>
 
 #include "bench/cli/help_text.h"
+#include "bench/input/array_file.h"
 #include "bench/input/quantities.h"
 #include "bench/output/provenance.h"
 #include "bench/plan/shard.h"
@@ -52,7 +53,9 @@ class Flags {
       if (flag == "--n") refuse_digit_groups(flag, text);
       Names& to = place();
       std::error_code ignored;
-      const bool is_one_path = flag == "--input" && std::filesystem::exists(text, ignored);
+      const bool is_one_path = flag == "--input" &&
+                               std::filesystem::exists(file_of(text), ignored) &&
+                               text.find(',', file_of(text).size()) == std::string::npos;
       const std::size_t before = to.size();
       for (const std::string& item : is_one_path ? Names{text} : split(text, ",")) {
         if (!trim(item).empty()) to.emplace_back(is_one_path ? item : trim(item));

@@ -8,6 +8,7 @@
 #include "bench/exec/interrupt.h"
 #include "bench/exec/reproduce.h"
 #include "bench/exec/schedule.h"
+#include "bench/input/array_file.h"
 #include "bench/output/benchmark_json.h"
 #include "bench/output/exhaustive_table.h"
 #include "bench/output/progress.h"
@@ -61,7 +62,9 @@ bool same_file(const std::string& a, const std::string& b) {
 }
 
 void refuse_to_overwrite_own_files(const Arguments& arguments) {
-  std::vector<std::string> in_use = arguments.selectors.problem.input;
+  Names in_use;
+  for (const std::string& input : arguments.selectors.problem.input)
+    in_use.push_back(file_of(input));
   if (arguments.selectors.cases_file) in_use.push_back(*arguments.selectors.cases_file);
   for (const auto& output : {arguments.out, arguments.benchmark_out}) {
     if (!output) continue;

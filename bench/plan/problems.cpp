@@ -213,12 +213,12 @@ std::string flattening_note(const std::vector<const Operation*>& operations) {
                      operations.size() > 1 ? "have" : "has");
 }
 
-std::vector<InputFile> take_input_files(Names& input) {
+std::vector<InputFile> take_input_files(Names& input, Notes& notes) {
   std::vector<InputFile> files;
   std::set<std::string> seen;
   for (const std::string& path : input) {
     if (!names_a_file(path)) continue;
-    for (ArrayFile& array : arrays_named(path)) {
+    for (ArrayFile& array : arrays_named(path, &notes)) {
       InputFile file{std::move(array)};
       if (seen.insert(file.name).second) files.push_back(std::move(file));
     }

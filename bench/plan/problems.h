@@ -18,7 +18,7 @@ Size size_of(const ArrayFile& file);
 std::string flattening_note(const std::vector<const Operation*>& operations);
 
 // Opens the paths among `input`, and takes them out of it.
-std::vector<InputFile> take_input_files(Names& input);
+std::vector<InputFile> take_input_files(Names& input, Notes& notes);
 
 struct PresetProblems {
   std::vector<Problem> all{};

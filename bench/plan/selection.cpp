@@ -14,14 +14,14 @@
 namespace ulpgate {
 namespace {
 
-std::vector<Case> listed_cases(const Selectors& selectors, const Devices& devices) {
+std::vector<Case> listed_cases(const Selectors& selectors, const Devices& devices, Notes& notes) {
   ProblemSelectors problem = selectors.problem;
-  const std::vector<InputFile> files = take_input_files(problem.input);
+  const std::vector<InputFile> files = take_input_files(problem.input, notes);
   const SolverSelectors only_gpus{.gpu = selectors.solver.gpu};
   if (selectors.preset || problem != ProblemSelectors{} || selectors.solver != only_gpus) {
     throw UsageError(
         "--cases runs exactly the names listed, so of the other selectors it takes "
-        "only --gpu, --benchmark_filter, --shard, and --input with .npy files");
+        "only --gpu, --benchmark_filter, --shard, and --input with files");
   }
   return read_case_file(selectors.cases_file.value(), files, only_gpus.gpu, devices);
 }
@@ -46,14 +46,14 @@ std::vector<Case> chosen_cases(const Selectors& selectors, const Devices& device
         "--benchmark_filter");
   }
   ProblemSelectors problem = selectors.problem;
-  const std::vector<InputFile> files = take_input_files(problem.input);
+  const std::vector<InputFile> files = take_input_files(problem.input, notes);
   return cases_of(cross_problems(problem, files, notes), selectors.solver, devices, notes);
 }
 
 }  // namespace
 
 std::vector<Case> select_cases(const Selectors& selectors, const Devices& devices, Notes& notes) {
-  std::vector<Case> cases = selectors.cases_file ? listed_cases(selectors, devices)
+  std::vector<Case> cases = selectors.cases_file ? listed_cases(selectors, devices, notes)
                                                  : chosen_cases(selectors, devices, notes);
   for (Case& c : cases) c.problem.seed = selectors.seed;
   if (selectors.filter) filter_cases(*selectors.filter, cases);
