@@ -55,11 +55,12 @@ def test_a_machine_is_not_blamed_for_its_threads():
 
 
 def test_rounds_that_disagree_are_no_difference_between_machines():
-    by_luck = hashed("v", 5, 5, shape=(1, 8)), hashed("v", 6, 6, shape=(1, 8), label="b")
+    racy, by_luck = hashed("v", 1, 2, threads=2), hashed("v", 3, 3, threads=4, label="b")
+    serial = hashed("v", 4, 4), hashed("v", 4, 4, label="b")
     one_round = hashed("v", 7, label="c")
-    cases = hashed("v", 1, 2), hashed("v", 3, 3, label="b"), one_round, *by_luck
-    assert outcomes(*cases) == {"ROUNDS": True}
-    assert "**Not deterministic:** Made-up CPU." in report("a.csv", "--format", "markdown")[0]
+    assert outcomes(racy, by_luck, one_round, *serial) == {"ROUNDS": True, "MACHINES": False}
+    markdown = report("a.csv", "--format", "markdown")[0]
+    assert "**Not deterministic:** Made-up CPU (2 threads)." in markdown
 
 
 def test_an_exact_operation_gets_a_line_only_if_it_differs():

@@ -71,8 +71,9 @@ class Agreement:
         }
         self.mixed = sorted({setting for (_, setting), varies in by_run.items() if varies})
 
-        # Where a variant varies at all, its rounds can agree by luck, and one round says nothing.
-        left_out = {*self.unsteady, *self.mixed}
+        # Rounds can agree by luck, so a race on some threads casts doubt on any several threads.
+        racy = {min(setting.threads, 2) for setting in self.unsteady}
+        left_out = {*self.mixed, *(each for each in self.settings if min(each.threads, 2) in racy)}
         self.trials: dict[Trial, Digests] = {}
         for (trial, setting), runs in seen.items():
             if setting not in left_out and (not self.unsteady or (trial, setting) in by_round):

@@ -59,7 +59,7 @@ class BitsTable:
             Axis.ROUNDS: "rounds (--rounds 3)",
             Axis.THREADS: "thread counts (--threads 1,all)",
             Axis.ISAS: "instruction sets (--isa all)",
-            Axis.MACHINES: "machines (their files, with the same --seed)",
+            Axis.MACHINES: "machines (add their result files)",
         }
         absent = [remedy for axis, remedy in remedies.items() if axis not in self.axes]
         return f"Not compared: {joined(absent)}." if absent else ""

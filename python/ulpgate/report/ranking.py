@@ -159,7 +159,7 @@ def typical_first(contests: list[Contest]) -> dict[Problem, int]:
             problem.dtype != "f32",
             abs(math.log2(max(problem.n, 1) / _USUAL_LENGTH)),
             problem.input != "normal",
-            problem.direction == "desc",
+            problem.direction == ("asc" if problem.op == "topk" else "desc"),
             # More variants pass a looser bound, which does not make it the usual one.
             problem.ulps or 0,
             -sum(len(contest.timed) for contest in by_problem[problem]),
