@@ -25,7 +25,10 @@ struct Kind {
 }
 
 std::string label_of(const Kind& kind) {
-  return name_of(kind.device) + "_" + join(split(join(words_of(kind.problem), "_"), "="), "_");
+  std::string label = name_of(kind.device) + "_" + join(words_of(kind.problem), "_");
+  std::ranges::replace_if(
+      label, [](char c) { return c == '=' || c == '-'; }, '_');
+  return label;
 }
 
 std::vector<Kind> all_kinds() {
@@ -129,7 +132,7 @@ class Kernels : public testing::TestWithParam<Kind> {
     Problem problem = kind_;
     problem.settings.clear();
     for (const Parameter& parameter : operation.parameters) {
-      if (parameter.role == Role::bound || !parameter.applies_to(kind_.types)) continue;
+      if (parameter.is_of_each_input() || !parameter.applies_to(kind_.types)) continue;
       const Setting* set = kind_.find(parameter.name);
       problem.settings.push_back(set != nullptr ? *set
                                                 : parameter.set_to(random.pick(parameter.values)));
@@ -139,6 +142,15 @@ class Kernels : public testing::TestWithParam<Kind> {
     problem.n = random.below(std::uint64_t{4} << random.below(17));
     // argmax and argmin refuse an empty input.
     problem.n = std::max(problem.n, operation.outputs_of(problem).front().length);
+    if (operation.parameter(kCols) != nullptr) {
+      const std::uint64_t cols = 1 + random.below(1 + (problem.n >> random.below(6)));
+      operation.set(problem, kCols, static_cast<double>(cols));
+      problem.n -= problem.n % cols;
+      if (operation.name == Topk::name) {
+        const std::uint64_t k = 1 + random.below(1 + ((cols - 1) >> random.below(12)));
+        operation.set(problem, "k", static_cast<double>(k));
+      }
+    }
     if (operation.name == Range::name) {
       const double start = std::ldexp(random.normal(), static_cast<int>(random.below(40)) - 20);
       const double step = std::ldexp(random.normal(), static_cast<int>(random.below(40)) - 20);
