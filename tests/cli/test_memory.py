@@ -29,6 +29,8 @@ def peak_bytes(words):
         ("--op cast --dtype f16 --to u8 --variant simd", 2 + 1),
         ("--op argsort --dtype f16 --order total --variant merge", 2 + 4),
         ("--op logaddexp --dtype f16 --variant simd", 2 + 2 + 2),
+        ("--op softmax --dtype f16 --variant online", 2 + 2),
+        ("--op topk --dtype f16 --order total --variant threshold", 2),
         ("--op range --dtype f16 --input decimal --variant fma", 2),
     ],
 )

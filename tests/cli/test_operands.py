@@ -47,6 +47,7 @@ def test_an_empty_input_leaves_out_only_the_operations_that_refuse_it():
     assert {name.split("/")[0] for name in set(forms("--n 1")) - set(forms("--n 0"))} == {
         "argmax",
         "argmin",
+        *["sum", "softmax", "log_softmax", "logsumexp", "rms_norm", "layer_norm", "topk"],
     }
 
 

@@ -79,8 +79,8 @@ def test_named_axes_are_crossed():
 
 
 def test_an_axis_alone_means_the_operations_that_have_it():
-    assert operations(names("--order numeric")) == {"sort", "argsort", "argmax", "argmin"}
-    assert operations(names("--direction desc")) == {"sort", "argsort"}
+    assert operations(names("--order numeric")) == {"sort", "argsort", "argmax", "argmin", "topk"}
+    assert operations(names("--direction desc")) == {"sort", "argsort", "topk"}
     assert operations(names("--dtype i64")) == {"convert"}
     assert operations(names("--input nan50")) == {"cast"}
     assert operations(names("--n 10")) == operations(names(""))

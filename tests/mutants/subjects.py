@@ -62,6 +62,6 @@ SUBJECTS = [
         Part("impl_common/casts.h", "To branchless_cast", "}  // namespace"),
     ),
     *map(textbook, ["arithmetic", "merge_argsort", "radix_sort", "counting_sort", "argmax"]),
-    *map(textbook, ["narrow", "from_integer", "cast", "less", "range", "long_arrays"]),
+    *map(textbook, ["narrow", "from_integer", "cast", "less", "range", "long_arrays", "rows"]),
     textbook("widen", is_exhaustible=True),
 ]

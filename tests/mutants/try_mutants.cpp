@@ -44,13 +44,13 @@ std::deque<Trial> trials_for(const std::vector<const Kernel*>& kernels) {
     const Operation& operation = operation_named(kernel->op);
     std::vector<std::vector<Setting>> all_settings(1);
     for (const Parameter& parameter : operation.parameters) {
-      if (parameter.role == Role::bound) continue;
-      if (!parameter.applies_to(kernel->types)) continue;
+      if (parameter.is_of_each_input() || !parameter.applies_to(kernel->types)) continue;
       all_settings =
           crossed(all_settings, parameter.set_to_each(parameter.values_in(kernel->types)));
     }
     for (const std::vector<Setting>& settings : all_settings) {
-      const Problem problem{kernel->op, kernel->types, settings, "", kTimedLength};
+      Problem problem{kernel->op, kernel->types, settings, "", kTimedLength};
+      if (operation.parameter(kCols) != nullptr) operation.settle(problem);
       if (!kernel->solves(problem)) continue;
       if (trials.empty() || trials.back().corpus.kind() != kind_of(problem)) {
         trials.push_back({Corpus(kind_of(problem))});

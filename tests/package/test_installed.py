@@ -66,6 +66,7 @@ def test_the_headers_are_few_and_nothing_names_the_checkout(prefix):
         "functions.h",
         "gpu.h",
         "operation.h",
+        "rows.h",
         "signatures.h",
         "types.h",
         "variant.h",

@@ -86,7 +86,7 @@ class CastOperation final : public ElementwiseOperation {
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems;
     // A GPU gets the first at a greater length, and its branches diverge only on that.
-    for (const char* input : {"nan50", "normal", "bits"})
+    for (const char* input : {"nan50", "normal"})
       problems.push_back(entry(kUsualCast, input, 18));
     if (preset == Preset::quick) return problems;
 

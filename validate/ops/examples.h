@@ -15,6 +15,8 @@ Exit status: 0 all is well, 1 a gate failed, 2 bad usage or input.)";
 inline constexpr const char* kRunExamples = R"(Examples:
   ulpgate run --op sort --dtype f32,f64 --n 2^16,2^20 --variant radix,merge
   ulpgate run --op sort --input data.npy
+  ulpgate run --op softmax,topk --n 16x50257 --input logits,masked
+  ulpgate run --op rms_norm --eps 1e-6 --input 'model.safetensors:*.mlp.*.weight'
   ulpgate run --op range --start -10 --stop 10 --step 1e-5
   ulpgate run --preset full --out full.csv --resume)";
 
@@ -28,8 +30,8 @@ inline constexpr const char* kListExamples = R"(Examples:
   ulpgate list --op cast --ftz off > cases.txt)";
 
 inline constexpr const char* kEvalFooter =
-    R"(VALUES is a .npy file or a list. In a list, 0x without a p exponent is a bit pattern.
-The defaults are f32, order numeric (ieee for comparisons), ascending, one thread.
+    R"(VALUES is an array file or a list. In a list, 0x without a p exponent is a bit pattern.
+The defaults are f32, order numeric (ieee for comparisons), ascending but for topk, one thread.
 
 Examples:
   ulpgate eval argsort --dtype f32 --x=-0.0,1e-45,0.0
@@ -37,6 +39,7 @@ Examples:
   ulpgate eval sort --order total --x=nan,-nan,0x7f800001,-0 --json
   ulpgate eval convert --dtype f64 --to bf16 --x=0x3ff0100000001000
   ulpgate eval mul --dtype bf16 --x=1e-39,-0 --y=0.5,inf
+  ulpgate eval softmax --x='[[-inf,0],[1000,1001]]'
   ulpgate eval range --dtype f32 --start -10 --stop 10 --step 0.01)";
 
 inline constexpr const char* kCorpusFooter =

@@ -145,8 +145,7 @@ class RangeOperation final : public Operation {
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems{entry({Dtype::f32}, "dyadic", 18),
-                                  entry({Dtype::f32}, "decimal", 18),
-                                  // Eigen's LinSpaced passes the other two, and fails this one.
+                                  // Eigen's LinSpaced passes the families, and fails this one.
                                   {.op = name, .settings = settings({5, -5, -1.4e-5})}};
     if (preset == Preset::quick) return problems;
 

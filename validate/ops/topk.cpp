@@ -75,7 +75,8 @@ class TopkOperation final : public RowOperation {
   }
 
   [[nodiscard]] std::uint64_t working_bytes(const Problem& problem) const override {
-    return 16 * problem.n + bytes_of(outputs_of(problem)) + bytes_to_generate(problem);
+    // The reference, and the ranks and indices that it is chosen among.
+    return 16 * bytes_of(outputs_of(problem)) + bytes_to_generate(problem);
   }
 
   [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override {

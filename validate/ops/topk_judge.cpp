@@ -37,11 +37,17 @@ class TopkJudge final : public Judge {
         ordering_(contract.ordering),
         expected_(Array::zeros(Dtype::u32, rows_.count * k_)) {
     for_each_row_of(rows_, [&](std::size_t r, std::vector<bool>& /*is_taken*/) {
-      std::vector<std::pair<std::int64_t, std::uint32_t>> places(rows_.cols);
-      for (std::size_t i = 0; i < rows_.cols; ++i) places[i] = {rank_at(r, i), i};
-      const auto last = places.begin() + static_cast<std::ptrdiff_t>(k_);
-      std::nth_element(places.begin(), last, places.end());
-      std::sort(places.begin(), last);
+      std::vector<std::pair<std::int64_t, std::uint32_t>> places;
+      const auto keep_the_first = [&] {
+        std::nth_element(places.data(), &places[k_ - 1], places.data() + places.size());
+        places.resize(k_);
+      };
+      for (std::size_t i = 0; i < rows_.cols; ++i) {
+        places.emplace_back(rank_at(r, i), i);
+        if (places.size() > k_ + k_ / 2 + kBlockLength) keep_the_first();
+      }
+      keep_the_first();
+      std::ranges::sort(places);
       expected_.fill(r * k_, (r + 1) * k_, [&](std::size_t i) { return places[i % k_].second; });
     });
   }
