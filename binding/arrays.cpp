@@ -25,7 +25,7 @@ Dtype dtype_named(const std::string& name) {
   return choose("dtype", name, all);
 }
 
-nb::ndarray<nb::array_api> array_at(std::uintptr_t address, std::size_t length,
+nb::ndarray<nb::array_api> array_at(std::uintptr_t address, const std::vector<std::size_t>& shape,
                                     const std::string& dtype, std::optional<int> gpu) {
   // NumPy has no bf16, and takes its bits.
   const nb::dlpack::dtype type = [&] {
@@ -35,9 +35,10 @@ nb::ndarray<nb::array_api> array_at(std::uintptr_t address, std::size_t length,
                              static_cast<std::uint8_t>(info.bits), 1};
   }();
   return {std::bit_cast<void*>(address),
-          {length},
+          shape.size(),
+          shape.data(),
           nb::handle(),
-          {},
+          nullptr,
           type,
           gpu ? nb::device::cuda::value : nb::device::cpu::value,
           gpu.value_or(0)};

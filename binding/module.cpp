@@ -71,7 +71,7 @@ void define(nb::module_& module) {
   module.def("type_names", type_names);
   module.def("type_named", [](const std::string& alias) { return name_of(dtype_named(alias)); });
   module.def("signature", signature);
-  module.def("array_at", array_at, nb::rv_policy::reference, nb::arg("address"), nb::arg("length"),
+  module.def("array_at", array_at, nb::rv_policy::reference, nb::arg("address"), nb::arg("shape"),
              nb::arg("dtype"), nb::arg("gpu").none());
   module.def("fault_in_claim", fault_in_claim);
   module.def("add_operation",

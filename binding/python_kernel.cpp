@@ -113,6 +113,9 @@ void add_python_kernel(const nb::object& kernel) {
   const auto lasting = [&](const char* field) -> std::string_view {
     return texts.emplace_back(text_in(kernel, field));
   };
+  const auto promises = [&](const char* way) {
+    return nb::cast<bool>(kernel.attr("same_bits").attr("__contains__")(way));
+  };
   const Options options{
       .name = lasting("name"),
       .source = lasting("source"),
@@ -124,7 +127,8 @@ void add_python_kernel(const nb::object& kernel) {
       .direction = choice_in<Direction>(kernel, "direction", {Direction::asc, Direction::desc}),
       .caveat = lasting("caveat"),
       .is_built_in = false,
-      .ulps = nb::cast<std::optional<double>>(kernel.attr("ulps"))};
+      .ulps = nb::cast<std::optional<double>>(kernel.attr("ulps")),
+      .same_bits = {promises("repeat"), promises("threads"), promises("batch")}};
   Types types{dtype_named(text_in(kernel, "dtype"))};
   if (const std::string to = text_in(kernel, "to"); !to.empty()) types.to = dtype_named(to);
   const auto guest = std::make_shared<PythonGuest>(kernel);

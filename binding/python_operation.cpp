@@ -50,7 +50,12 @@ nb::dict signature_of(const Operation& operation) {
   for (const Types types : operation.types)
     forms.emplace_back(name_of(types.dtype), name_of(types.to));
   std::map<std::string, Names> labels;
-  for (const Parameter& parameter : operation.parameters) labels[parameter.name] = parameter.labels;
+  Names counts;
+  for (const Parameter& parameter : operation.parameters) {
+    labels[parameter.name] = parameter.labels;
+    if (parameter.kind == ParameterKind::count) counts.push_back(parameter.name);
+  }
+  const Parameter* direction = operation.parameter("direction");
   const Buffer& output = operation.outputs.front();
 
   nb::dict fields;
@@ -59,6 +64,9 @@ nb::dict signature_of(const Operation& operation) {
   fields["forms"] = forms;
   fields["arguments"] = operation.argument_names();
   fields["labels"] = labels;
+  fields["counts"] = counts;
+  fields["usual_direction"] =
+      direction == nullptr ? "" : direction->set_to(direction->defaults.back()).text;
   fields["fixed_output"] = name_of(output.type);
   fields["is_reduction"] = output.length != nullptr;
   fields["is_elementwise"] = operation.elementwise;

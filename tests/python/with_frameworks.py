@@ -112,6 +112,40 @@ def test_each_function_has_its_peers(op):
     assert set(result.rows["status"]) == {"pass"}, str(result)
 
 
+@pytest.mark.parametrize(
+    "op", ["sum", "softmax", "log_softmax", "logsumexp", "rms_norm", "layer_norm", "topk"]
+)
+def test_each_operation_on_rows_has_its_peers(op):
+    peers = ["torch"] + ["jax"] * (op != "rms_norm")
+    result = run_alone(op, {}, peers=peers, variant=peers, dtype="f32", n="4x999", ftz="on")
+    print(result)
+    assert set(result.rows["status"]) == {"pass"}
+
+
+def test_topk_as_the_frameworks_give_it():
+    kernels = {
+        "own": torch.topk,
+        "jitted": ulpgate.Variant(
+            jax.jit(lambda x, k: jax.lax.top_k(x, k), static_argnames="k"), arrays="jax"
+        ),
+    }
+    x = torch.randn(2, 3, 500).bfloat16()
+    rows = by_variant(
+        run_alone("topk", kernels, arrays="torch", input=x, k=7, order="numeric", ftz="on")
+    )
+    assert [row.status for row in rows.values()] == ["pass"] * 2
+    ulpgate.assert_right("topk", x.topk(7), x)
+
+
+def test_rows_under_torch_compile_for_each_shape(monkeypatch, tmp_path):
+    monkeypatch.setenv("TORCHINDUCTOR_CACHE_DIR", str(tmp_path / "empty"))
+    kernel = torch.compile(lambda x: torch.softmax(x.double(), -1).float(), dynamic=False)
+    options = {"variant": "static", "dtype": "f32", "n": "4x999", "ftz": "off"}
+    result = ulpgate.check("softmax", {"static": kernel}, arrays="torch", **options)
+    assert result.ok, str(result)
+    assert FEW_LENGTHS in str(result)
+
+
 def test_a_lazy_tensor_is_finished_inside_the_timer():
     right, _ = torch_casts()
 

@@ -52,7 +52,7 @@ double seconds_to_compile(Gate& gate, const Task& task) {
 Corpus::Corpus(const Problem& kind, Lengths lengths) : kind_(kind) {
   const Operation& operation = operation_named(kind.op);
   std::vector<Instance> instances = operation.edge_corpus(kind);
-  if (lengths == Lengths::few) instances = at_few_lengths(std::move(instances));
+  if (lengths == Lengths::few) instances = at_few_lengths(instances);
   tasks_.reserve(instances.size());
   for (Instance& instance : instances) tasks_.emplace_back(operation, std::move(instance));
 }

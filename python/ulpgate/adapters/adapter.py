@@ -42,6 +42,10 @@ def types_in(module: str, bf16: str = "") -> dict[str, str]:
     return named | {"bf16": bf16 or f"{module}.bfloat16"}
 
 
+def _key_of(op: str, direction: str) -> str:
+    return op.replace("convert", "cast") + " desc" * (direction == "desc")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Adapter:
     """The templates may use {dtype}, {to}, {device} and {number}."""
@@ -66,8 +70,13 @@ class Adapter:
     put_bf16: str
     get: str
     get_bf16: str
-    # Expressions in x and y, or in start, stop and step. `cast` also serves for `convert`.
+    # Expressions in x and y, or in start, stop and step. `cast` also serves for `convert`. For an
+    # operation on rows, x has two axes, and there may be k or eps.
     calls: dict[str, str]
+    # Modules to import only for the calls that name them.
+    extras: tuple[str, ...] = ()
+    # How a user who minds its speed would wrap a {function} of rows and some {constants}.
+    compiled: str = "{function}"
     # Whether the whole corpus would take it more than a minute.
     is_slow: bool = False
     # What its own documentation says, by the name of the audit's cause.
@@ -77,7 +86,11 @@ class Adapter:
 
     def call_for(self, op: str, direction: str) -> str:
         """Raises KeyError."""
-        return self.calls[op.replace("convert", "cast") + " desc" * (direction == "desc")]
+        return self.calls[_key_of(op, direction)]
+
+    def directions_of(self, op: str) -> list[str]:
+        """Those that it has a call for. An operation without directions counts as `asc`."""
+        return [each for each in ("asc", "desc") if _key_of(op, each) in self.calls]
 
     def execute(self, statement: str) -> dict[str, Any]:
         """After the imports. Returns the names that there are then."""
@@ -86,5 +99,7 @@ class Adapter:
         return names
 
     def evaluate(self, expression: str, **values: Any) -> Any:
-        needs_bf16 = bool(self.bf16_module) and self.bf16_module in expression
-        return eval(expression, self.execute(f"import {self.bf16_module}" * needs_bf16) | values)
+        named = [each for each in (self.bf16_module, *self.extras) if each and each in expression]
+        return eval(
+            expression, self.execute("\n".join(f"import {each}" for each in named)) | values
+        )

@@ -44,6 +44,11 @@ ADAPTER = Adapter(
         "exp": "cupy.exp(x)",
         "log": "cupy.log(x)",
         "tanh": "cupy.tanh(x)",
+        "sum": "cupy.sum(x, axis=-1)",
+        "softmax": "cupyx.scipy.special.softmax(x, axis=-1)",
+        "log_softmax": "cupyx.scipy.special.log_softmax(x, axis=-1)",
+        "logsumexp": "cupyx.scipy.special.logsumexp(x, axis=-1)",
     },
+    extras=("cupyx.scipy.special",),
     arrays=CupyArrays,
 )

@@ -43,6 +43,11 @@ ADAPTER = Adapter(
         "exp": "np.exp(x)",
         "log": "np.log(x)",
         "tanh": "np.tanh(x)",
+        "sum": "np.sum(x, axis=-1)",
+        "topk": "np.take_along_axis(top := np.argpartition(x, k - 1)[:, :k], "
+        "np.argsort(np.take_along_axis(x, top, -1)), -1)",
+        "topk desc": "np.take_along_axis(top := np.argpartition(x, -k)[:, -k:], "
+        "np.argsort(np.take_along_axis(x, top, -1))[:, ::-1], -1)",
     },
     documents={
         "DRIFT": "`arange` warns that it takes its step from the first two elements.",

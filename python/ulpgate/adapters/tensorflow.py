@@ -3,6 +3,7 @@ from ulpgate.adapters.adapter import OPERATORS, Adapter, types_in
 ADAPTER = Adapter(
     name="tensorflow",
     title="TensorFlow",
+    companions=("keras",),
     # Or what a GPU lacks would run on the CPU, and pass for the GPU's.
     imports="import tensorflow as tf\ntf.config.set_soft_device_placement(False)",
     accelerators="""[
@@ -32,6 +33,13 @@ ADAPTER = Adapter(
         "silu": "tf.nn.silu(x)",
         "gelu": "tf.nn.gelu(x)",
         "gelu_tanh": "tf.nn.gelu(x, approximate=True)",
+        "sum": "tf.reduce_sum(x, axis=-1)",
+        "softmax": "tf.nn.softmax(x)",
+        "log_softmax": "tf.nn.log_softmax(x)",
+        "logsumexp": "tf.reduce_logsumexp(x, axis=-1)",
+        "rms_norm": "tf.keras.layers.RMSNormalization(epsilon=eps, dtype=x.dtype.name)(x)",
+        "layer_norm": "tf.keras.layers.LayerNormalization(epsilon=eps, dtype=x.dtype.name)(x)",
+        "topk desc": "tf.math.top_k(x, k).indices",
     },
     is_slow=True,
     documents={"UNDEFINED": "`tf.cast` says that the result for NaN or infinity is undefined."},

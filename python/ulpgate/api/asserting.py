@@ -1,11 +1,13 @@
 """`assert_right`."""
 
 from collections.abc import Iterator
+from numbers import Integral
 from typing import Any
 
 from ulpgate.api.host_arrays import HostArray, on_the_host
 from ulpgate.api.keywords import in_keywords, values_of
-from ulpgate.api.operation import Operation, Signature, definition_of, signature_of
+from ulpgate.api.operation import Operation, Shape, Signature, definition_of, signature_of
+from ulpgate.api.returns import is_pair
 from ulpgate.built import native
 from ulpgate.errors import UsageError
 
@@ -19,14 +21,15 @@ def assert_right(
 ) -> None:
     """Raises an AssertionError with the gate's message, unless `out` is right for the operands.
 
-    The arrays may be of any framework and device. Operands are broadcast, and a sort or an argmax
-    works along the last axis. The keywords are the operation's parameters, like order="total".
-    `ftz="on"` allows what flushing subnormals may change.
+    The arrays may be of any framework and device. Operands are broadcast, and rows lie along the
+    last axis. The keywords are the operation's parameters, like order="total" or eps=1e-6.
+    `ftz="on"` allows what flushing subnormals may change. For topk, `out` is the indices or
+    (values, indices).
     """
     # Pytest then shows the caller's line as the one that failed.
     __tracebackhide__ = True
     try:
-        fault = _fault_in(op, on_the_host(out), [*map(on_the_host, operands)], ftz, parameters)
+        fault = _fault_in(op, out, [*map(on_the_host, operands)], ftz, parameters)
     except UsageError as error:
         raise UsageError(in_keywords(str(error))) from None
     if fault:
@@ -35,7 +38,7 @@ def assert_right(
 
 def _fault_in(
     op: str | Operation,
-    out: HostArray,
+    answer: Any,
     operands: list[HostArray],
     ftz: str | bool,
     parameters: dict[str, object],
@@ -44,9 +47,15 @@ def _fault_in(
 
     known = definition_of(op, is_sent=False) if isinstance(op, Operation) else op
     signature = signature_of(known)
+    has_values = signature.has_k and is_pair(answer)
+    out = on_the_host(answer[1] if has_values else answer)
+    if signature.has_k and out.dtype != "bf16" and out.values.dtype.kind in "iu":
+        out = HostArray("i64", out.values.astype(np.int64))
     selectors = {name: values_of(name, value) for name, value in parameters.items()}
     if unknown := sorted(set(selectors) - {*signature.labels, "dtype", "to"}):
         raise UsageError(f"{signature.name} has no parameter {unknown[0]}")
+    if "cols" in selectors:
+        raise UsageError("rows lie along the last axis, so reshape the arrays in place of cols")
     if missing := [] if operands else sorted(set(signature.labels) - set(selectors)):
         raise UsageError(f"{signature.name} needs {' and '.join(missing)}")
     dtype, to = _form_of(signature, out, operands, selectors)
@@ -61,9 +70,21 @@ def _fault_in(
     except ValueError as error:
         raise UsageError(str(error)) from None
     shape = arrays[0].shape if arrays else (out.values.size,)
-    shapes = [shape[:-1], (*shape[:-1], 1), ()] if signature.is_reduction else [shape]
+    if signature.has_rows and not shape:
+        raise UsageError(f"{signature.name} takes rows, and not one number")
+    k = _k_of(parameters.get("k"), out.values.shape, shape[-1]) if signature.has_k else 0
+    shapes = signature.output_shapes(shape, k)
+    if signature.is_reduction and not signature.has_rows:
+        shapes.append(())
     if out.values.shape not in shapes:
         return f"{title}: the output has the shape {out.values.shape}, not {shapes[0]}"
+
+    if signature.has_rows:
+        if signature.name == "sum" and shape[-1] == 0:
+            # The judge has no batch of empty rows, and a lone zero has the same sum.
+            arrays = (np.zeros((*shape[:-1], 1), arrays[0].dtype),)
+        counts = {"cols": arrays[0].shape[-1], "k": k}
+        selectors |= {name: [str(count)] for name, count in counts.items() if count}
 
     for where, claim, inputs in _parts_of(signature, out.values, arrays):
         fault = native().fault_in_claim(
@@ -75,7 +96,37 @@ def _fault_in(
         )
         if fault:
             return f"{title}{where}: {fault}"
+    if has_values and (fault := _fault_in_values(on_the_host(answer[0]), out, operands[0])):
+        return f"{title}: {fault}"
     return ""
+
+
+def _k_of(named: object, out_shape: Shape, cols: int) -> int:
+    if named is None:
+        return min(max(out_shape[-1] if out_shape else 1, 1), cols)
+    if not isinstance(named, Integral) or not 1 <= int(named) <= cols:
+        raise UsageError(f"k must be from 1 to the row's length, {cols:,}, not {named!r}")
+    return int(named)
+
+
+def _fault_in_values(values: HostArray, indices: HostArray, x: HostArray) -> str:
+    """The indices are right. Any NaN stands for another, and so does either zero."""
+    import numpy as np
+
+    def numbers(array: Any) -> Any:
+        return (array.astype(np.uint32) << 16).view(np.float32) if x.dtype == "bf16" else array
+
+    if (values.dtype, values.values.shape) != (x.dtype, indices.values.shape):
+        return (
+            f"the values are {values.dtype} of the shape {values.values.shape}, "
+            f"not {x.dtype} of {indices.values.shape}"
+        )
+    got, right = numbers(values.values), numbers(np.take_along_axis(x.values, indices.values, -1))
+    wrong = np.argwhere((got != right) & ~(np.isnan(got) & np.isnan(right)))
+    if not len(wrong):
+        return ""
+    at = tuple(wrong[0])
+    return f"values{wrong[0].tolist()} = {got[at]}, but the element at its index is {right[at]}"
 
 
 def _form_of(
@@ -105,6 +156,10 @@ def _parts_of(
     """The whole, or each row, with the words that say which."""
     import numpy as np
 
+    if signature.has_rows:
+        if 0 not in arrays[0].shape[:-1]:
+            yield ", flattened" * (arrays[0].ndim > 1), out, list(arrays)
+        return
     if signature.is_elementwise or out.ndim == 0 or not arrays or arrays[0].ndim < 2:
         yield ", flattened" * (out.ndim > 1), out, list(arrays)
         return

@@ -10,6 +10,7 @@ from typing import Any
 from ulpgate.adapters import ADAPTERS
 from ulpgate.adapters.arrays import Arrays
 from ulpgate.api.job import Entry, Job
+from ulpgate.api.operation import Shape
 from ulpgate.api.returns import Receiver
 from ulpgate.built import native
 
@@ -112,15 +113,23 @@ class PythonKernel:
         signature, layout = self._job.signature, self._entry.layout
         self._arrays.before_a_call(stream)
         values = self._constants | {"stream": stream}
-        for name, place in zip(signature.operands, inputs, strict=False):
-            values[name] = self._array_at(place, self.dtype)
-        if "out" in layout:
-            values["out"] = self._array_at(output, self._output_type)
         length = output[1] // _width_of(self._output_type)
-        values["n"] = inputs[0][1] // _width_of(self.dtype) if signature.operands else length
+        n = values["n"] = inputs[0][1] // _width_of(self.dtype) if signature.operands else length
+        counts = {}
         for name, value in zip(signature.arguments, parameters, strict=False):
             labels = signature.labels[name]
             values[name] = labels[int(value)] if labels else value
+            if name in signature.counts:
+                values[name] = counts[name] = int(value)
+        cols = counts.get("cols", 0)
+        shape = (n // cols if cols else 1, cols) if signature.has_rows else (n,)
+        shapes = signature.output_shapes(shape, counts.get("k", 0))
+        # One element is still an array, so that it can be filled.
+        shapes.sort(key=lambda each: not each)
+        for name, place in zip(signature.operands, inputs, strict=False):
+            values[name] = self._array_at(place[0], shape, self.dtype)
+        if "out" in layout:
+            values["out"] = self._array_at(output[0], shapes[0], self._output_type)
         if not signature.operands:
             # Midway between two elements, so that no rounding changes the length.
             values["stop"] = parameters[0] + (length - 0.5) * parameters[1]
@@ -132,12 +141,11 @@ class PythonKernel:
         )
         if "out" in layout:
             return partial(_drop_the_result_of, call)
-        return partial(self._receiver.receive, call, (length,), self._gpu is not None)
+        return partial(self._receiver.receive, call, shapes, length, self._gpu is not None)
 
-    def _array_at(self, place: _Place, dtype: str) -> object:
+    def _array_at(self, address: int, shape: Shape, dtype: str) -> object:
         as_bits = dtype == "bf16" and not self._arrays.has_bf16
-        length = place[1] // _width_of(dtype)
-        buffer = native().array_at(place[0], length, "u16" if as_bits else dtype, self._gpu)
+        buffer = native().array_at(address, shape, "u16" if as_bits else dtype, self._gpu)
         array = self._arrays.wrap(buffer)
         return (
             array.view(self._constants["dtype" if dtype == self.dtype else "to"])
@@ -149,17 +157,17 @@ class PythonKernel:
         adapter, names = self._adapter, self._entry.layout.positional
 
         def source(direction: str) -> str:
-            try:
-                template = adapter.call_for(self.op, direction)
-            except KeyError:
-                return "None"
+            template = adapter.call_for(self.op, direction)
             types = {"dtype": adapter.types[self.dtype], "to": adapter.types.get(self.to)}
             return template.format(device=self._constants["device"], **types)
 
-        call = source("asc")
-        if "direction" in names:
+        call = source(self._entry.direction)
+        if "direction" in names and not self._entry.direction:
             call = f"({call}) if direction == 'asc' else ({source('desc')})"
-        function: Callable[..., Any] = adapter.evaluate(f"lambda {', '.join(names)}: {call}")
+        text = f"lambda {', '.join(names)}: {call}"
+        if self._job.signature.has_rows:
+            text = adapter.compiled.format(function=text, constants=names[1:])
+        function: Callable[..., Any] = adapter.evaluate(text)
         return function
 
 

@@ -21,6 +21,7 @@ Kernels = Mapping[str, Callable[..., Any] | Variant]
 _COMPILERS = ("numba", "triton")
 # By the arrays that they go with. They are slow to import, and start no thread as they are.
 _WORTH_SHARING = {"numpy": "numba", "torch": "torch._dynamo"}
+_SAME_BITS = ("repeat", "threads", "batch")
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Entry:
     ftz: str = ""
     threaded: bool = True
     ulps: float | None = None
+    same_bits: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -118,26 +120,37 @@ def _entry_of(name: str, variant: Variant, arrays: str, signature: Signature) ->
         ftz=variant.ftz or "",
         threaded=variant.threaded,
         ulps=variant.ulps,
+        same_bits=_promises_in(variant.same_bits),
     )
 
 
+def _promises_in(same_bits: bool | str | Sequence[str]) -> tuple[str, ...]:
+    if isinstance(same_bits, bool):
+        return _SAME_BITS if same_bits else ()
+    named = tuple(same_bits) if isinstance(same_bits, list | tuple | set) else (same_bits,)
+    if not all(each in _SAME_BITS for each in named):
+        raise UsageError(f"same_bits is True or some of {', '.join(_SAME_BITS)}, not {same_bits!r}")
+    return tuple(map(str, named))
+
+
 def _peer(adapter: Adapter, signature: Signature) -> Entry:
-    try:
-        adapter.call_for(signature.name, "asc")
-    except KeyError:
+    directions = adapter.directions_of(signature.name)
+    if not directions:
         raise UsageError(
             f"{adapter.title} has no peer for {signature.name}; give its function as a kernel"
-        ) from None
+        )
     asked = signature.operands or ["start", "stop", "step"]
+    parameters = [name for name in ("direction", "k", "eps") if name in signature.arguments]
     return Entry(
         name=adapter.name,
         code=None,
-        layout=Layout((*asked, *["direction"] * ("direction" in signature.arguments))),
+        layout=Layout((*asked, *parameters)),
         arrays=adapter.name,
         device="",
         libraries=_versions([adapter.name]),
         source=adapter.name,
         caveat=f"{adapter.title}'s own function does not promise ulpgate's contract.",
+        direction=directions[0] if len(directions) == 1 and "direction" in parameters else "",
     )
 
 
@@ -149,7 +162,8 @@ def _in_one_direction(entry: Entry, signature: Signature, directions: list[str])
         return entry
     if entry.code is not None and "direction" in entry.layout:
         return entry
-    return replace(entry, direction="desc" if directions == ["desc"] else "asc")
+    is_named = directions in (["asc"], ["desc"])
+    return replace(entry, direction=directions[0] if is_named else signature.usual_direction)
 
 
 def _on_devices(entry: Entry, named: list[str]) -> Iterator[Entry]:

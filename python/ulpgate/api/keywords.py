@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from numbers import Integral
 from pathlib import Path
 
 from ulpgate.api.host_arrays import on_the_host
@@ -39,6 +40,15 @@ def flags_of(keywords: Mapping[str, object], folder: Path) -> dict[str, list[str
     return flags
 
 
+def refuse_unclear_shape(n: object) -> None:
+    """For an operation on rows. To the others, a tuple is a list of lengths."""
+    if isinstance(n, tuple) and len(n) > 1 and all(isinstance(each, Integral) for each in n):
+        raise UsageError(
+            f"n={tuple(n)} could be a shape or several lengths; "
+            f'write n="{_shape_text(n)}" for the one, or n={list(n)} for the other'
+        )
+
+
 def in_keywords(message: str) -> str:
     """The program's message, for someone who typed no flag."""
     message = re.sub(r"; see `ulpgate \w+ --help`", "", message)
@@ -51,9 +61,15 @@ def _texts_of(keyword: str, value: object) -> list[str]:
     if keyword in ("dtype", "to") and not isinstance(value, str):
         # np.float32, np.dtype("f4"), torch.bfloat16
         return [getattr(value, "__name__", str(value)).rpartition(".")[2]]
+    if keyword == "n" and isinstance(value, tuple):
+        return [_shape_text(value)]
     if keyword in ("device", "direction"):
         return [part.strip().replace("cuda", "gpu") for part in str(value).split(",")]
     return [os.fspath(value) if isinstance(value, os.PathLike) else str(value)]
+
+
+def _shape_text(shape: tuple[object, ...]) -> str:
+    return "x".join(map(str, shape))
 
 
 def _add_inputs(value: object, folder: Path, flags: dict[str, list[str]]) -> None:
@@ -70,7 +86,7 @@ def _add_inputs(value: object, folder: Path, flags: dict[str, list[str]]) -> Non
             continue
         array = on_the_host(each)
         path = folder / f"input{len(inputs) or ''}.npy"
-        np.save(path, array.values)
+        np.save(path, np.asarray(array.values, order="C"))
         inputs.append(str(path))
         if array.dtype == "bf16":
             flags.setdefault("dtype", ["bf16"])

@@ -28,13 +28,14 @@ def layout_of(name: str, kernel: Callable[..., Any], signature: Signature) -> La
         raise UsageError(f"the kernel {name} is a {type(kernel).__name__}, and not a function")
     operands = list(signature.operands)
     nameable = [*_FOR_ANY_OPERATION, *signature.arguments, *["stop"] * (not operands)]
+    unnamed = Layout((*operands, *["k"] * signature.has_k))
     # The `order` of np.sort and the `out` of np.argmax are not ours.
     if str(getattr(kernel, "__module__", "")).partition(".")[0] in ADAPTERS and operands:
-        return Layout(tuple(operands))
+        return unnamed
     try:
         parameters = inspect.signature(kernel).parameters.values()
     except ValueError:
-        return Layout(tuple(operands))
+        return unnamed
 
     positional: list[str] = []
     keywords: list[str] = []

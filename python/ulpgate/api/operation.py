@@ -12,6 +12,7 @@ from ulpgate.built import native
 from ulpgate.errors import UsageError
 
 _Function = Callable[..., Any]
+Shape = tuple[int, ...]
 _MOST_OPERANDS = 3
 
 
@@ -102,11 +103,28 @@ class Signature:
     # What a kernel can ask for, and of a choice, the names of its values.
     arguments: list[str]
     labels: dict[str, list[str]]
+    # The arguments that are whole numbers.
+    counts: list[str]
+    usual_direction: str
     # The output's type, unless it is the problem's.
     fixed_output: str
-    # Whether the output is one element.
+    # Whether the output is one element for each row, or `k` of them.
     is_reduction: bool
     is_elementwise: bool
+
+    @property
+    def has_rows(self) -> bool:
+        return "cols" in self.arguments
+
+    @property
+    def has_k(self) -> bool:
+        return "k" in self.arguments
+
+    def output_shapes(self, shape: Shape, k: int) -> list[Shape]:
+        """For operands of that shape, the usual one first."""
+        if self.has_k:
+            return [(*shape[:-1], k)]
+        return [shape[:-1], (*shape[:-1], 1)] if self.is_reduction else [shape]
 
     def output_type(self, dtype: str, to: str) -> str:
         return self.fixed_output or to or dtype

@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from ulpgate.adapters import ADAPTERS
 from ulpgate.adapters.adapter import CARRIERS, Adapter
 from ulpgate.adapters.arrays import Arrays
 from ulpgate.adapters.numpy import NumpyArrays
-from ulpgate.api.operation import Signature
+from ulpgate.api.operation import Shape, Signature
 from ulpgate.built import native
 
 # The array, its address or None, its bytes, and the number of its type; or else what is wrong.
@@ -25,6 +26,21 @@ def type_of(array: Any) -> str:
     return _OUR_NAMES.get(name, name)
 
 
+def is_pair(value: Any) -> bool:
+    """Whether it is (values, indices), as each framework's top-k gives."""
+    return (
+        isinstance(value, tuple | list)
+        and len(value) == 2
+        and hasattr(value[0], "dtype")
+        and _is_real(value[0].dtype)
+    )
+
+
+@cache
+def _is_real(dtype: object) -> bool:
+    return "float" in str(dtype)
+
+
 def adapter_of(value: object) -> tuple[Adapter, Arrays] | None:
     for adapter in ADAPTERS.values():
         if adapter.arrays and adapter.name in sys.modules:
@@ -36,15 +52,19 @@ def adapter_of(value: object) -> tuple[Adapter, Arrays] | None:
 
 class Receiver:
     def __init__(self, signature: Signature, dtype: str, to: str, arrays: Arrays) -> None:
-        self._is_reduction = signature.is_reduction
+        self._takes_pairs = signature.has_k
         self._accepted = signature.accepted_types(dtype, to)
         self._own = arrays
         # What the results so far have been, so that the next costs two look-ups.
         self._finishers: dict[type, Callable[[Any], tuple[Any, int | None, bool]]] = {}
         self._types: dict[object, tuple[int, int]] = {}
 
-    def receive(self, call: Callable[[], Any], shape: tuple[int], on_gpu: bool) -> Answer:
+    def receive(
+        self, call: Callable[[], Any], shapes: list[Shape], length: int, on_gpu: bool
+    ) -> Answer:
         result = call()
+        if self._takes_pairs and is_pair(result):
+            result = result[1]
         finish = self._finishers.get(type(result))
         if finish is None:
             if result is None:
@@ -61,9 +81,9 @@ class Receiver:
                 return f"returned {what}, not {' or '.join(self._accepted)}"
             number = native().type_names().index("u8" if name == "bool" else name)
             known = self._types[array.dtype] = array.dtype.itemsize, number
-        if array.shape != shape and not (self._is_reduction and array.shape == ()):
-            return f"returned the shape {tuple(array.shape)}, not {shape}"
-        return array, address, shape[0] * known[0], known[1]
+        if array.shape not in shapes:
+            return f"returned the shape {tuple(array.shape)}, not {shapes[0]}"
+        return array, address, length * known[0], known[1]
 
     def _finisher_for(self, result: Any) -> Callable[[Any], tuple[Any, int | None, bool]]:
         if self._own.owns(result):

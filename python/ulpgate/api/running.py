@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ulpgate.api.job import Job, Kernels, job_of
 from ulpgate.api.job_folder import ERROR_FILE, new_folder, words_of, write_job
-from ulpgate.api.keywords import flags_of, in_keywords, values_of
+from ulpgate.api.keywords import flags_of, in_keywords, refuse_unclear_shape, values_of
 from ulpgate.api.operation import Operation
 from ulpgate.api.result import Result
 from ulpgate.errors import UsageError
@@ -31,6 +31,8 @@ def run(
 
     The other keywords are the flags of `ulpgate run`, like dtype="bf16", n=[2**10, 2**20] or
     ftz="off". `input` may also be an array. `threads` is 1 unless it is given.
+
+    An operation on rows takes n="16x50257", and gives its kernels an array of that shape.
     """
     return _carry_out("run", op, kernels or {}, arrays, peers, options)
 
@@ -58,6 +60,8 @@ def _carry_out(
     with new_folder(is_timed=verb == "run") as folder:
         flags = flags_of(options, folder)
         job = job_of(op, kernels, arrays, values_of("peers", peers) if peers else [], flags)
+        if job.signature.has_rows:
+            refuse_unclear_shape(options.get("n"))
         if "cases" not in flags:
             devices = sorted({entry.device for entry in job.entries} or {"cpu"})
             flags = {"op": [job.signature.name], "threads": ["1"], "device": devices} | flags

@@ -11,7 +11,7 @@ class Variant:
     _: KW_ONLY
     # One sentence on where it is known to break the contract.
     caveat: str = ""
-    # For a function: the greatest error that it promises, and is held to.
+    # For a function or an operation on rows: the greatest error that it promises, and is held to.
     ulps: float | None = None
     # The library whose algorithm it calls.
     source: str = "user"
@@ -25,3 +25,5 @@ class Variant:
     ftz: str | None = None
     # Whether it is run where more than one thread is offered.
     threaded: bool = True
+    # Where it promises the very same bits: True, or some of "repeat", "threads" and "batch".
+    same_bits: bool | str | Sequence[str] = False
