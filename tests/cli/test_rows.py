@@ -123,7 +123,7 @@ def problems(words):
 
 
 @pytest.mark.parametrize(
-    "size", ["--n 6x50", "--n 2X3×50", "--n 300 --cols 50", "--n 6x50,3x2x50 --cols 50"]
+    "size", ["--n 6x50", "--n 2X3\u00d750", "--n 300 --cols 50", "--n 6x50,3x2x50 --cols 50"]
 )
 def test_a_shape_may_be_written_in_several_ways(size):
     assert problems(f"--op layer_norm --eps 1e-6 {size}") == [

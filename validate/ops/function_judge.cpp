@@ -79,7 +79,7 @@ class FunctionIntervals {
     return measure(i, bits).error;
   }
 
-  [[nodiscard]] std::uint64_t nearest(std::size_t i) const {
+  [[nodiscard, gnu::noinline]] std::uint64_t nearest(std::size_t i) const {
     const auto [anchor, offset, slack] = targets_[i].value;
     if (targets_[i].unit == 0) return kFormat.from_double(static_cast<double>(anchor));
     // A faint offset decides a tie, such as half of a subnormal.

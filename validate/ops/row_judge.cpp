@@ -98,7 +98,8 @@ class RowIntervals {
             error};
   }
 
-  [[nodiscard]] std::uint64_t nearest(std::size_t i) const {
+  // Inlined with all that it calls, it would take most of a minute to compile.
+  [[nodiscard, gnu::noinline]] std::uint64_t nearest(std::size_t i) const {
     const Row& row = rows_[row_of(i)];
     if (const std::optional<double> fixed = fixed_at(row, i)) return kFormat.from_double(*fixed);
     // A sum may cancel past any estimate.
