@@ -16,8 +16,8 @@ def test_numpy(audit):
         for each in sets
         if each["status"] != "skipped"
     }
-    assert len(sets) == 134
-    assert len(causes) == 110
+    assert len(sets) == 166
+    assert len(causes) == 118
     assert {each["status"] for each in sets} <= {"pass", "mismatch", "skipped"}
     assert "drift" in causes["range", "f32", ""]
     assert not any(causes[op, "f64", ""] for op in ("add", "mul", "div", "lt", "argmax"))

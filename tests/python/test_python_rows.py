@@ -63,12 +63,8 @@ def test_a_sum_has_one_output_for_each_row():
 
 def test_topk_of_an_array_runs_from_the_largest():
     kernels = {"pair": with_values, "smallest": lambda x, k: np.argsort(x)[:, :k]}
-    options = {"input": X.transpose(2, 1, 0).copy().T, "k": 5, "variant": [*kernels, "numpy"]}
-    rows = check_alone("topk", kernels, peers=["numpy"], order="numeric", **options)
-    assert {name: row.conforms for name, row in rows.items() if row.status == "pass"} == {
-        "pair": "yes",
-        "numpy": "yes",
-    }
+    rows = check_alone("topk", kernels, input=np.asfortranarray(X), k=5, order="numeric")
+    assert (rows["pair"].conforms, rows["smallest"].status) == ("yes", "mismatch")
     assert (rows["pair"].direction, rows["pair"].params, rows["pair"].n) == (
         "desc",
         "k=5 cols=70",

@@ -123,17 +123,12 @@ def test_each_operation_on_rows_has_its_peers(op):
 
 
 def test_topk_as_the_frameworks_give_it():
-    kernels = {
-        "own": torch.topk,
-        "jitted": ulpgate.Variant(
-            jax.jit(lambda x, k: jax.lax.top_k(x, k), static_argnames="k"), arrays="jax"
-        ),
-    }
     x = torch.randn(2, 3, 500).bfloat16()
-    rows = by_variant(
-        run_alone("topk", kernels, arrays="torch", input=x, k=7, order="numeric", ftz="on")
-    )
-    assert [row.status for row in rows.values()] == ["pass"] * 2
+    own = run_alone("topk", {"own": torch.topk}, arrays="torch", input=x, k=7, order="numeric")
+    assert own.ok, str(own)
+    kernels = {"jitted": jax.jit(lambda x, k: jax.lax.top_k(x, k), static_argnames="k")}
+    jitted = run_alone("topk", kernels, arrays="jax", input=x, k=7, order="total", ftz="on")
+    assert by_variant(jitted)["jitted"].status == "pass", str(jitted)
     ulpgate.assert_right("topk", x.topk(7), x)
 
 

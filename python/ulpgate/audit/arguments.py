@@ -53,7 +53,7 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     add("--op", type=_list_of(OPERATIONS), action="extend", metavar="LIST", help="default: all")
     add("--dtype", type=_list_of(_TYPES), action="extend", metavar="LIST", help="default: all")
     add("--to", type=_list_of(_TYPES), action="extend", metavar="LIST", help="for cast and convert")
-    add("--ulps", type=_ulps, metavar="N", help="a function's bound; default 4, or 1 for 16 bits")
+    add("--ulps", type=_ulps, metavar="N", help="the bound; default 4, 1 for 16 bits, 32 for rows")
     add("--full", action="store_true", help="give JAX and TensorFlow the whole corpus too")
     add("--python", default=sys.executable, metavar="PATH", help="audit this one's environment")
     add("--ulpgate", metavar="PATH", help="the program that judges; default: found on the PATH")

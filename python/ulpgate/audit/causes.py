@@ -14,6 +14,8 @@ class Cause(Enum):
     SPECIAL = True, "It is wrong at an infinity, a NaN or a zero, or outside the function's domain."
     OUTSIDE = True, "It gives a value outside the function's range."
     OVERFLOW = True, "It gives an infinity or a NaN where the operands and the result are finite."
+    MASKED = True, "It is wrong where a row is masked with -inf, in part or in whole."
+    SQUARES = True, "Its squares overflow f16, though the row and the result fit."
 
     UNDEFINED = False, "IEEE 754 gives no integer for a NaN or a value out of range."
     FLUSH = False, "It reads or writes subnormals as zeros, which is a common convention."
@@ -23,6 +25,13 @@ class Cause(Enum):
     DRIFT = False, "It errs by more than one multiply and one add can. No standard bounds a range."
     LENGTH = False, "It finds a range's length by another rule than ceil((stop - start) / step)."
     UNDERFLOW = False, "It gives zero too early, as when a step on the way underflows or cancels."
+    NO_NAN = (
+        False,
+        "It gives numbers in a row that has no result, which the contract makes all NaN.",
+    )
+    ONE_PASS = False, "It takes the variance as mean(x^2) - mean(x)^2, which cancels."
+    RUNNING = False, "It adds in running sums, whose error grows with the row's length."
+    NARROW = False, "It rounds steps on the way to 16 bits: the same row in f32 passes."
     INEXACT = False, "It errs by more ulps than the bound. No standard bounds these functions."
 
     def __init__(self, is_fault: bool, meaning: str) -> None:
@@ -32,3 +41,7 @@ class Cause(Enum):
     @property
     def word(self) -> str:
         return self.name if self.is_fault else self.name.lower()
+
+
+# A looser --ulps can excuse these.
+OF_DEGREE = Cause.UNDERFLOW, Cause.ONE_PASS, Cause.RUNNING, Cause.NARROW, Cause.INEXACT

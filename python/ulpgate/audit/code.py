@@ -9,12 +9,15 @@ from ulpgate.audit.sets import Kind
 # CuPy has no CPU device.
 AUDITED = ("numpy", "torch", "jax", "tensorflow")
 FUNCTIONS = ("logaddexp", "exp", "log", "tanh", "sigmoid", "silu", "gelu", "gelu_tanh")
+ON_ROWS = ("sum", "softmax", "log_softmax", "logsumexp", "rms_norm", "layer_norm")
 # The operations that adapters have calls for, each with the order that frameworks aim at. None of
 # them offers `total`.
 OPERATIONS = (
     dict.fromkeys(["sort", "argsort", "argmax", "argmin"], "numeric")
     | dict.fromkeys(["range", "cast", "convert", "neg", "add", "sub", "mul", "div", *FUNCTIONS], "")
     | dict.fromkeys(["lt", "le", "gt", "ge", "eq", "ne"], "ieee")
+    | dict.fromkeys(ON_ROWS, "")
+    | {"topk": "numeric"}
 )
 
 
@@ -52,6 +55,11 @@ class Code:
     @property
     def call(self) -> str:
         return self._filled(self.adapter.call_for(self.kind.op, self.kind.direction))
+
+    @property
+    def constants(self) -> dict[str, str]:
+        """The parameters of the whole set that the call may name."""
+        return {name: value for name, value in self.kind.params if name == "eps"}
 
     def put(self, array: str) -> str:
         is_bf16 = self.kind.dtype == "bf16"

@@ -57,6 +57,7 @@ class Framework:
                 folder=folder,
                 code=_functions_of(self.code_for(kind)),
                 parts=kind.parts,
+                counts=[inputs.counts[name].tolist() for name in kind.counts],
                 carrier=CARRIERS[kind.out_dtype],
             )
             out, lengths = np.load(f"{folder}/out.npy"), np.load(f"{folder}/out_lengths.npy")
@@ -96,12 +97,15 @@ def _functions_of(code: Code) -> dict[str, str]:
         call = f"(lambda {', '.join(kind.bounds)}: {code.call})(*bounds.tolist())"
     else:
         there_and_back = code.get(code.put(kind.operands[0]), kind.dtype)
-        call = f"(lambda {names}: {code.call})({', '.join(map(code.put, kind.parts))})"
+        shaped = ".reshape(-1 if cols else 1, cols)" * kind.has_rows
+        arrays = ", ".join(code.put(part + shaped) for part in kind.parts)
+        call = f"(lambda {names}: {code.call})({arrays})"
+    constants = [f"{name}={value}" for name, value in code.constants.items()]
     return {
         "imports": code.imports,
         "scope": code.scope,
         "there_and_back": f"lambda {kind.parts[0]}: {there_and_back}",
-        "call": f"lambda {names}: {call}",
+        "call": f"lambda {', '.join([names, *kind.counts, *constants])}: {call}",
         "get": f"lambda out: {code.get('out', kind.out_dtype)}",
         "out_type": code.adapter.types[kind.out_dtype] if keeps_type else "None",
     }

@@ -19,7 +19,8 @@ def read_sets(folder: Path) -> Iterator[Inputs]:
         stem = folder / entry["name"]
         kind = _kind_of(entry if "inputs" in entry else entry | _left_unsaid(entry, stem))
         operands = (np.load(f"{stem}.{part}.npy").ravel() for part in kind.parts)
-        yield Inputs(kind, np.array(entry["lengths"], np.int64), tuple(operands))
+        counts = {name: np.array(entry["counts"][name], np.int64) for name in kind.counts}
+        yield Inputs(kind, np.array(entry["lengths"], np.int64), tuple(operands), counts)
 
 
 def write_sets(folder: Path, sets: Sequence[tuple[Inputs, Array]]) -> None:
@@ -29,7 +30,13 @@ def write_sets(folder: Path, sets: Sequence[tuple[Inputs, Array]]) -> None:
         kind = inputs.kind
         for part, values in zip((*kind.parts, kind.output), (*inputs.operands, out), strict=True):
             np.save(folder / f"{number}.{part}.npy", values)
-        entry = {"name": str(number), "params": kind.settings, "lengths": inputs.lengths.tolist()}
+        entry: dict[str, object] = {
+            "name": str(number),
+            "params": kind.settings,
+            "lengths": inputs.lengths.tolist(),
+        }
+        if inputs.counts:
+            entry["counts"] = {name: values.tolist() for name, values in inputs.counts.items()}
         entries.append(kind.axes | entry)
     (folder / _INDEX).write_text(json.dumps({"format": 1, "sets": entries}))
 
@@ -38,6 +45,9 @@ def _kind_of(entry: dict[str, Any]) -> Kind:
     output, *others = entry["outputs"]
     # The audit makes shorter inputs of its own, and must know the lengths of their outputs too.
     lengths = set(output.get("lengths", ()))
+    counts = tuple(entry.get("counts", ()))
+    if lengths and "cols" in counts:
+        lengths = set() if "k" in counts else {1}
     if others or len(lengths) > 1:
         raise AuditError(
             f"the set {entry['name']} cannot be audited: that takes one output, as long as its "
@@ -54,6 +64,7 @@ def _kind_of(entry: dict[str, Any]) -> Kind:
         is_elementwise=entry["elementwise"],
         output=output["name"],
         out_length=lengths.pop() if lengths else None,
+        counts=counts,
     )
 
 

@@ -15,6 +15,9 @@ _REPEATS = (range(1, 2), range(2, 6), range(6, 18), range(18, 68))
 # From an input of up to this length, no single element can be removed.
 _MOST_PIECES = 128
 _MOST_ARRANGEMENTS = 1024
+# How many of the shortest wrong rows are tried by themselves.
+_MOST_ROWS = 8
+_SHORT_ROW = 16
 
 Rerun = Callable[[Inputs], Trial]
 
@@ -24,6 +27,9 @@ def minimal_example(trial: Trial, cause: Cause, rerun: Rerun) -> Example:
     assert example
     if trial.inputs.kind.bounds:
         return _up_to_the_first_error(trial, example, cause, rerun)
+    if trial.inputs.kind.has_rows:
+        alone = _one_row(trial, cause, rerun)
+        return _plainest_row(alone, cause, rerun) if alone else example
     if trial.inputs.kind.is_elementwise and (alone := _one_value(trial, cause, rerun)):
         return alone
     example = _without_needless_pieces(example, cause, rerun)
@@ -57,6 +63,31 @@ def _one_value(trial: Trial, cause: Cause, rerun: Rerun) -> Example | None:
     return None
 
 
+def _one_row(trial: Trial, cause: Cause, rerun: Rerun) -> Example | None:
+    rows, _ = trial.inputs.row_by_row().owning(trial.marks[cause])
+    shortest = np.argsort(rows.lengths, kind="stable")[:_MOST_ROWS]
+    return rerun(rows.where(np.isin(np.arange(len(rows)), shortest))).shortest_with(cause)
+
+
+def _plainest_row(example: Example, cause: Cause, rerun: Rerun) -> Example:
+    """An error that builds up needs a long row, which is short to write if its values repeat."""
+    kind, (x,) = example.input.kind, example.input[0]
+    if len(x) > _SHORT_ROW:
+        least, middle, greatest = x[np.argsort(widened(x, kind.dtype))[[0, len(x) // 2, -1]]]
+        lengths = [*(4**power for power in range(1, 9) if 4**power < len(x)), len(x)]
+        for length in lengths:
+            rest = np.full(length - 1, middle)
+            candidates = [(np.append(first, rest),) for first in (middle, greatest, least)]
+            if plain := rerun(example.input.alike(candidates)).shortest_with(cause):
+                if length > _SHORT_ROW:
+                    return plain
+                example = plain
+                break
+    if example.input.lengths[0] > _MOST_PIECES**2:
+        return example
+    return _without_needless_pieces(example, cause, rerun)
+
+
 def _without_needless_pieces(example: Example, cause: Cause, rerun: Rerun) -> Example:
     """Delta debugging: try each piece alone, and the input without each piece."""
     pieces = 2
@@ -66,7 +97,7 @@ def _without_needless_pieces(example: Example, cause: Cause, rerun: Rerun) -> Ex
         kept = [piece_of == piece for piece in range(pieces)]
         kept += [~is_in for is_in in kept] if pieces > 2 else []
         candidates = [tuple(x[is_kept] for x in example.input[0]) for is_kept in kept]
-        if shorter := rerun(Inputs.of(example.input.kind, candidates)).shortest_with(cause):
+        if shorter := rerun(example.input.alike(candidates)).shortest_with(cause):
             example, pieces = shorter, max(pieces - 1, 2)
         elif pieces < min(length, _MOST_PIECES):
             pieces *= 2

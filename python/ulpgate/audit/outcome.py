@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ulpgate.audit.binary import Binary
-from ulpgate.audit.causes import Cause
+from ulpgate.audit.causes import OF_DEGREE, Cause
 from ulpgate.audit.errors import FrameworkError
 from ulpgate.audit.framework import Framework
 from ulpgate.audit.minimise import minimal_example
@@ -21,7 +21,7 @@ class Finding(NamedTuple):
     reproducer: Reproducer
     # Whether the reproducer did so when it was run.
     reproduces: bool
-    # For `inexact` and `underflow` of a function, the bound under which they would be gone.
+    # For a cause that is a matter of degree, the bound under which it would be gone.
     needs_ulps: float | None = None
 
 
@@ -91,11 +91,14 @@ def _outcome_of(inputs: Inputs, framework: Framework, binary: Binary) -> Outcome
 
 def _ulps_needed(trial: Trial, cause: Cause, binary: Binary) -> float | None:
     kind = trial.inputs.kind
-    if not kind.ulps or cause not in (Cause.INEXACT, Cause.UNDERFLOW):
+    if not kind.ulps or cause not in OF_DEGREE:
         return None
     # Judged by themselves, since one wrong special value makes the whole set's error infinite.
     marks = trial.marks[cause]
-    alone = Inputs.of(kind, [tuple(operand[marks] for operand in trial.inputs.operands)])
+    if kind.has_rows:
+        alone, marks = trial.inputs.row_by_row().owning(marks)
+    else:
+        alone = Inputs.of(kind, [tuple(operand[marks] for operand in trial.inputs.operands)])
     error = binary.judge(alone, trial.out[marks]).max_err_ulp
     # The judge's figure is an estimate, good to about 0.01.
     return float(Context(3, ROUND_UP).create_decimal(error + 0.01)) if error else None

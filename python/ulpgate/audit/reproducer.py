@@ -9,6 +9,9 @@ from ulpgate.audit.code import Code
 from ulpgate.audit.trial import Example
 from ulpgate.audit.values import Array, decimals, is_float, word_type
 
+# Of a longer output of rows, one element is shown.
+_MOST_SHOWN = 8
+
 
 class Reproducer(NamedTuple):
     # The input and both outputs, in decimal.
@@ -26,17 +29,35 @@ def reproducer_of(example: Example, cause: Cause, code: Code) -> Reproducer:
     else:
         named = list(zip(kind.parts, operands, strict=True))
         given = [f"{name} = {_listed(decimals(values, kind.dtype))}" for name, values in named]
-        body = [f"{name} = {code.put(_from_bits(values, kind.dtype))}" for name, values in named]
+        counts = example.input.counts_of(0)
+        rows, cols = example.input.row_counts[0], counts.pop("cols", None)
+        shaped = f".reshape({rows}, {cols})" * kind.has_rows
+        body = [
+            f"{name} = {code.put(_from_bits(values, kind.dtype) + shaped)}"
+            for name, values in named
+        ]
+        constants = [f"{name} = {value}" for name, value in (code.constants | counts).items()]
+        given += [f"in {rows} rows"] * int(rows > 1) + constants
+        body += constants
     body.append(f"out = {code.call}")
     if code.scope:
         body = [f"with {code.scope}:", *(f"    {line}" for line in body)]
 
-    shown, dtype, outputs = code.get("out", kind.out_dtype), kind.out_dtype, example[1:]
+    shown, dtype, outputs = (
+        code.get("out", kind.out_dtype),
+        kind.out_dtype,
+        (example.out, example.expected),
+    )
+    shown += ".ravel()" * kind.has_rows
     if cause == Cause.LENGTH:
         shown, dtype, what = "[len(out)]", "u64", "a length of "
     elif kind.bounds:
         shown, what = f"{shown}[-1:]", f"at index {len(example.out) - 1} "
         outputs = example.out[-1:], example.expected[-1:]
+    elif kind.has_rows and len(example.out) > _MOST_SHOWN:
+        at = example.place
+        shown, what = f"{shown}[{at}:{at + 1}]", f"at index {at} "
+        outputs = example.out[at : at + 1], example.expected[at : at + 1]
     else:
         what = ""
     if is_float(dtype):

@@ -11,8 +11,16 @@ _LENGTHS = {1: 100, 5: 100, 67: 100}
 # Every pair of special values, a length past the sorting networks, and every 16-bit pattern.
 _MORE_FOR_ORDERINGS = {2: 400, 1025: 100, 65536: 100}
 
+# Of rows. The last has each pattern at a length where sums are blocked. Longer ones are all kept.
+_COLS = [1, 2, 5, 67, 1027]
+_LONG_ROW = 8192
+
 
 def sample_of(inputs: Inputs) -> Inputs:
+    if inputs.kind.has_rows:
+        return inputs.where(
+            np.isin(inputs.counts["cols"], _COLS) | (inputs.counts["cols"] > _LONG_ROW)
+        )
     if inputs.kind.bounds:
         return inputs.where(_spread(inputs, _LENGTHS) | _longest_of_each_progression(inputs))
     if inputs.kind.is_ordering:

@@ -1,7 +1,7 @@
 """Sets of inputs, laid end to end as docs/corpus.md describes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -29,8 +29,10 @@ class Kind(NamedTuple):
     bounds: tuple[str, ...]
     is_elementwise: bool
     output: str
-    # Of each input's output, or None if that is as long as the input.
+    # Of each input's or row's output, or None if that is as long as the input, or as `k`.
     out_length: int | None
+    # The parameters that each input has its own value of: for rows `cols`, and perhaps `k`.
+    counts: tuple[str, ...] = ()
 
     @property
     def axes(self) -> dict[str, str]:
@@ -67,8 +69,12 @@ class Kind(NamedTuple):
         return " ".join(filter(None, [self.op, self.types, self.direction, self.params_text]))
 
     @property
+    def has_rows(self) -> bool:
+        return "cols" in self.counts
+
+    @property
     def is_ordering(self) -> bool:
-        return not self.is_elementwise and not self.bounds
+        return not self.is_elementwise and not self.bounds and not self.ulps
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -86,12 +92,32 @@ class Inputs:
     kind: Kind
     lengths: Array
     operands: Operands
+    counts: dict[str, Array] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, kind: Kind, inputs: Sequence[Operands]) -> "Inputs":
-        """Not for a range, whose length is not that of its operand."""
+    def of(cls, kind: Kind, inputs: Sequence[Operands], k: int | Sequence[int] = 1) -> "Inputs":
+        """Not for a range, whose length is not that of its operand. Each input is one row."""
         lengths = np.array([len(operands[0]) for operands in inputs], np.int64)
-        return cls(kind, lengths, tuple(map(np.concatenate, zip(*inputs, strict=True))))
+        counts = {"cols": lengths, "k": np.minimum(k, lengths)}
+        operands = tuple(map(np.concatenate, zip(*inputs, strict=True)))
+        return cls(kind, lengths, operands, {name: counts[name] for name in kind.counts})
+
+    def alike(self, inputs: Sequence[Operands]) -> "Inputs":
+        """Others of its kind, with its first `k`."""
+        return Inputs.of(self.kind, inputs, self.counts_of(0).get("k", 1))
+
+    def counts_of(self, number: int) -> dict[str, int]:
+        return {name: int(values[number]) for name, values in self.counts.items()}
+
+    @cached_property
+    def row_counts(self) -> Array:
+        cols = self.counts.get("cols", self.lengths)
+        return np.where(cols == 0, 1, self.lengths // np.maximum(cols, 1))
+
+    def row_by_row(self) -> "Inputs":
+        """Each row as an input. The outputs lie as they did."""
+        counts = {name: np.repeat(each, self.row_counts) for name, each in self.counts.items()}
+        return Inputs(self.kind, counts["cols"], self.operands, counts)
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -109,8 +135,8 @@ class Inputs:
 
     @cached_property
     def out_lengths(self) -> Array:
-        length = self.kind.out_length
-        return self.lengths if length is None else np.full(len(self), length)
+        length = self.counts.get("k", self.kind.out_length)
+        return self.lengths if length is None else self.row_counts * length
 
     @cached_property
     def out_offsets(self) -> Array:
@@ -128,10 +154,18 @@ class Inputs:
             return self
         elements = np.repeat(is_kept, self.operand_lengths)
         operands = tuple(operand[elements] for operand in self.operands)
-        return Inputs(self.kind, self.lengths[is_kept], operands)
+        counts = {name: values[is_kept] for name, values in self.counts.items()}
+        return Inputs(self.kind, self.lengths[is_kept], operands, counts)
+
+    def owning(self, positions: Array) -> tuple["Inputs", Array]:
+        """The inputs that gave these elements of the output, and the positions of all they gave."""
+        is_kept = np.zeros(len(self), bool)
+        is_kept[self.owners_of(positions)] = True
+        return self.where(is_kept), np.flatnonzero(np.repeat(is_kept, self.out_lengths))
 
     def only(self, number: int) -> "Inputs":
-        return Inputs(self.kind, self.lengths[number : number + 1], self[number])
+        counts = {name: values[number : number + 1] for name, values in self.counts.items()}
+        return Inputs(self.kind, self.lengths[number : number + 1], self[number], counts)
 
     @cached_property
     def _offsets(self) -> Array:

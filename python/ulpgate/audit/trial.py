@@ -9,8 +9,9 @@ from ulpgate.audit.binary import Binary, Judgement
 from ulpgate.audit.causes import Cause
 from ulpgate.audit.diagnosis.elementwise import diagnose_elements
 from ulpgate.audit.diagnosis.functions import diagnose_functions
-from ulpgate.audit.diagnosis.orderings import diagnose_orderings
+from ulpgate.audit.diagnosis.orderings import diagnose_orderings, diagnose_topk
 from ulpgate.audit.diagnosis.ranges import diagnose_ranges
+from ulpgate.audit.diagnosis.rows import diagnose_rows
 from ulpgate.audit.errors import FrameworkError
 from ulpgate.audit.framework import Framework
 from ulpgate.audit.sets import Inputs
@@ -23,6 +24,8 @@ class Example(NamedTuple):
     input: Inputs
     out: Array
     expected: Array
+    # A position in `out` where the cause shows.
+    place: int = 0
 
 
 @dataclass
@@ -42,18 +45,21 @@ class Trial:
     def inputs_with(self, cause: Cause) -> Array:
         return np.unique(self.inputs.owners_of(self.marks.get(cause, np.zeros(0, int))))
 
-    def example(self, number: int) -> Example:
+    def example(self, number: int, cause: Cause) -> Example:
         assert self.judgement
-        outputs = self.out, self.judgement.expected
+        marks = self.marks[cause]
         return Example(
-            self.inputs.only(number), *(self.inputs.output_of(number, each) for each in outputs)
+            self.inputs.only(number),
+            self.inputs.output_of(number, self.out),
+            self.inputs.output_of(number, self.judgement.expected),
+            int(marks[self.inputs.owners_of(marks) == number][0] - self.inputs.out_offsets[number]),
         )
 
     def shortest_with(self, cause: Cause) -> Example | None:
         numbers = self.inputs_with(cause)
-        return (
-            self.example(numbers[self.inputs.lengths[numbers].argmin()]) if len(numbers) else None
-        )
+        if not len(numbers):
+            return None
+        return self.example(numbers[self.inputs.lengths[numbers].argmin()], cause)
 
 
 def run_trial(inputs: Inputs, framework: Framework, binary: Binary) -> Trial:
@@ -70,18 +76,22 @@ def run_trial(inputs: Inputs, framework: Framework, binary: Binary) -> Trial:
     trial = Trial(inputs.where(fits), out, misfits, int(was_refused.sum()), answers.refusal)
     if fits.any():
         trial.judgement = binary.judge(trial.inputs, out)
-        marks = _diagnose(trial.inputs, out, trial.judgement, binary)
+        marks = _diagnose(trial.inputs, out, trial.judgement, framework, binary)
         trial.marks = {cause: marks[cause] for cause in Cause if len(marks.get(cause, ()))}
     return trial
 
 
 def _diagnose(
-    inputs: Inputs, out: Array, judgement: Judgement, binary: Binary
+    inputs: Inputs, out: Array, judgement: Judgement, framework: Framework, binary: Binary
 ) -> dict[Cause, Array]:
     if not judgement.mismatches:
         return {}
     if inputs.kind.bounds:
         return diagnose_ranges(inputs, out, judgement.verdicts)
+    if inputs.kind.op == "topk":
+        return diagnose_topk(inputs, out, judgement, binary)
+    if inputs.kind.has_rows:
+        return diagnose_rows(inputs, out, judgement, framework, binary)
     if inputs.kind.is_ordering:
         return diagnose_orderings(inputs, out, judgement, binary)
     if inputs.kind.ulps:

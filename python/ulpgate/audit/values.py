@@ -38,6 +38,16 @@ def widened(values: Array, dtype: str) -> Array:
         return values.real.astype(np.float64)
 
 
+def narrowed(values: Array, dtype: str) -> Array:
+    """From f32 to the nearest f16 or bf16."""
+    if dtype == "f16":
+        with np.errstate(all="ignore"):
+            return values.astype(np.float16)
+    words = np.where(np.isnan(values), np.float32("nan"), values).view(np.uint32)
+    rounded: Array = ((words + 0x7FFF + (words >> 16 & 1)) >> 16).astype(np.uint16)
+    return rounded
+
+
 def is_nan(values: Array, dtype: str) -> Array:
     nans: Array = np.isnan(widened(values, dtype))
     return nans

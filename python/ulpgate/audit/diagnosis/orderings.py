@@ -1,4 +1,4 @@
-"""The cause of each wrong output of sort, argsort, argmax and argmin."""
+"""The cause of each wrong output of sort, argsort, argmax, argmin and topk."""
 
 import itertools
 from collections import defaultdict
@@ -46,6 +46,16 @@ def diagnose_orderings(
     return {cause: np.array(marks) for cause, marks in found.items()}
 
 
+def diagnose_topk(
+    inputs: Inputs, out: Array, judgement: Judgement, binary: Binary
+) -> dict[Cause, Array]:
+    """The judge marks only an input's first wrong element, so the rows are judged again apart."""
+    wrong, places = inputs.owning(np.flatnonzero(judgement.verdicts))
+    rows, out = wrong.row_by_row(), out[places]
+    marks = diagnose_orderings(rows, out, binary.judge(rows, out), binary)
+    return {cause: places[each] for cause, each in marks.items()}
+
+
 def _are_indices(answer: Answer) -> bool:
     return bool(answer.out.max() < len(answer.x)) and len(np.unique(answer.out)) == len(answer.out)
 
@@ -59,6 +69,7 @@ def _right_by(
             Inputs.of(
                 kind._replace(order="total") if Cause.TOTAL in reading else kind,
                 [(answer.x,) for answer in each.values()],
+                k=[len(answer.out) for answer in each.values()],
             ),
             np.concatenate([answer.out for answer in each.values()]),
         )
@@ -111,8 +122,8 @@ def _without_nans(answer: Answer, kind: Kind) -> Answer | None:
     if kind.op == "sort":
         out = answer.out[~is_nan(answer.out, kind.dtype)]
         return Answer(x, out) if len(out) == len(x) else None
-    if kind.op != "argsort" and not is_number[answer.out[0]]:
-        return Answer(answer.x[answer.out], np.zeros_like(answer.out))
+    if kind.op != "argsort" and not is_number[answer.out].any():
+        return Answer(answer.x[answer.out[:1]], np.zeros_like(answer.out[:1]))
     new_index = (np.cumsum(is_number) - 1).astype(answer.out.dtype)
     return Answer(x, new_index[answer.out[is_number[answer.out]]])
 

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import partial
 
 from ulpgate.adapters.adapter import CARRIERS
-from ulpgate.audit.causes import Cause
+from ulpgate.audit.causes import OF_DEGREE, Cause
 from ulpgate.audit.framework import Framework
 from ulpgate.audit.outcome import Audit, Finding, Outcome
 from ulpgate.escaping import printable
@@ -72,6 +72,8 @@ def _finding(outcome: Outcome, finding: Finding) -> str:
     heading = f"{outcome.kind.title}, on {finding.wrong_inputs:,} of {outcome.inputs:,} inputs"
     if finding.needs_ulps:
         heading += f", which need --ulps {finding.needs_ulps:g}"
+    elif outcome.kind.has_rows and finding.cause in OF_DEGREE:
+        heading += ", some of which no --ulps would pass"
     elif outcome.max_err_ulp and finding.cause in (Cause.DRIFT, Cause.INEXACT):
         heading += f", by up to {outcome.max_err_ulp:,.1f} ulps"
     source = finding.reproducer.source

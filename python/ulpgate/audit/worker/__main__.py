@@ -42,7 +42,9 @@ def describe(modules: list[str], imports: str, accelerators: str) -> dict[str, A
     }
 
 
-def answer(folder: str, code: dict[str, str], parts: list[str], carrier: str) -> dict[str, Any]:
+def answer(
+    folder: str, code: dict[str, str], parts: list[str], counts: list[list[int]], carrier: str
+) -> dict[str, Any]:
     """Reads the operands and their lengths, and writes the outputs and theirs."""
     import numpy as np
 
@@ -62,7 +64,9 @@ def answer(folder: str, code: dict[str, str], parts: list[str], carrier: str) ->
             for number in range(len(lengths)):
                 start, stop = offsets[number : number + 2]
                 try:
-                    out = call(*[each[start:stop] for each in operands])
+                    out = call(
+                        *[each[start:stop] for each in operands], *[each[number] for each in counts]
+                    )
                     if out_type is not None and out.dtype != out_type:
                         raise TypeError(f"it answers in {out.dtype}")
                     outputs.append(get(out).reshape(-1))
