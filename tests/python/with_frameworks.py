@@ -127,7 +127,7 @@ def test_topk_as_the_frameworks_give_it():
     own = run_alone("topk", {"own": torch.topk}, arrays="torch", input=x, k=7, order="numeric")
     assert own.ok, str(own)
     kernels = {"jitted": jax.jit(lambda x, k: jax.lax.top_k(x, k), static_argnames="k")}
-    jitted = run_alone("topk", kernels, arrays="jax", input=x, k=7, order="total", ftz="on")
+    jitted = run_alone("topk", kernels, arrays="jax", input=x.float(), k=7, order="total", ftz="on")
     assert by_variant(jitted)["jitted"].status == "pass", str(jitted)
     ulpgate.assert_right("topk", x.topk(7), x)
 
