@@ -26,8 +26,9 @@ def main(out: Path) -> None:
     lines: list[bytes] = []
     for op, shape, selectors in RUNS:
         peers = ["torch", "numpy"] if op in ("sum", "topk") else ["torch"]
-        options = selectors | {"variant": [*selectors["variant"], *peers], "out": out}
-        print(ulpgate.run(op, peers=peers, n=shape, ftz="off", rounds=5, force=True, **options))
+        options: dict[str, Any] = selectors | {"variant": [*selectors["variant"], *peers]}
+        options |= {"n": shape, "ftz": "off", "rounds": 5, "out": out, "force": True}
+        print(ulpgate.run(op, peers=peers, **options))
         lines += out.read_bytes().splitlines(keepends=True)[bool(lines) :]
     out.write_bytes(b"".join(lines))
 

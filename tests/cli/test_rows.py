@@ -112,7 +112,8 @@ def test_the_softmax_that_those_faults_are_planted_in_conforms():
 
 
 def test_a_mismatch_names_the_ulps_that_would_pass():
-    words = f"check --op softmax --n 2x50257 --input logits {ONE_MODE} --variant row_running_sum --skip-corpus"
+    problem = "--op softmax --n 2x50257 --input logits"
+    words = f"check {problem} {ONE_MODE} --variant row_running_sum --skip-corpus"
     table = ulpgate(words, program=PLANTED, status=1).stdout
     (needed,) = re.findall(r"needs ulps (\S+?);", table)
     ulpgate(f"{words} --ulps {needed}", program=PLANTED)

@@ -41,9 +41,8 @@ def test_a_broken_promise_fails(way, words):
 
 def test_our_variants_keep_their_promises_where_rows_are_split():
     variants = "blocked,online,welford,threshold"
-    ulpgate(
-        f"check --op sum,softmax,layer_norm,topk --n 5x70001 {ONE_MODE} --variant {variants} --rows rows.csv"
-    )
+    problems = "--op sum,softmax,layer_norm,topk --n 5x70001"
+    ulpgate(f"check {problems} {ONE_MODE} --variant {variants} --rows rows.csv")
     assert {row["same_bits"] for row in read_rows("rows.csv")} == {
         "repeat=yes threads=yes batch=yes"
     }
@@ -58,7 +57,9 @@ def test_a_digest_follows_the_output_and_nothing_else():
     assert digests(run_rows(f"{words} --variant exact --seed 2"), "exact") != digests(rows, "exact")
 
 
-@pytest.mark.parametrize("op", ["sort --order numeric", "topk --order numeric --k 900", "add --dtype bf16"])
+@pytest.mark.parametrize(
+    "op", ["sort --order numeric", "topk --order numeric --k 900", "add --dtype bf16"]
+)
 def test_nans_zeros_and_ties_leave_no_trace_in_a_digest(op):
     family = "bits" if "add" in op else "specials"
     rows = run_rows(f"--op {op} --input {family} --n 2x1000 {ONE_MODE} {BRIEFLY}")
