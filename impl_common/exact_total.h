@@ -30,7 +30,8 @@ struct ExactTotal {
 
     const auto field = static_cast<int>(magnitude >> kFractionBits<From>);
     const int binades = field == 0 ? 0 : field - 1;
-    std::uint64_t significand = magnitude - (std::uint64_t(binades) << kFractionBits<From>);
+    std::uint64_t significand =
+        magnitude - (static_cast<std::uint64_t>(binades) << kFractionBits<From>);
     int place = binades - (kBias<From> + kFractionBits<From>)+(kBias<T> + kFractionBits<T>);
     if (place < 0) {
       significand >>= -place;
@@ -102,7 +103,8 @@ struct ExactTotal {
       has_more = has_more || (up < 0 && digit >> down << down != digit);
     }
     const bool rounds_up = (kept & 1) != 0 && (has_more || (kept & 2) != 0);
-    return (std::uint64_t(binades) << kFractionBits<T>)+(kept >> 1) + (rounds_up ? 1 : 0);
+    return (static_cast<std::uint64_t>(binades) << kFractionBits<T>)+(kept >> 1) +
+           (rounds_up ? 1 : 0);
   }
 };
 

@@ -110,7 +110,8 @@ CorpusSet set_in(const Json& entry) {
     if (parameter == nullptr || parameter->kind != ParameterKind::count) {
       throw UsageError("{} has no count {}", operation.name, quote(name));
     }
-    if ((set.counts[name] = counts_in(list, name + " value", set)).size() != set.lengths.size()) {
+    set.counts[name] = counts_in(list, name + " value", set);
+    if (list.size() != set.lengths.size()) {
       throw UsageError("{} has not one {} for each of its lengths", quote(set.name), name);
     }
   }

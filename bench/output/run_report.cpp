@@ -25,7 +25,7 @@ std::string machine_lines(const std::vector<Case>& cases, const Devices& devices
 }
 
 std::string key_to_marks(bool timed) {
-  std::string key =
+  const std::string key =
       "x wrong: [index] what came out, not what should\n"
       "! right here, wrong on the edge corpus, on another input or in another mode\n";
   if (!timed) {

@@ -194,8 +194,8 @@ TEST_P(RowJudges, OfTopkAgreeWithSortingAndLeaveTiesOutOfTheDigest) {
     const std::size_t at = random_.below(k);
     claim.fill(at, at + 1, [&](std::size_t) { return random_.below(cols + 1); });
     // It is right if the rest of the row can follow it in a sort.
-    std::vector<std::uint64_t> taken;
-    for (std::size_t i = 0; i < k; ++i) taken.push_back(claim.view()[i]);
+    std::vector<std::uint64_t> taken(k);
+    for (std::size_t i = 0; i < k; ++i) taken[i] = claim.view()[i];
     const Array all = task_of("topk", x, cols, {order, direction, static_cast<double>(cols)})
                           .references()
                           .front();

@@ -174,7 +174,7 @@ class RowIntervals {
   }
 
   [[nodiscard]] RowTarget<Real> precise_target_at(std::size_t i) const {
-    const std::lock_guard lock(precise_mutex_);
+    const std::scoped_lock lock(precise_mutex_);
     const std::size_t r = row_of(i);
     const Precise& row = precise_.try_emplace(r, kind_, row_at(r), contract_.eps).first->second;
     return row.target(element(i), kind_ == RowKind::softmax ? row.weight(element(i)) : 0);
@@ -211,8 +211,9 @@ class RowBound {
   }
 
   [[nodiscard]] bool allows_flushed(std::size_t i, std::uint64_t bits) const {
-    const double more = RowReference<double, kFormat>::kTiny *
-                        (contract_.kind == RowKind::sum ? double(contract_.rows.cols) : 1);
+    const double more =
+        RowReference<double, kFormat>::kTiny *
+        (contract_.kind == RowKind::sum ? static_cast<double>(contract_.rows.cols) : 1);
     return readings_->plain.measure(i, bits, more).is_inside ||
            (readings_->plain.has_subnormal(i) && flushed().measure(i, bits, more).is_inside);
   }

@@ -18,6 +18,7 @@ struct RowPlace {
   [[nodiscard]] std::uint64_t negated(std::uint64_t bits) const { return bits ^ format.sign_bit(); }
   [[nodiscard]] double largest() const { return format.to_double(format.largest()); }
   [[nodiscard]] double length() const { return static_cast<double>(cols); }
+  [[nodiscard]] double progress() const { return static_cast<double>(col) / length(); }
   // Between 1 and 2, and the row's own.
   [[nodiscard]] double level() const { return 1 + static_cast<double>(of_row >> 11) * 0x1p-53; }
   [[nodiscard]] double sign() const { return (of_row & 1024) == 0 ? 1 : -1; }
@@ -120,8 +121,8 @@ constexpr auto kRowPatterns = std::to_array<RowPattern>({
     {"normal", [](const RowPlace& at, Random& r) { return at.of(at.level() * r.normal()); }},
     {"equal", [](const RowPlace& at, Random&) { return at.of(at.level() / 10); }},
     // An online softmax meets a new maximum at every step.
-    {"ascending", [](const RowPlace& at, Random&) { return at.of(at.level() * double(at.col) / at.length()); }},
-    {"descending", [](const RowPlace& at, Random&) { return at.of(-400 * at.level() * double(at.col) / at.length()); }},
+    {"ascending", [](const RowPlace& at, Random&) { return at.of(at.level() * at.progress()); }},
+    {"descending", [](const RowPlace& at, Random&) { return at.of(-400 * at.level() * at.progress()); }},
     // For a maximum that starts at 0, or at the -1e4 that some masks use.
     {"far_below", [](const RowPlace& at, Random& r) { return at.of(3 * r.normal() - 3e4 * at.level()); }},
     {"all_masked", [](const RowPlace& at, Random&) { return at.negated(at.format.infinity()); }},

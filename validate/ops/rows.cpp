@@ -27,6 +27,13 @@ Declaration declare_rows(std::string_view name, RowKind kind) {
   return declaration;
 }
 
+// A shape from a language model, and the families that cost the most or show the most.
+std::pair<Rows, Names> typical_of(RowKind kind) {
+  if (kind == RowKind::sum) return {{1, 1 << 20}, {"cancelling", "bits"}};
+  if (is_norm(kind)) return {{64, 4096}, {"offset", "outliers"}};
+  return {{16, 50257}, {"logits", "masked"}};
+}
+
 class BoundedRowOperation final : public RowOperation {
  public:
   BoundedRowOperation(std::string_view op, RowKind kind)
@@ -36,15 +43,10 @@ class BoundedRowOperation final : public RowOperation {
     const Dtype dtype = kind_ == RowKind::rms_norm ? Dtype::bf16 : Dtype::f32;
     std::vector<Problem> problems{shaped(dtype, "normal", {4, 4096})};
     if (preset == Preset::quick) return problems;
-    const Rows usual = kind_ == RowKind::sum ? Rows{1, 1 << 20}
-                       : is_norm(kind_)      ? Rows{64, 4096}
-                                             : Rows{16, 50257};
+    const auto [usual, hard] = typical_of(kind_);
     for (const Types each : types) problems.push_back(shaped(each.dtype, "normal", usual));
     for (const Rows rows : {Rows{16384, 64}, Rows{1, 1 << 22}})
       problems.push_back(shaped(Dtype::f32, "normal", rows));
-    const Names hard = kind_ == RowKind::sum ? Names{"cancelling", "bits"}
-                       : is_norm(kind_)      ? Names{"offset", "outliers"}
-                                             : Names{"logits", "masked"};
     for (const std::string& input : hard) problems.push_back(shaped(Dtype::f32, input, usual));
     return problems;
   }

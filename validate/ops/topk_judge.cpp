@@ -63,9 +63,8 @@ class TopkJudge final : public Judge {
       const bool repeats = is_in_row && is_taken[index];
       if (!is_in_row || repeats || rank_at(r, index) != rank_at(r, wanted)) {
         findings.add_mismatch(i, [&] {
-          const std::string got = !is_in_row ? "no such column"
-                                  : repeats  ? "that index came before"
-                                             : element_text(x_, r * rows_.cols + index);
+          std::string got = is_in_row ? element_text(x_, r * rows_.cols + index) : "no such column";
+          if (repeats) got = "that index came before";
           return Counterexample{
               i, index, wanted,
               fmt::format("{}; {} in {}", got, element_text(x_, r * rows_.cols + wanted),
