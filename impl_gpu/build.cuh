@@ -12,7 +12,7 @@ namespace ulpgate::gpu::ULPGATE_BUILD {
 
 inline constexpr Ftz kFtz = Ftz::ULPGATE_FTZ;
 
-// In place of on_gpu, for the sorts in key_sort/. They have no float instruction, so are compiled
+// In place of on_gpu, for the kernels in key_sort/. They have no float instruction, so are compiled
 // once and run in both modes.
 constexpr Options in_both_modes(Options options) {
   options.device = DeviceKind::gpu;
@@ -33,6 +33,21 @@ struct Grid {
   std::size_t blocks;
   unsigned threads;
   std::size_t shared_bytes = 0;
+};
+
+inline constexpr unsigned kWarpThreads = 32;
+
+// A launch of teams, whose size is a power of two. Those smaller than a warp share one, and so must
+// all merge at the same points of their code.
+struct Teams {
+  std::size_t count;
+  unsigned size;
+
+  // A block of one warp would leave a multiprocessor half empty.
+  [[nodiscard]] constexpr Grid grid() const {
+    const unsigned threads = size > kWarpThreads ? size : 4 * kWarpThreads;
+    return {(count * size + threads - 1) / threads, threads};
+  }
 };
 
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

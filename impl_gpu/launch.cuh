@@ -8,6 +8,7 @@
 
 #include "impl_gpu/build.cuh"
 #include "impl_gpu/cuda_check.h"
+#include "impl_gpu/team.cuh"
 
 namespace ulpgate::gpu::ULPGATE_BUILD {
 
@@ -28,6 +29,21 @@ __global__ void __launch_bounds__(1024, 1) run_phases(Body body) {
     if (phase > 0) __syncthreads();
     body(phase, Thread{blockIdx.x, threadIdx.x}, shared_words);
   }
+}
+
+template <class Body>
+struct InTeams {
+  Teams teams;
+  Body body;
+};
+
+// Threads past the last team do its work again, since a shuffle needs every thread of a warp.
+template <class Body>
+__global__ void __launch_bounds__(Body::kMostThreads, 1) run_teams(InTeams<Body> work) {
+  alignas(8) __shared__ std::uint32_t shared[ThreadTeam::kSharedWords];
+  const auto [count, size] = work.teams;
+  const std::size_t team = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) >> __popc(size - 1);
+  work.body(team < count ? team : count - 1, ThreadTeam(size, threadIdx.x & (size - 1), shared));
 }
 
 template <class Body>
@@ -52,6 +68,12 @@ void launch_in_phases(Grid grid, Body body, cudaStream_t stream) {
           "asking for shared memory");
   }
   launch_kernel(run_phases<Body>, grid, body, stream);
+}
+
+// The body gets the number of a team, and the team.
+template <class Body>
+void launch_teams(Teams teams, Body body, cudaStream_t stream) {
+  launch_kernel(run_teams<Body>, teams.grid(), InTeams<Body>{teams, body}, stream);
 }
 
 __device__ inline std::uint64_t device_nanoseconds() {

@@ -2,6 +2,7 @@
 // they use, as the PTX manual describes them.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -14,6 +15,8 @@ inline float __fmaf_rn(float a, float b, float c) { return std::fma(a, b, c); }
 inline double __dadd_rn(double a, double b) { return a + b; }
 inline double __dmul_rn(double a, double b) { return a * b; }
 inline double __fma_rn(double a, double b, double c) { return std::fma(a, b, c); }
+
+inline int __popc(unsigned bits) { return std::popcount(bits); }
 
 template <class To, class Float>
 To cvt_rzi(Float x) {

@@ -1,6 +1,7 @@
 // Stands in for impl_gpu/launch.cuh: runs a kernel's threads one after another, last first.
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "double.h"
 #include "impl_gpu/build.cuh"
 #include "impl_gpu/cuda_check.h"
+#include "serial_team.h"
 
 namespace ulpgate::gpu::ULPGATE_BUILD {
 
@@ -51,6 +53,17 @@ void launch_in_phases(Grid grid, Body body, cudaStream_t stream) {
       for (unsigned index = grid.threads; index-- > 0;)
         body(phase, Thread{block, index}, shared.data());
     }
+  });
+}
+
+template <class Body>
+void launch_teams(Teams teams, Body body, cudaStream_t stream) {
+  if (teams.size > Body::kMostThreads) check(cudaErrorInvalidConfiguration, "launching a kernel");
+  launch_blocks(teams.grid(), stream, mode_for<Body>(), [teams, body](std::size_t block) {
+    const std::size_t in_a_block = teams.grid().threads / teams.size;
+    const std::size_t first = block * in_a_block;
+    for (std::size_t team = std::min(first + in_a_block, teams.count); team-- > first;)
+      body(team, SerialTeam{teams.size});
   });
 }
 
