@@ -89,17 +89,23 @@ def test_no_kernel_can_be_folded_between_the_modes(kernels):
 def test_what_is_compiled_once_has_no_instruction_that_ftz_changes(kernels):
     on = {k.name.replace("ftz_on", "ftz_off") for k in named(kernels, "ftz_on")}
     once = [k for k in named(kernels, "ftz_off") if k.name not in on]
-    assert named(once, "CountKeys")
+    for name in ("CountKeys", "SelectByThreshold", "ExactTotal"):
+        assert named(once, name)
     assert where(once, lambda k: k.float_instructions) == []
 
 
 def test_the_build_without_ftz_has_no_flushing_instruction(kernels):
     flushing = [kernel for kernel in named(kernels, "ftz_off") if kernel.flushes]
-    may_divide = "Arithmetic<ulpgate::Div>|::Function<.*(Tanh|Sigmoid|Silu)>"
+    may_divide = "Arithmetic<ulpgate::Div>|::Function<.*(Tanh|Sigmoid|Silu)>|FromWeights|Normalise"
     assert where(flushing, lambda k: not re.search(may_divide, k.name)) == []
     # Division sorts out NaN and infinity with these, whatever the mode.
     harmless = rf"(FSETP\.\w+|FADD)\.FTZ|{PARTS_OF_A_DIVISION}"
-    assert where(flushing, lambda k: k.count(rf"(?!{harmless}).*\.FTZ")) == []
+
+    def allowed(kernel):
+        """A square root has two products on its usual path, and two on that for subnormals."""
+        return 4 * ("Normalise" in kernel.name)
+
+    assert where(flushing, lambda k: k.count(rf"(?!{harmless}).*\.FTZ") > allowed(k)) == []
 
 
 @pytest.mark.parametrize(
@@ -115,6 +121,10 @@ def test_the_build_without_ftz_has_no_flushing_instruction(kernels):
         "AmongElements<.*ByFloats.*, float>",
         "DeviceMergeSortMergeKernel<.*FloatBefore, float,",
         "DeviceScanKernel<.*StartThenSteps<float>",
+        "RowPass<.*, float>",
+        "RunningTotal<float>",
+        "ScoreByFloats<float>",
+        "Device(Segmented)?Reduce.*plus<float>",
     ],
 )
 def test_the_ftz_build_flushes(kernels, does_f32_arithmetic):
@@ -145,7 +155,7 @@ def test_float_comparisons_do_no_arithmetic_that_could_change_a_nan(kernels):
     def arithmetic(kernel):
         return [op for op in kernel.float_instructions if re.match("[FDH](ADD|MUL|FMA)", op)]
 
-    assert where(named(kernels, "ByFloats"), arithmetic) == []
+    assert where(named(kernels, "(?<!Score)ByFloats"), arithmetic) == []
 
 
 def test_f16_is_compared_as_it_is(kernels):
@@ -200,11 +210,21 @@ def test_every_formula_moves_128_bits(kernels):
     assert where(writers, lambda k: not k.count(r"STG\S*\.128")) == []
 
 
+def test_rows_move_128_bits(kernels):
+    readers = named(kernels, "RowPass|AddRuns|SelectByThreshold")
+    assert where(readers, lambda k: k.count(r"LDG\S*\.128") < 2) == []
+    writers = named(readers, "FromWeights|Normalise")
+    assert where(writers, lambda k: k.count(r"STG\S*\.128") < 2) == []
+
+
 def test_a_thread_has_several_loads_in_flight(kernels):
     streaming = named(kernels, "OneInput|TwoInputs|AmongElements|CountKeys|MoveEveryBuffer")
+    streaming += named(kernels, "RowPass|AddRuns|SelectByThreshold")
     assert where(streaming, lambda k: k.loads_in_flight < 2) == []
     assert where(named(kernels, "AmongElements<[^<]*Keys"), lambda k: k.loads_in_flight < 4) == []
 
 
 def test_our_kernels_keep_their_packs_in_registers(kernels):
-    assert [k.name for k in named(kernels, "run_threads|run_phases") if k.count("STL|LDL")] == []
+    """An exact total is copied to local memory to be rounded, which is once for each row."""
+    ours = named(kernels, "run_(threads|phases|teams)(?!.*ExactTotal)")
+    assert where(ours, lambda k: k.count("STL|LDL")) == []
