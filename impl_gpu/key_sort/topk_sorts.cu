@@ -1,5 +1,5 @@
-// Top-k as the start of each row's argsort, by CUB's radix sorts. The CUB of CUDA 13.0 has no top-k,
-// and its DeviceSegmentedSort waits for the GPU if there are more than a few hundred rows.
+// Top-k as the start of each row's argsort, by CUB's radix sorts. The CUB of CUDA 13.0 has no
+// top-k, and its DeviceSegmentedSort waits for the GPU if there are more than a few hundred rows.
 #include <algorithm>
 #include <cub/device/device_segmented_radix_sort.cuh>
 

@@ -7,6 +7,7 @@
 
 #include "core/variant_registry.h"
 #include "impl_gpu/device/support.h"
+#include "ulpgate/rows.h"
 #include "validate/operation.h"
 
 namespace {
@@ -94,20 +95,36 @@ Enqueued call(const Kernel& kernel, const Problem& problem) {
   return enqueued;
 }
 
-void for_each_call(std::uint64_t n, const std::function<void(Enqueued)>& expect) {
+// Of rows, as many as hold `n` elements.
+std::vector<Problem> problems_of(const Kernel& kernel, std::uint64_t n, std::uint64_t cols) {
+  const Operation& operation = operation_named(kernel.op);
+  std::vector<std::vector<Setting>> all(1);
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.role == Role::bound || !parameter.applies_to(kernel.types)) continue;
+    std::vector<double> values = parameter.values_in(kernel.types);
+    const auto length = static_cast<double>(cols);
+    if (parameter.name == kCols) values = {length};
+    if (parameter.name == "k") values = {std::min(50.0, length), length};
+    all = crossed(all, parameter.set_to_each(values));
+  }
+  std::vector<Problem> problems;
+  for (const std::vector<Setting>& settings : all) {
+    Problem problem{kernel.op, kernel.types, settings, operation.families.front(), n};
+    if (cols != n && !problem.has_rows()) continue;
+    if (cols != n) problem.n = (n + cols - 1) / cols * cols;
+    const bool needs_an_element =
+        problem.has_rows() ? kernel.op != Sum::name : bytes_of(operation.outputs_of(problem)) > 0;
+    if ((n > 0 || !needs_an_element) && kernel.solves(problem)) problems.push_back(problem);
+  }
+  return problems;
+}
+
+void for_each_call(std::uint64_t n, std::uint64_t cols,
+                   const std::function<void(Enqueued)>& expect) {
   ASSERT_FALSE(all_kernels().empty());
   for (current_card = 0; current_card < std::ssize(kArchitectures); ++current_card) {
     for (const Kernel& kernel : all_kernels()) {
-      const Operation& operation = operation_named(kernel.op);
-      std::vector<std::vector<Setting>> all(1);
-      for (const Parameter& parameter : operation.parameters) {
-        if (parameter.role != Role::bound && parameter.applies_to(kernel.types))
-          all = crossed(all, parameter.set_to_each(parameter.values_in(kernel.types)));
-      }
-      for (const std::vector<Setting>& settings : all) {
-        const Problem problem{kernel.op, kernel.types, settings, operation.families.front(), n};
-        const bool is_refused = n == 0 && bytes_of(operation.outputs_of(problem)) > 0;
-        if (is_refused || !kernel.solves(problem)) continue;
+      for (const Problem& problem : problems_of(kernel, n, cols)) {
         SCOPED_TRACE(kernel.key + " on card " + std::to_string(current_card) + ": " +
                      name_of(problem));
         EXPECT_NO_THROW(expect(call(kernel, problem)));
@@ -118,19 +135,20 @@ void for_each_call(std::uint64_t n, const std::function<void(Enqueued)>& expect)
 
 TEST(DryRun, EveryKernelStartsWorkWithinItsScratchAndNeverWaits) {
   for (const std::uint64_t n : {1U, 4097U, 100'003U, 1U << 18, 1U << 28, (1U << 31) + 3}) {
-    for_each_call(n, [](Enqueued seen) { EXPECT_GT(seen.works, 0); });
+    for (const std::uint64_t cols : {n, std::uint64_t{8}, std::uint64_t{50'257}})
+      for_each_call(n, cols, [](Enqueued seen) { EXPECT_GT(seen.works, 0); });
   }
 }
 
 // Nearly all of the corpus is such inputs.
 TEST(DryRun, AShortInputTakesFewLaunches) {
   for (const std::uint64_t n : {0U, 130U})
-    for_each_call(n, [](Enqueued seen) { EXPECT_LE(seen.works, 6); });
+    for_each_call(n, n, [](Enqueued seen) { EXPECT_LE(seen.works, 6); });
 }
 
 TEST(DryRun, MergeSortIsNotLaunchedToRace) {
   if (gpu::built_cccl_version() >= 300'003) GTEST_SKIP() << "this CCCL has no such race";
-  for_each_call(1 << 20, [](Enqueued seen) { EXPECT_EQ(seen.dependent_launches, 0); });
+  for_each_call(1 << 20, 1 << 20, [](Enqueued seen) { EXPECT_EQ(seen.dependent_launches, 0); });
 }
 
 }  // namespace
