@@ -1,4 +1,4 @@
-// CUB's reductions: of the whole array for one row, and otherwise with a block for each row.
+// CUB's reductions: a call for each of a few long rows, and otherwise a block for each row.
 #include <algorithm>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
@@ -33,11 +33,14 @@ struct ReduceRows {
 
 // CUDA 12 counts the rows in an int.
 constexpr std::size_t kMostReducedRows = std::size_t{1} << 30;
+// About what one block reads in the time that a call takes.
+constexpr std::size_t kWorthACall = 1 << 16;
 
 template <class T>
 void cub_sum(std::span<const T> x, std::span<T> out, Rows rows, const Context& context) {
-  for (std::size_t row = 0; row < rows.count; row += kMostReducedRows) {
-    const Rows some{std::min(rows.count - row, kMostReducedRows), rows.cols};
+  const std::size_t at_once = rows.cols / kWorthACall >= rows.count ? 1 : kMostReducedRows;
+  for (std::size_t row = 0; row < rows.count; row += at_once) {
+    const Rows some{std::min(rows.count - row, at_once), rows.cols};
     run_cub(Scratch(context),
             ReduceRows<T>{some, reinterpret_cast<const NativeOf<T>*>(x.data()) + row * rows.cols,
                           reinterpret_cast<NativeOf<T>*>(out.data()) + row, stream_of(context)});

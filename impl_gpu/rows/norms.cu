@@ -28,9 +28,10 @@ struct Deviations {
   Float mean = 0;
   Float squares = 0;
 
-  __device__ void add(Float x) {
+  // Given the count, the compiler can do the division.
+  __device__ void add(Float x, unsigned before) {
     const Float gap = x - mean;
-    count += 1;
+    count = static_cast<Float>(before + 1);
     mean += gap * (1 / count);
     squares += gap * (x - mean);
   }
@@ -47,7 +48,10 @@ struct Welford {
 
   template <class Row, class Float = typename Row::Float>
   __device__ static Spread<Float> measure(Row& row) {
-    const auto all = row.reduce(Deviations<Float>{}, [](auto& so_far, Float x) { so_far.add(x); });
+    const auto all =
+        row.reduce_shares(Deviations<Float>{}, [](auto& own, const auto& for_each_element) {
+          for_each_element([&](Float x, unsigned i) { own.add(x, i); });
+        });
     return {all.mean, all.squares / row.length()};
   }
 };

@@ -54,11 +54,11 @@ struct RowPart {
   template <class State>
   __device__ State reduce(State empty, const auto& add) {
     return reduce_shares(empty, [&](State& state, const auto& for_each_element) {
-      for_each_element([&](Float x) { add(state, x); });
+      for_each_element([&](Float x, unsigned /*i*/) { add(state, x); });
     });
   }
 
-  // For a state that takes more than one look at a thread's elements.
+  // For a state that takes more than one look at a thread's elements, or counts them.
   template <class State>
   __device__ State reduce_shares(State empty, const auto& add_share) {
     static_assert(sizeof(State) <= kMostStateBytes);
@@ -72,7 +72,7 @@ struct RowPart {
       const std::size_t at = (is_now ? part.first : 0) + member;
       if (from.states == 0) {
         add_share(state, [&](const auto& visit) {
-          share(member).each([&](unsigned i) { visit(to_compute(elements[member][i])); });
+          share(member).each([&](unsigned i) { visit(to_compute(elements[member][i]), i); });
         });
       } else if (at < from.states) {
         state = step.states<State>(mine, from, part.row)[at];

@@ -47,9 +47,10 @@ struct Online {
   __device__ static Weights<Float> weigh(Row& row) {
     return row.reduce_shares(Weights<Float>{}, [](auto& weights, const auto& for_each_element) {
       Peak<Float> peak;
-      for_each_element([&](Float x) { peak.add(x); });
+      for_each_element([&](Float x, unsigned /*i*/) { peak.add(x); });
       weights.shift = peak.value();
-      for_each_element([&](Float x) { weights.sum += portable::exp(x - weights.shift); });
+      for_each_element(
+          [&](Float x, unsigned /*i*/) { weights.sum += portable::exp(x - weights.shift); });
     });
   }
 };
