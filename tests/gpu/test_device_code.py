@@ -102,8 +102,8 @@ def test_the_build_without_ftz_has_no_flushing_instruction(kernels):
     harmless = rf"(FSETP\.\w+|FADD)\.FTZ|{PARTS_OF_A_DIVISION}"
 
     def allowed(kernel):
-        """A square root has two products on its usual path, and two on that for subnormals."""
-        return 4 * ("Normalise" in kernel.name)
+        """A square root has five such products, and scales a subnormal before them."""
+        return 5 * ("Normalise" in kernel.name)
 
     assert where(flushing, lambda k: k.count(rf"(?!{harmless}).*\.FTZ") > allowed(k)) == []
 
