@@ -12,6 +12,8 @@ inline constexpr double kUsualRowUlps = 32;
 
 inline constexpr std::string_view kRunningCaveat =
     "It adds in the input's type, so a long row or a large element swamps the rest.";
+inline constexpr std::string_view kFewRunningSumsCaveat =
+    "It keeps several running sums, so a long row or a large element swamps the rest.";
 inline constexpr std::string_view kUnshiftedCaveat =
     "It does not subtract the row's maximum, so large values overflow and low ones vanish.";
 inline constexpr std::string_view kOnePassCaveat =

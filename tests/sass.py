@@ -9,6 +9,7 @@ from collections import Counter
 from hashlib import sha256
 from pathlib import Path
 from subprocess import check_output
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import pytest
@@ -61,7 +62,10 @@ def listing_of(binary):
     cuobjdump = next(installed, None) or shutil.which("cuobjdump")
     if cuobjdump is None:
         pytest.skip("cuobjdump is not installed")
-    code = check_output(["objcopy", "-O", "binary", "-j", ".nv_fatbin", binary, "/dev/stdout"])
+    # Not to /dev/stdout: when objcopy fails, it deletes its output.
+    with TemporaryDirectory() as folder:
+        check_output(["objcopy", "-O", "binary", "-j", ".nv_fatbin", binary, f"{folder}/code"])
+        code = Path(folder, "code").read_bytes()
     assert code, f"{binary} has no device code"
     tools = check_output([cuobjdump, "--version"]) + WORTH_KEEPING.pattern
     kept = CACHE / sha256(tools + code).hexdigest()

@@ -9,12 +9,9 @@
 namespace ulpgate::cpu {
 namespace {
 
-constexpr std::string_view kFewRunningSums =
-    "It keeps a few running sums, so a long row or a large element swamps the rest.";
-
 // Eigen has no threads of its own here, so a long row is cut into one chunk for each.
 const Variant<Sum> eigen{
-    {.name = "eigen_array", .source = "eigen", .threaded = true, .caveat = kFewRunningSums},
+    {.name = "eigen_array", .source = "eigen", .threaded = true, .caveat = kFewRunningSumsCaveat},
     []<class T>(std::span<const T> x, std::span<T> out, Rows rows, const Context& context) {
       for_each_row(x, out, rows, context, [](const Row<T>& row) {
         const auto add = [&](Chunk part) {
@@ -29,7 +26,10 @@ const Variant<Sum> eigen{
 
 // std::reduce may reorder, and so keeps several additions going at once.
 const Variant<Sum> tbb_reduce{
-    {.name = "tbb_parallel_reduce", .source = "tbb", .threaded = true, .caveat = kFewRunningSums},
+    {.name = "tbb_parallel_reduce",
+     .source = "tbb",
+     .threaded = true,
+     .caveat = kFewRunningSumsCaveat},
     []<class T>(std::span<const T> x, std::span<T> out, Rows rows, const Context& context) {
       using Range = tbb::blocked_range<const T*>;
       const auto add = [](const Range& range, ComputeOf<T> sum) {

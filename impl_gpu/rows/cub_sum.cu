@@ -58,6 +58,7 @@ std::size_t cub_sum_bytes(const Shape& shape) {
 const Variant<Sum> sum_by_cub{on_gpu({.name = "cub",
                                       .source = "cub",
                                       .scratch_bytes = cub_sum_bytes,
+                                      .caveat = kFewRunningSumsCaveat,
                                       .same_bits = {.on_repeat = true, .on_any_threads = true}}),
                               [](auto... args) { cub_sum(args...); }};
 

@@ -75,11 +75,13 @@ std::vector<RowInput> row_corpus(Dtype dtype) {
   add_next({patterns.size(), 1027});
 
   // Long enough to be split, with whole parts masked, and for a running sum to drift.
-  add(patterns, 0, {3, 16384 + 1});
-  for (const char* name : {"one_unmasked", "ascending", "swamped", "nan"})
+  add(patterns.subspan(2), 0, {2, 16384 + 1});
+  for (const char* name : {"one_unmasked", "ascending", "nan"})
     add({&row_pattern(name), 1}, 0, {1, 32768 + 77});
   add({&row_pattern("whole"), 1}, 0, {1, kLongRun});
   add({&row_pattern("spike"), 1}, 0, {1, 100'003});
+  // In a batch, a GPU may give a row only one block, whose threads then keep long sums.
+  add({&row_pattern("swamped"), 1}, 0, {2, 131071});
   // More rows than a GPU's grid has in its second dimension.
   add({&row_pattern("normal"), 1}, 0, {kLongRun, 1});
   add_next({1000, 35});

@@ -17,7 +17,7 @@ struct RowInput {
 std::vector<RowInput> row_corpus(Dtype dtype);
 
 // Rows of one pattern after another. A shape that is timed meets at least this many.
-inline constexpr std::size_t kHardestRows = 5;
+inline constexpr std::size_t kHardestRows = 6;
 Array hard_rows(Dtype dtype, Rows rows, std::size_t first_pattern);
 
 }  // namespace ulpgate

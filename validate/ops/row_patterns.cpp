@@ -36,6 +36,7 @@ struct RowPlace {
 };
 
 namespace {
+namespace patterns {
 
 // Half of the compute type's digits.
 int half_of_the_digits(FloatFormat format) { return format.width() == 8 ? 26 : 12; }
@@ -106,45 +107,125 @@ std::uint64_t any_nan(const RowPlace& at, Random& random) {
          (random.bits() & at.format.sign_bit());
 }
 
-// NOLINTBEGIN(readability-named-parameter)
+std::uint64_t one_nan(const RowPlace& at, Random& random) {
+  return at.only_once(any_nan(at, random), random);
+}
+
+std::uint64_t ties(const RowPlace& at, Random& random) {
+  return at.of(std::round(4 * random.normal()) * at.level());
+}
+
+std::uint64_t normal(const RowPlace& at, Random& random) {
+  return at.of(at.level() * random.normal());
+}
+
+std::uint64_t equal(const RowPlace& at, Random& /*random*/) { return at.of(at.level() / 10); }
+
+// An online softmax meets a new maximum at every step.
+std::uint64_t ascending(const RowPlace& at, Random& /*random*/) {
+  return at.of(at.level() * at.progress());
+}
+
+std::uint64_t descending(const RowPlace& at, Random& /*random*/) {
+  return at.of(-400 * at.level() * at.progress());
+}
+
+// For a maximum that starts at 0, or at the -1e4 that some masks use.
+std::uint64_t far_below(const RowPlace& at, Random& random) {
+  return at.of(3 * random.normal() - 3e4 * at.level());
+}
+
+std::uint64_t all_masked(const RowPlace& at, Random& /*random*/) {
+  return at.negated(at.format.infinity());
+}
+
+std::uint64_t one_unmasked(const RowPlace& at, Random& random) {
+  return at.col == at.chosen() ? at.of(random.normal()) : at.negated(at.format.infinity());
+}
+
+std::uint64_t masked_by_lowest(const RowPlace& at, Random& random) {
+  return at.is_masked() || at.of_row % 4 == 3 ? at.negated(at.format.largest())
+                                              : at.of(random.normal());
+}
+
+std::uint64_t one_infinity(const RowPlace& at, Random& random) {
+  return at.only_once(at.format.infinity(), random);
+}
+
+std::uint64_t one_minus_infinity(const RowPlace& at, Random& random) {
+  return at.only_once(at.negated(at.format.infinity()), random);
+}
+
+// A constant so large that a logarithm added to it is lost, and its variance is all rounding.
+std::uint64_t equal_and_large(const RowPlace& at, Random& /*random*/) {
+  return at.of(at.sign() * at.level() * std::min(1e8, at.largest() / 4));
+}
+
+std::uint64_t huge(const RowPlace& at, Random& random) {
+  return at.negated(at.format.largest() - random.below(4)) ^ (random.bits() & at.format.sign_bit());
+}
+
+// Beside these, eps is most of a norm's divisor.
+std::uint64_t faint(const RowPlace& at, Random& random) { return at.of(random.normal() / 1000); }
+
+std::uint64_t subnormal(const RowPlace& at, Random& random) {
+  return random.bits() & (at.format.sign_bit() | (2 * at.format.smallest_normal() - 1));
+}
+
+std::uint64_t zeros(const RowPlace& at, Random& random) {
+  return (random.bits() & at.format.sign_bit()) | std::uint64_t{random.below(at.cols) == 0};
+}
+
+std::uint64_t nonfinite(const RowPlace& at, Random& random) {
+  return random.below(2) == 0 ? any_nan(at, random)
+                              : at.format.infinity() | (random.bits() & at.format.sign_bit());
+}
+
+std::uint64_t ulps_apart(const RowPlace& at, Random& random) {
+  return at.of(at.sign()) + random.below(std::min<std::size_t>(at.cols, 256));
+}
+
+// The extremes all fall to one lane, or to one thread of a block.
+std::uint64_t periodic(const RowPlace& at, Random& random) {
+  return at.of(random.normal() * (at.col % (std::size_t{8} << at.of_row % 6) == 5 ? 9 : 0.01));
+}
+
 constexpr auto kRowPatterns = std::to_array<RowPattern>({
     {"spike", spike},
+    {"swamped", swamped},
     {"masked", masked},
     {"offset", offset},
     {"whole", whole},
-    {"nan", [](const RowPlace& at, Random& r) { return at.only_once(any_nan(at, r), r); }},
-    {"swamped", swamped},
+    {"nan", one_nan},
     {"logits", logits},
     {"outliers", outliers},
     {"cancelling", cancelling},
-    {"ties", [](const RowPlace& at, Random& r) { return at.of(std::round(4 * r.normal()) * at.level()); }},
-    {"normal", [](const RowPlace& at, Random& r) { return at.of(at.level() * r.normal()); }},
-    {"equal", [](const RowPlace& at, Random&) { return at.of(at.level() / 10); }},
-    // An online softmax meets a new maximum at every step.
-    {"ascending", [](const RowPlace& at, Random&) { return at.of(at.level() * at.progress()); }},
-    {"descending", [](const RowPlace& at, Random&) { return at.of(-400 * at.level() * at.progress()); }},
-    // For a maximum that starts at 0, or at the -1e4 that some masks use.
-    {"far_below", [](const RowPlace& at, Random& r) { return at.of(3 * r.normal() - 3e4 * at.level()); }},
-    {"all_masked", [](const RowPlace& at, Random&) { return at.negated(at.format.infinity()); }},
-    {"one_unmasked", [](const RowPlace& at, Random& r) { return at.col == at.chosen() ? at.of(r.normal()) : at.negated(at.format.infinity()); }},
-    {"masked_by_lowest", [](const RowPlace& at, Random& r) { return at.is_masked() || at.of_row % 4 == 3 ? at.negated(at.format.largest()) : at.of(r.normal()); }},
-    {"infinity", [](const RowPlace& at, Random& r) { return at.only_once(at.format.infinity(), r); }},
-    {"minus_infinity", [](const RowPlace& at, Random& r) { return at.only_once(at.negated(at.format.infinity()), r); }},
-    // A constant so large that a logarithm added to it is lost, and its variance is all rounding.
-    {"equal_and_large", [](const RowPlace& at, Random&) { return at.of(at.sign() * at.level() * std::min(1e8, at.largest() / 4)); }},
+    {"ties", ties},
+    {"normal", normal},
+    {"equal", equal},
+    {"ascending", ascending},
+    {"descending", descending},
+    {"far_below", far_below},
+    {"all_masked", all_masked},
+    {"one_unmasked", one_unmasked},
+    {"masked_by_lowest", masked_by_lowest},
+    {"infinity", one_infinity},
+    {"minus_infinity", one_minus_infinity},
+    {"equal_and_large", equal_and_large},
     {"greatest_squares", greatest_squares},
-    {"huge", [](const RowPlace& at, Random& r) { return at.negated(at.format.largest() - r.below(4)) ^ (r.bits() & at.format.sign_bit()); }},
+    {"huge", huge},
     {"any_exponent", any_exponent},
-    // Beside these, eps is most of a norm's divisor.
-    {"faint", [](const RowPlace& at, Random& r) { return at.of(r.normal() / 1000); }},
-    {"subnormal", [](const RowPlace& at, Random& r) { return r.bits() & (at.format.sign_bit() | (2 * at.format.smallest_normal() - 1)); }},
-    {"zeros", [](const RowPlace& at, Random& r) { return (r.bits() & at.format.sign_bit()) | std::uint64_t{r.below(at.cols) == 0}; }},
-    {"nonfinite", [](const RowPlace& at, Random& r) { return r.below(2) == 0 ? any_nan(at, r) : at.format.infinity() | (r.bits() & at.format.sign_bit()); }},
-    {"ulps_apart", [](const RowPlace& at, Random& r) { return at.of(at.sign()) + r.below(std::min<std::size_t>(at.cols, 256)); }},
-    // The extremes all fall to one lane, or to one thread of a block.
-    {"periodic", [](const RowPlace& at, Random& r) { return at.of(r.normal() * (at.col % (std::size_t{8} << at.of_row % 6) == 5 ? 9 : 0.01)); }},
+    {"faint", faint},
+    {"subnormal", subnormal},
+    {"zeros", zeros},
+    {"nonfinite", nonfinite},
+    {"ulps_apart", ulps_apart},
+    {"periodic", periodic},
 });
-// NOLINTEND(readability-named-parameter)
+
+}  // namespace patterns
+
+using patterns::kRowPatterns;
 
 }  // namespace
 

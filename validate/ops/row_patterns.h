@@ -20,7 +20,7 @@ struct RowPattern {
 std::span<const RowPattern> row_patterns();
 const RowPattern& row_pattern(std::string_view name);
 
-// The rows take turns among the patterns, from `first` on. No two are alike.
+// The rows take turns among the patterns, from `first` on. Each has values of its own.
 Array rows_of_patterns(std::span<const RowPattern> patterns, std::size_t first, Dtype dtype,
                        Rows rows, std::uint64_t seed);
 
