@@ -15,7 +15,18 @@ static_assert(std::all_of(kTypeTable.begin(), kTypeTable.end(), [](const TypeInf
 std::string name_of(Dtype dtype) { return std::string(info_of(dtype).name); }
 
 std::string without_type_alias(std::string_view text) {
-  const std::string alias = lower_case(trim(text));
+  // Without their module, these would mean other types to NumPy or to C.
+  constexpr std::array<std::pair<std::string_view, Dtype>, 5> kOfTorch{
+      {{"torch.float", Dtype::f32},
+       {"torch.int", Dtype::i32},
+       {"torch.long", Dtype::i64},
+       {"torch.cfloat", Dtype::c64},
+       {"torch.cdouble", Dtype::c128}}};
+  const std::string whole = lower_case(trim(text));
+  for (const auto& [alias, dtype] : kOfTorch) {
+    if (whole == alias) return name_of(dtype);
+  }
+  const std::string alias = whole.substr(whole.rfind('.') + 1);
   for (const TypeInfo& type : kTypeTable) {
     if (!alias.empty() && contains(type.aliases, alias)) return std::string(type.name);
   }

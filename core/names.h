@@ -33,7 +33,8 @@ std::vector<std::string> names_of(const std::vector<T>& values) {
   return names;
 }
 
-// The name of the type that `text` is an alias of; any other text is left as it is.
+// The name of the type that `text` is an alias of, like half or torch.float16; any other text is
+// left as it is.
 std::string without_type_alias(std::string_view text);
 
 // The position of `text` among `choices`, in any letter case. Throws a UsageError that lists them.

@@ -40,7 +40,7 @@ struct TypeInfo {
 inline constexpr std::array<TypeInfo, 11> kTypeTable{{
     {Dtype::f16, "f16", {"float16", "fp16", "half"}, 16, "f2", NumberKind::real, {5, 10}},
     {Dtype::bf16, "bf16", {"bfloat16"}, 16, "u2", NumberKind::real, {8, 7}},
-    {Dtype::f32, "f32", {"float32", "fp32"}, 32, "f4", NumberKind::real, {8, 23}},
+    {Dtype::f32, "f32", {"float32", "fp32", "single"}, 32, "f4", NumberKind::real, {8, 23}},
     {Dtype::f64, "f64", {"float64", "fp64", "double"}, 64, "f8", NumberKind::real, {11, 52}},
     {Dtype::i32, "i32", {"int32"}, 32, "i4", NumberKind::signed_integer},
     {Dtype::i64, "i64", {"int64"}, 64, "i8", NumberKind::signed_integer},

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "validate/convention.h"
 #include "validate/declaration.h"
 #include "validate/judge.h"
 
@@ -21,6 +22,21 @@ struct Instance {
 Instance row_alone(const Instance& instance, std::size_t row);
 
 using Recipe = std::function<Instance()>;
+
+// An instance with an output that was made elsewhere.
+struct Answer {
+  Instance instance{};
+  Array out{};
+
+  [[nodiscard]] ArrayView x() const { return instance.inputs.front().view(); }
+};
+
+struct Reading {
+  Convention convention;
+  // What the contract must accept if the answer follows the convention; none if it cannot.
+  std::optional<Answer> (*read)(const Answer&);
+};
+using Readings = std::vector<Reading>;
 
 // One for each output.
 using Judges = std::vector<std::unique_ptr<Judge>>;
@@ -80,6 +96,13 @@ class Operation : public Declaration {
                                                        const Operands& /*operands*/,
                                                        ArrayView /*output*/) const {
     return std::nullopt;
+  }
+  // The conventions that may explain a wrong output, the most specific first.
+  [[nodiscard]] virtual Readings readings() const { return {}; }
+  // What `eval` should say of a right output that would surprise.
+  [[nodiscard]] virtual Names remarks_on(const Problem& /*problem*/,
+                                         ArrayView /*reference*/) const {
+    return {};
   }
 
   [[nodiscard]] Instance generate_instance(const Problem& problem) const;

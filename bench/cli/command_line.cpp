@@ -218,7 +218,7 @@ void add_judge_flags(CLI::App& command, Arguments& arguments) {
                 arguments.claimed_ftz = choose("--ftz", text, std::vector{Ftz::off, Ftz::on});
               });
   flags.on_off("--json", "Print the verdicts as JSON", arguments.json);
-  flags.on_off("--save", "Also write NAME.expected.npy and NAME.verdicts.npy",
+  flags.on_off("--save", "Also write NAME.expected.npy, .verdicts.npy and .conventions.npy",
                arguments.save_verdicts);
 }
 
@@ -236,14 +236,6 @@ Names arguments_in_reverse(std::span<const char* const> argv) {
 }
 
 }  // namespace
-
-Names claim_flags(const Operation& operation) {
-  Names flags;
-  for (const Buffer& output : operation.outputs) {
-    flags.push_back(flags.empty() ? "claim" : "claim-" + output.name);
-  }
-  return flags;
-}
 
 Arguments parse_command_line(int argc, const char* const* argv) {
   Arguments arguments;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "bench/eval/given.h"
 #include "bench/exec/supervisor.h"
 #include "bench/plan/selectors.h"
 #include "validate/operation.h"
@@ -32,9 +33,8 @@ struct Arguments {
   bool skip_corpus = false;
 
   // eval
-  // Both by flag, without its dashes.
-  std::map<std::string, std::string> operands{};
-  std::map<std::string, std::string> claims{};
+  TextsBy operands{};
+  TextsBy claims{};
   bool json = false;
 
   // judge
@@ -42,9 +42,6 @@ struct Arguments {
   bool save_verdicts = false;
   std::string folder{};
 };
-
-// claim for an operation's first output, and claim-NAME for each of the others.
-Names claim_flags(const Operation& operation);
 
 // Prints help or the version if that is what is asked for. Throws a UsageError.
 Arguments parse_command_line(int argc, const char* const* argv);

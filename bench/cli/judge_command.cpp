@@ -43,6 +43,7 @@ void save(const std::filesystem::path& folder, const CorpusSet& set, const SetVe
     const std::string prefix = outputs[i].name == kMainOutput ? "" : outputs[i].name + ".";
     write_npy(set.path_of(folder, prefix + "expected"), verdict.expected[i].view());
     write_npy(set.path_of(folder, prefix + "verdicts"), verdict.verdicts[i].view());
+    write_npy(set.path_of(folder, prefix + "conventions"), verdict.conventions[i].view());
   }
 }
 

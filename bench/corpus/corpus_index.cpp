@@ -74,8 +74,8 @@ std::vector<Setting> settings_in(const Json& entry, const Operation& operation, 
 }
 
 Types types_in(const Json& entry, const Operation& operation) {
-  const std::string dtype = lower_case(entry.at("dtype").get<std::string>());
-  const std::string to = lower_case(entry.value("to", ""));
+  const std::string dtype = lower_case(without_type_alias(entry.at("dtype").get<std::string>()));
+  const std::string to = lower_case(without_type_alias(entry.value("to", "")));
   for (const Types types : operation.types) {
     if (name_of(types.dtype) == dtype && name_of(types.to) == to) return types;
   }

@@ -5,7 +5,7 @@
 #include "bench/input/array_file.h"
 #include "core/text.h"
 #include "core/usage_error.h"
-#include "validate/gate/task.h"
+#include "validate/gate/conventions.h"
 
 namespace ulpgate {
 namespace {
@@ -95,41 +95,57 @@ ElementVerdict verdict_of(const Judge& judge, ArrayView output) {
                                                       : ElementVerdict::wrong;
 }
 
-// A judge names only the first wrong element, so each that may be wrong gets a judge of its own.
-void mark_each_element(const Operation& operation, const Task& task, std::size_t place,
-                       ArrayView output, ArrayView expected, std::span<std::byte> marks) {
+struct Mark {
+  ElementVerdict verdict = ElementVerdict::right;
+  Convention convention = Convention::none;
+};
+
+// Where it takes several conventions to explain an output, the last is named.
+Mark mark_of(const Task& task, const Views& outputs, std::size_t place) {
+  const ElementVerdict verdict = verdict_of(task.judge_of(place), outputs[place]);
+  if (verdict == ElementVerdict::right) return {};
+  const std::vector<Convention> conventions = conventions_in(task, outputs);
+  return {verdict, conventions.empty() ? Convention::none : conventions.back()};
+}
+
+// A judge names only the first wrong element, so each that may be wrong gets a task of its own.
+void mark_each_element(const Task& task, const Views& outputs, std::size_t place,
+                       ArrayView expected, std::span<Mark> marks) {
   Problem problem = task.problem();
   problem.n = 1;
+  const Views inputs = views_of(task.instance().inputs);
   const auto same = [](ArrayView a, std::size_t i, ArrayView b, std::size_t j) {
     return same_bytes(a.slice(i, 1).bytes(), b.slice(j, 1).bytes());
   };
-  for (std::size_t i = 0; i < output.size(); ++i) {
-    if (same(output, i, expected, i)) continue;
-    bool repeats = i > 0 && same(output, i, output, i - 1);
-    Operands element = task.operands();
-    for (Operand& operand : element) {
-      repeats = repeats && same(operand.values, i, operand.values, i - 1);
-      operand.values = operand.values.slice(i, 1);
-    }
-    marks[i] = repeats ? marks[i - 1]
-                       : static_cast<std::byte>(verdict_of(
-                             *operation.make_judges(problem, element)[place], output.slice(i, 1)));
+  const auto at = [](Views arrays, std::size_t i) {
+    for (ArrayView& array : arrays) array = array.slice(i, 1);
+    return arrays;
+  };
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (same(outputs[place], i, expected, i)) continue;
+    const auto repeats = [&](ArrayView array) { return same(array, i, array, i - 1); };
+    marks[i] =
+        i > 0 && repeats(outputs[place]) && std::ranges::all_of(inputs, repeats)
+            ? marks[i - 1]
+            : mark_of(task_of(task.operation(), problem, at(inputs, i)), at(outputs, i), place);
   }
 }
 
-void add_expected_and_marks(const Operation& operation, const Task& task, const Views& outputs,
-                            SetVerdict& verdict) {
+void add_expected_and_marks(const Task& task, const Views& outputs, SetVerdict& verdict) {
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     const Judge& judge = task.judge_of(i);
     const Array expected = judge.reference();
-    verdict.expected[i].append(expected.view());
-    verdict.verdicts[i].bytes.resize(verdict.expected[i].size());
-    const auto marks = std::span(verdict.verdicts[i].bytes).last(expected.size());
+    std::vector<Mark> marks(expected.size());
     const std::optional<Counterexample> first = judge.judge(outputs[i], Ftz::off).first;
-    if (first && operation.elementwise) {
-      mark_each_element(operation, task, i, outputs[i], expected.view(), marks);
+    if (first && task.operation().elementwise) {
+      mark_each_element(task, outputs, i, expected.view(), marks);
     } else if (first) {
-      marks[first->index] = static_cast<std::byte>(verdict_of(judge, outputs[i]));
+      marks[first->index] = mark_of(task, outputs, i);
+    }
+    verdict.expected[i].append(expected.view());
+    for (const Mark mark : marks) {
+      verdict.verdicts[i].bytes.push_back(static_cast<std::byte>(mark.verdict));
+      verdict.conventions[i].bytes.push_back(static_cast<std::byte>(mark.convention));
     }
   }
 }
@@ -149,12 +165,13 @@ SetVerdict judge_set(const std::filesystem::path& folder, const CorpusSet& set, 
   for (const Extent& output : operation.outputs_of(set.kind)) {
     verdict.expected.push_back({output.type});
     verdict.verdicts.push_back({Dtype::u8});
+    verdict.conventions.push_back({Dtype::u8});
   }
   std::uint64_t shortest = kMaxElements + 1;
   for (const Problem& problem : problems) {
     const Task task = task_of(operation, problem, inputs.next(problem));
     const Views claimed = outputs.next(problem);
-    if (with_arrays) add_expected_and_marks(operation, task, claimed, verdict);
+    if (with_arrays) add_expected_and_marks(task, claimed, verdict);
 
     const Findings findings = task.judge(claimed, ftz);
     verdict.max_err_ulp = std::max(verdict.max_err_ulp, findings.max_err_ulp);

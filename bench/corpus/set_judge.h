@@ -16,10 +16,11 @@ struct SetVerdict {
   std::optional<double> max_err_ulp{};
   // The counterexample in the shortest wrong input.
   std::string detail{};
-  // For each output, two arrays that line up with it. Of a wrong input to an operation that is not
-  // element-wise, only the first wrong element is marked.
+  // For each output, three arrays that line up with it. Of a wrong input to an operation that is
+  // not element-wise, only the first wrong element is marked.
   std::vector<Array> expected{};
   std::vector<Array> verdicts{};
+  std::vector<Array> conventions{};
 };
 
 // The counts are for the mode `ftz`, and the arrays are empty unless they are asked for. Throws a

@@ -4,7 +4,7 @@
 #include <optional>
 #include <sstream>
 
-#include "core/names.h"
+#include "bench/input/printout.h"
 #include "core/text.h"
 #include "core/usage_error.h"
 #include "validate/numbers/float_format.h"
@@ -20,6 +20,17 @@ std::optional<std::uint64_t> read_digits(std::string_view text, int base) {
   return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
 }
 
+// With C's suffix. 0.1f is an f32, whatever type it is given to.
+std::optional<std::uint64_t> parse_literal(const std::string& text, Dtype dtype) {
+  if (const auto bits = parse_float(dtype, text)) return bits;
+  if (!text.ends_with('f') && !text.ends_with('l')) return std::nullopt;
+  const std::string number = text.substr(0, text.size() - 1);
+  if (number.find_first_of("0123456789") == std::string::npos) return std::nullopt;
+  if (text.ends_with('l')) return parse_float(dtype, number);
+  const auto single = parse_float(Dtype::f32, number);
+  return single ? std::optional(format_of(dtype).convert(kF32, *single)) : std::nullopt;
+}
+
 std::optional<std::uint64_t> parse_value(const std::string& text, Dtype dtype) {
   if (contains(text, 'x') && !contains(text, 'p')) {
     if (!text.starts_with("0x")) return std::nullopt;
@@ -27,10 +38,11 @@ std::optional<std::uint64_t> parse_value(const std::string& text, Dtype dtype) {
     const bool fits = bits && *bits >> (info_of(dtype).bits - 1) <= 1;
     return fits ? bits : std::nullopt;
   }
-  if (is_float(dtype)) return parse_float(dtype, text);
+  if (is_float(dtype)) return parse_literal(text, dtype);
   // As a comparison's result is printed.
   if (dtype == Dtype::u8 && (text == "true" || text == "false")) return text == "true" ? 1 : 0;
-  const auto size = read_digits(text.substr(text.find_first_of("+-") == 0 ? 1 : 0), 10);
+  const std::string number = text.substr(0, text.find_last_not_of("ul") + 1);
+  const auto size = read_digits(number.substr(number.find_first_of("+-") == 0 ? 1 : 0), 10);
   if (!size) return std::nullopt;
   const __int128_t value = text.starts_with('-') ? -__int128_t{*size} : *size;
   if (!limits_of(dtype).hold(value)) return std::nullopt;
@@ -93,46 +105,48 @@ std::string accepted_forms(Dtype dtype) {
                      2 * size_of(dtype));
 }
 
-}  // namespace
-
-Array parse_value_list(std::string_view flag, std::string_view text, Dtype dtype) {
-  if (contains(text, ',') && contains(text, ';')) {
+ValueList parse_plain_list(std::string_view flag, std::string list, Dtype dtype) {
+  if (contains(list, ',') && contains(list, ';')) {
     throw UsageError("{} has both commas and semicolons; write decimals with a point, like 1.5",
                      flag);
   }
-  std::string list = lower_case(text);
-  std::replace(list.begin(), list.end(), ';', ',');
-  std::replace_if(
-      list.begin(), list.end(),
-      [&](char c) { return c == '[' || c == ']' || (is_complex(dtype) && (c == '(' || c == ')')); },
-      ' ');
+  std::ranges::replace(list, ';', ',');
+  std::ranges::replace_if(
+      list, [](char c) { return c == '[' || c == ']'; }, ' ');
 
+  Names words;
   std::vector<std::uint64_t> values;
-  const auto next = [&] { return values.size() / parts_in(dtype) + 1; };
   const std::vector<std::string> fields = split(list, ",");
   for (const std::string& field : fields) {
     if (trim(field).empty() && &field != &fields.back()) {
-      throw UsageError("{}: value {} is empty", flag, next());
+      throw UsageError("{}: value {} is empty", flag, words.size() + 1);
     }
     for (const std::string& word : words_of(field, dtype)) {
       const std::vector<std::uint64_t> parts = parse_parts(word, dtype);
       if (parts.empty()) {
-        throw UsageError("{}: value {}, {}, is no {}; write {}", flag, next(), quote(word),
-                         name_of(dtype), accepted_forms(dtype));
+        throw UsageError("{}: value {}, {}, is no {}; write {}", flag, words.size() + 1,
+                         quote(word), name_of(dtype), accepted_forms(dtype));
       }
       values.insert(values.end(), parts.begin(), parts.end());
+      words.push_back(word);
     }
   }
-  return Array::from_parts(dtype, Array::of(part_of(dtype), values));
+  return {Array::from_parts(dtype, Array::of(part_of(dtype), values)), words};
+}
+
+}  // namespace
+
+ValueList parse_value_list(std::string_view flag, std::string_view text, Dtype dtype) {
+  return parse_plain_list(flag, read_printout(flag, text).list, dtype);
 }
 
 std::optional<std::uint64_t> cols_of_list(std::string_view flag, std::string_view text,
                                           Dtype dtype) {
   std::vector<std::uint64_t> lengths;
-  for (const std::string& opened : split(text, "[")) {
+  for (const std::string& opened : split(read_printout(flag, text).list, "[")) {
     const std::size_t end = opened.find(']');
     if (end == std::string::npos) continue;
-    lengths.push_back(parse_value_list(flag, opened.substr(0, end), dtype).size());
+    lengths.push_back(parse_plain_list(flag, opened.substr(0, end), dtype).words.size());
     if (lengths.back() == lengths.front()) continue;
     throw UsageError("{}: row {} has {}, but the first has {}", flag, lengths.size(),
                      counted(lengths.back(), "value"), lengths.front());

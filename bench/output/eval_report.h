@@ -17,14 +17,18 @@ struct Evaluated {
   Mode mode;
   std::string_view caveat;
   Outcome outcome;
-  // None after a crash.
+  // None after a crash, nor of a claim that is too long to print.
   std::vector<Array> outputs;
+  // Of a claim: sentences on what the status does not say.
+  Names notes{};
+  bool lacks_digits = false;
 };
 
 struct Evaluation {
   const Task* task;
   std::vector<Array> references;
   std::vector<Evaluated> results{};
+  Names remarks{};
 };
 
 void print_as_text(const Evaluation& evaluation);

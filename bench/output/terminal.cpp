@@ -1,9 +1,11 @@
 #include "bench/output/terminal.h"
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <array>
+#include <charconv>
 #include <cstdlib>
 #include <system_error>
 
@@ -16,6 +18,19 @@ namespace {
 std::string_view variable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
+}
+
+constexpr std::size_t kIndent = 2;
+constexpr std::size_t kGap = 3;
+
+std::vector<std::size_t> widths_of(const std::vector<std::vector<Cell>>& rows) {
+  std::vector<std::size_t> widths;
+  for (const std::vector<Cell>& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], row[i].text.size());
+  }
+  return widths;
 }
 
 }  // namespace
@@ -42,25 +57,54 @@ std::string styled(const std::string& text, Style style) {
 }
 
 std::string aligned(const std::vector<std::vector<Cell>>& rows) {
-  std::vector<std::size_t> widths;
-  for (const std::vector<Cell>& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i)
-      widths[i] = std::max(widths[i], row[i].text.size());
-  }
+  const std::vector<std::size_t> widths = widths_of(rows);
   std::string text;
   for (const std::vector<Cell>& row : rows) {
-    std::size_t gap = 2;
+    std::size_t gap = kIndent;
     for (std::size_t i = 0; i < row.size(); ++i) {
       if (!row[i].text.empty()) {
         text += std::string(gap, ' ') + styled(row[i].text, row[i].style);
         gap = 0;
       }
-      gap += widths[i] - row[i].text.size() + 3;
+      gap += widths[i] - row[i].text.size() + kGap;
     }
     text += '\n';
   }
   return text;
+}
+
+std::size_t start_of_column(const std::vector<std::vector<Cell>>& rows, std::size_t column) {
+  const std::vector<std::size_t> widths = widths_of(rows);
+  std::size_t start = kIndent;
+  for (std::size_t i = 0; i < column; ++i) start += widths.at(i) + kGap;
+  return start;
+}
+
+std::size_t terminal_width() {
+  const std::string_view named = variable("COLUMNS");
+  std::size_t width = 0;
+  std::from_chars(named.begin(), named.end(), width);
+  if (winsize size{}; width == 0 && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0)
+    width = size.ws_col;
+  return width == 0 ? 100 : width;
+}
+
+Names filled(const Names& words, std::string_view separator, std::size_t width) {
+  Names lines;
+  for (const std::string& word : words) {
+    if (lines.empty() || lines.back().size() + separator.size() + word.size() > width) {
+      lines.push_back(word);
+    } else {
+      lines.back().append(separator).append(word);
+    }
+  }
+  return lines;
+}
+
+std::string paragraph(std::string_view text, const std::string& indent) {
+  const std::string further = indent + std::string(kIndent, ' ');
+  const std::size_t width = terminal_width() - std::min(further.size(), terminal_width());
+  return indent + join(filled(split(text, " "), " ", width), "\n" + further) + "\n";
 }
 
 std::string title_of_settings(const Problem& problem) {

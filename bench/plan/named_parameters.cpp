@@ -26,6 +26,12 @@ const Operation& owner_of(const std::string& parameter, const Operations& operat
 
 }  // namespace
 
+std::vector<Parameter> needed_bounds(const Operation& operation) {
+  std::vector<Parameter> bounds = operation.bounds();
+  std::erase_if(bounds, [](const Parameter& bound) { return !bound.defaults.empty(); });
+  return bounds;
+}
+
 Setting parse_setting(const Parameter& parameter, std::string_view flag, std::string_view text) {
   if (parameter.kind == ParameterKind::choice) {
     return parameter.set_to(parameter.values[choose_name(flag, text, choices_of(parameter))]);
@@ -48,7 +54,7 @@ NamedParameters::NamedParameters(NamesBy named, const Operations& operations)
     const bool is_bound = owner.parameter(name)->role == Role::bound;
     has_bounds_ |= is_bound;
     if (is_bound && bounds_for(owner).empty()) {
-      throw UsageError("a {} needs all of {}", owner.name, flags_text(owner.bounds()));
+      throw UsageError("a {} needs {}", owner.name, flags_text(needed_bounds(owner)));
     }
     bool applies = false;
     Names choices;
@@ -84,8 +90,9 @@ bool NamedParameters::apply_to(const Operation& operation, Types types) const {
 std::vector<Setting> NamedParameters::bounds_for(const Operation& operation) const {
   std::vector<Setting> settings;
   for (const Parameter& bound : operation.bounds()) {
-    if (!named_.contains(bound.name)) return {};
-    settings.push_back(named_for(bound).front());
+    const bool is_named = named_.contains(bound.name);
+    if (!is_named && bound.defaults.empty()) return {};
+    settings.push_back(is_named ? named_for(bound).front() : bound.set_to(bound.defaults.front()));
   }
   return settings;
 }

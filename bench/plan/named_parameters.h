@@ -17,6 +17,9 @@ std::string flags_text(const std::vector<Declared>& declared) {
   return text;
 }
 
+// Those that have no default.
+std::vector<Parameter> needed_bounds(const Operation& operation);
+
 // Throws a UsageError that starts with `flag`, and says what the parameter may be.
 Setting parse_setting(const Parameter& parameter, std::string_view flag, std::string_view text);
 

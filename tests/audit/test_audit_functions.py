@@ -105,6 +105,15 @@ def test_the_others_have_every_function(framework):
     assert set(FUNCTIONS) <= ADAPTERS[framework].calls.keys()
 
 
+def test_an_older_program_leaves_the_cause_unknown(capsys):
+    older = Path("older")
+    older.write_text(f'#!/bin/bash\n"{ULPGATE}" "$@"\nrm -f "$2"/*.conventions.npy\n')
+    older.chmod(0o755)
+    words = "--framework numpy --op cast --dtype f16 --to i32 --ulpgate ./older"
+    assert main(words.split()) == 0
+    assert "too old to tell a fault from a convention" in capsys.readouterr().out
+
+
 def test_an_older_program_judges_the_operations_that_it_has(monkeypatch, capsys):
     older = Path("older")
     older.write_text(f'#!/bin/bash\nexec "{ULPGATE}" "${{@/--op=exp/--op=absent}}"\n')

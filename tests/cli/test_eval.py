@@ -1,6 +1,8 @@
+import os
+
 import numpy as np
 import pytest
-from harness import bits_of, evaluate, refusal, ulpgate
+from harness import bits_of, evaluate, names, refusal, ulpgate
 
 
 def as_read(values, dtype="f32"):
@@ -103,9 +105,62 @@ def test_arrays_from_numpy_serve_as_input_and_claim():
     assert "cannot be read as f64" in refusal("eval sort --x x.npy --claim order.npy")
 
 
-def test_an_array_past_the_limit_is_refused():
-    np.save("long.npy", np.zeros(2**20 + 1, np.float16))
-    assert "the limit of eval is 1,048,576" in refusal("eval sort --x long.npy")
+def test_past_the_limit_only_a_claim_is_judged():
+    x = np.arange(2**20 + 1, dtype=np.float32)
+    np.save("x.npy", x)
+    assert "without a --claim the limit of eval is 1,048,576" in refusal("eval neg --x x.npy")
+    np.save("right.npy", 2 * x)
+    answer = evaluate("mul --x x.npy --y=2 --claim right.npy --ftz off")
+    assert [(r["variant"], r["status"], r["output"]) for r in answer["results"]] == [
+        ("claim", "pass", None)
+    ]
+    np.save("wrong.npy", np.minimum(2 * x, 2**21 - 1))
+    result = ulpgate("eval mul --x x.npy --y=2 --claim wrong.npy", status=1)
+    assert "index 1048576: got 2097151" in result.stdout
+    assert "only the claim is judged" in result.stderr
+    assert "MiB are available" in refusal("eval range --stop 1e12 --claim=0")
+
+
+def test_one_value_of_y_serves_for_every_element():
+    assert evaluate("lt --x=1,2,3 --y=2")["reference"] == [1, 0, 0]
+    assert "--y has 2 elements, but --x has 3" in refusal("eval lt --x=1,2,3 --y=2,2")
+
+
+def test_a_range_starts_at_0_and_steps_by_1():
+    assert evaluate("range --stop 3")["reference"] == as_read("0,1,2")
+    assert evaluate("range --start 1 --stop 3")["reference"] == as_read("1,2")
+    assert names("--op range --stop 3") == names("--op range --start 0 --stop 3 --step 1")
+
+
+@pytest.mark.parametrize(
+    ("words", "remarks"),
+    [
+        ("--start 1 --stop 1.6 --step 0.1", 1),
+        ("--start 1 --stop 1.6 --step 0.1 --dtype f64", 1),
+        ("--start=-1 --stop=-1.6 --step=-0.1", 1),
+        ("--start 255 --stop 260 --dtype bf16", 1),
+        ("--start 1 --stop 1.5 --step 0.1", 0),
+        ("--stop 0", 0),
+    ],
+)
+def test_it_says_when_rounding_puts_the_stop_into_a_range(words, remarks):
+    notes = evaluate(f"range {words}").get("notes", [])
+    assert sum("Rounding puts the stop" in note for note in notes) == len(notes) == remarks
+    assert ulpgate(f"eval range {words}").stdout.count("Rounding puts the stop") == remarks
+
+
+@pytest.mark.parametrize("width", [80, 120])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "softmax --x=0.1,0.2,0.3,0.4,1e-40,-1e30,nan,0x7f800001 --claim=1,2,3,4,5,6,7,8.0001",
+        "sort --dtype f64 --x=0.1,1e-310,-1e-310,0.3333333333333333,5,6 --claim=1,2,3,4,5,6",
+        "range --start 1 --stop 1.6 --step 0.1 --claim=1,1.1",
+    ],
+)
+def test_lines_fit_the_terminal(words, width):
+    text = ulpgate(f"eval {words}", status=1, env=os.environ | {"COLUMNS": str(width)}).stdout
+    assert width - 20 < max(map(len, text.splitlines())) <= width
 
 
 @pytest.mark.parametrize(
@@ -124,7 +179,7 @@ def test_an_array_past_the_limit_is_refused():
         ("cast --to u8 --x=1 --claim=256", "an integer from 0 to 255"),
         ("cast --x=1 --order total", "--order does not apply to cast"),
         ("range --x=1", "takes --start, --stop and --step"),
-        ("range --start 0 --stop 1", "needs --start, --stop and --step"),
+        ("range --start 0 --step 1", "needs --stop"),
         ("range --start 0 --stop 1 --step 0", "must not be zero"),
         ("range --start 0 --stop inf --step 1", "must be finite"),
         ("range --start nan --stop 1 --step 1", "must be finite"),

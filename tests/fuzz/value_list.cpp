@@ -22,18 +22,20 @@ auto unless_refused(const Parse& parse) -> std::optional<decltype(parse())> {
 }
 
 void parse_as(std::string_view text, Dtype dtype) {
-  const auto values = unless_refused([&] { return parse_value_list("--x", text, dtype); });
+  const auto values = unless_refused([&] { return parse_value_list("--x", text, dtype).values; });
   if (!values) return;
+  if (!is_complex(dtype)) unless_refused([&] { return cols_of_list("--x", text, dtype); });
   std::string bits;
   for (std::size_t i = 0; i < values->size(); ++i) bits += bits_text(values->view(), i) + ",";
-  require(parse_value_list("--x", bits, dtype) == *values, "the printed bits are read back");
+  require(parse_value_list("--x", bits, dtype).values == *values, "the printed bits are read back");
 
   const ArrayView parts = values->view().parts();
   const Dtype part = parts.dtype();
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (is_float(part) && format_of(part).is_nan(parts[i])) continue;
-    require(parse_value_list("--x", decimal_text(part, parts[i]), part).view()[0] == parts[i],
-            "the printed decimal is read back");
+    require(
+        parse_value_list("--x", decimal_text(part, parts[i]), part).values.view()[0] == parts[i],
+        "the printed decimal is read back");
   }
 }
 

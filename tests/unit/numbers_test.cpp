@@ -93,32 +93,24 @@ TEST_P(Numbers, PrintWhatReadsBack) {
     if (format_.is_nan(bits)) continue;
     ASSERT_EQ(parse_float(dtype_, decimal_text(dtype_, bits)), bits);
   }
-  EXPECT_EQ(decimal_text(dtype_, format_.from_double(0.1)), "0.1");
+  EXPECT_EQ(decimal_text(dtype_, format_.from_double(1.125)), "1.125");
   EXPECT_EQ(decimal_text(dtype_, format_.from_double(256)), "256");
   EXPECT_EQ(decimal_text(dtype_, format_.sign_bit()), "-0");
   EXPECT_EQ(decimal_text(dtype_, format_.sign_bit() | format_.quiet_nan()), "-nan");
   EXPECT_EQ(decimal_text(dtype_, format_.infinity()), "inf");
 }
 
-TEST(Printing, OfEveryHalfIsTheShortest) {
-  for (const Dtype dtype : {Dtype::f16, Dtype::bf16}) {
-    for (std::uint64_t bits = 1; bits < format_of(dtype).infinity(); ++bits) {
-      const std::string text = decimal_text(dtype, bits);
-      ASSERT_EQ(parse_float(dtype, text), bits);
-      std::string digits = text.substr(0, text.find('e'));
-      // Whole numbers are printed in full.
-      if (digits == text && std::erase(digits, '.') == 0) continue;
-      std::erase(digits, '.');
-      const int fewer = static_cast<int>(digits.size() - digits.find_first_not_of('0')) - 1;
-      const Exact value = Exact::from_bits(format_of(dtype), bits);
-      for (const char* form : {"%.*RDe", "%.*RUe"}) {
-        std::array<char, 64> shorter{};
-        if (fewer > 0) mpfr_snprintf(shorter.data(), shorter.size(), form, fewer - 1, value.get());
-        ASSERT_NE(parse_float(dtype, shorter.data()), bits)
-            << text << " could be " << shorter.data();
-      }
-    }
-  }
+TEST(Printing, DoesNotMislead) {
+  const auto printed = [](Dtype dtype, double value) {
+    return decimal_text(dtype, format_of(dtype).from_double(value));
+  };
+  EXPECT_EQ(printed(Dtype::f32, 0x1p31), "2147483648");
+  EXPECT_EQ(printed(Dtype::f64, 0x1p64), "18446744073709551616");
+  EXPECT_EQ(printed(Dtype::bf16, 131072), "131072");
+  EXPECT_EQ(printed(Dtype::bf16, -380928), "-380928");
+  EXPECT_EQ(printed(Dtype::bf16, 0.1), "0.100097656");
+  EXPECT_EQ(printed(Dtype::f32, 0.1), "0.1");
+  EXPECT_EQ(printed(Dtype::f32, 1e30), "1e+30");
 }
 
 TEST_P(Numbers, NarrowInKernelsAsInReferences) {

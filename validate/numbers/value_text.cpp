@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <bit>
 #include <cfenv>
 #include <cmath>
@@ -23,25 +22,14 @@ std::optional<std::uint64_t> parse_f64(const std::string& text, int rounding) {
   return std::bit_cast<std::uint64_t>(double{value});
 }
 
-std::string shortest_decimal(Dtype dtype, std::uint64_t bits) {
+// The shortest decimal of a type can mislead: f32's 2^31 is also 2147483600, which fits i32, and
+// bf16's 1.125 is also 1.12.
+std::string float_text(Dtype dtype, std::uint64_t bits) {
   const double value = format_of(dtype).to_double(bits);
-  if (dtype == Dtype::f64 || !format_of(dtype).is_finite(bits)) return fmt::format("{}", value);
-  if (dtype == Dtype::f32) {
-    return fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-  }
-  // Whole numbers in full: bf16's 256 is also "260", which would mislead.
-  if (value == static_cast<double>(static_cast<int>(std::clamp(value, -1e5, 1e5)))) {
-    return fmt::format("{}", value);
-  }
-  for (int digits = 1;; ++digits) {
-    // A power of two has more room above it than below, so the nearest decimal may miss where the
-    // next one up does not.
-    const double last_digit = std::pow(10, std::floor(std::log10(std::abs(value))) + 1 - digits);
-    for (const double near : {value, value + std::copysign(last_digit / 2, value)}) {
-      std::string text = fmt::format("{:.{}g}", near, digits);
-      if (parse_float(dtype, text) == bits) return text;
-    }
-  }
+  if (value == std::trunc(value) && std::abs(value) < 1e20) return fmt::format("{:.0f}", value);
+  if (dtype == Dtype::f64 || std::isnan(value)) return fmt::format("{}", value);
+  return fmt::format("{}",
+                     std::bit_cast<float>(static_cast<std::uint32_t>(kF32.from_double(value))));
 }
 
 std::string text_of_parts(ArrayView values, std::size_t index,
@@ -55,7 +43,7 @@ std::string text_of_parts(ArrayView values, std::size_t index,
 }  // namespace
 
 std::string decimal_text(Dtype dtype, std::uint64_t bits) {
-  return is_float(dtype) ? shortest_decimal(dtype, bits)
+  return is_float(dtype) ? float_text(dtype, bits)
                          : fmt::format("{}", integer_value(limits_of(dtype), bits));
 }
 

@@ -9,7 +9,8 @@
 
 namespace ulpgate {
 
-// An integer, or the shortest decimal that reads back to the same value: 0.1, -0, inf, -nan.
+// A whole number of up to 20 digits in full. Any other is the shortest decimal that reads back to
+// the same value, in f32 for a narrower type too: 0.1, -0, inf, -nan.
 std::string decimal_text(Dtype dtype, std::uint64_t bits);
 
 // 0x3f80, with as many digits as the type has.

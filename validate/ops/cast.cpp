@@ -10,6 +10,7 @@
 #include "validate/numbers/normal_array.h"
 #include "validate/ops/elementwise.h"
 #include "validate/ops/long_inputs.h"
+#include "validate/ops/readings.h"
 
 namespace ulpgate {
 namespace {
@@ -86,8 +87,7 @@ class CastOperation final : public ElementwiseOperation {
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems;
     // A GPU gets the first at a greater length, and its branches diverge only on that.
-    for (const char* input : {"nan50", "normal"})
-      problems.push_back(entry(kUsualCast, input, 18));
+    for (const char* input : {"nan50", "normal"}) problems.push_back(entry(kUsualCast, input, 18));
     if (preset == Preset::quick) return problems;
 
     for (const char* input : {"bits", "nan1"}) problems.push_back(entry(kUsualCast, input, 20));
@@ -175,6 +175,8 @@ class CastOperation final : public ElementwiseOperation {
           });
         })));
   }
+
+  [[nodiscard]] Readings readings() const override { return cast_readings(); }
 };
 
 const OperationRegistration cast_operation{60, std::make_unique<CastOperation>()};

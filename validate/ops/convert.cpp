@@ -38,6 +38,14 @@ Array with_zero_imaginary_parts(ArrayView real, Dtype complex) {
                                [real](std::size_t i) { return i % 2 == 0 ? real[i / 2] : 0; }));
 }
 
+std::optional<Answer> by_way_of_f32(const Answer& answer) {
+  if (size_of(answer.out.dtype) >= size_of(Dtype::f32)) return std::nullopt;
+  Answer read{{answer.instance.problem, {reference_conversion(answer.x(), Dtype::f32)}},
+              answer.out};
+  read.instance.problem.types.dtype = Dtype::f32;
+  return read;
+}
+
 constexpr Types kUsualConvert{Dtype::f32, Dtype::bf16};
 
 class ConvertOperation final : public ElementwiseOperation {
@@ -88,6 +96,10 @@ class ConvertOperation final : public ElementwiseOperation {
     Array expected = reference_conversion(operands.front().values, part_of(to));
     if (is_complex(to)) expected = with_zero_imaginary_parts(expected.view(), to);
     return judges(make_exact_judge(operands, std::move(expected)));
+  }
+
+  [[nodiscard]] Readings readings() const override {
+    return {{Convention::twice, by_way_of_f32}, {Convention::flush, with_flushed_operands}};
   }
 };
 

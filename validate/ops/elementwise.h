@@ -6,6 +6,7 @@
 #include "validate/numbers/float_format.h"
 #include "validate/operation.h"
 #include "validate/ops/pair_rules.h"
+#include "validate/ops/readings.h"
 
 namespace ulpgate {
 
@@ -29,6 +30,9 @@ class ElementwiseOperation : public Operation {
   [[nodiscard]] Array generate(const Problem& problem, std::size_t input) const override;
   [[nodiscard]] std::vector<Instance> corpus(const Problem& kind) const override;
   [[nodiscard]] std::vector<Recipe> corpus_at(const Problem& problem) const override;
+  [[nodiscard]] Readings readings() const override {
+    return {{Convention::flush, with_flushed_operands}};
+  }
 
  private:
   PairRule hard_pairs_;

@@ -30,7 +30,7 @@ inline constexpr const char* kListExamples = R"(Examples:
   ulpgate list --op cast --ftz off > cases.txt)";
 
 inline constexpr const char* kEvalFooter =
-    R"(VALUES is an array file or a list. In a list, 0x without a p exponent is a bit pattern.
+    R"(VALUES is an array file, a list, or a framework's printout. 0x without a p is a bit pattern.
 The defaults are f32, order numeric (ieee for comparisons), ascending but for topk, one thread.
 
 Examples:
@@ -39,6 +39,7 @@ Examples:
   ulpgate eval sort --order total --x=nan,-nan,0x7f800001,-0 --json
   ulpgate eval convert --dtype f64 --to bf16 --x=0x3ff0100000001000
   ulpgate eval mul --dtype bf16 --x=1e-39,-0 --y=0.5,inf
+  ulpgate eval exp --x='tensor([1., nan], dtype=torch.float16)' --claim='[2.7188, nan]'
   ulpgate eval softmax --x='[[-inf,0],[1000,1001]]'
   ulpgate eval range --dtype f32 --start -10 --stop 10 --step 0.01)";
 

@@ -7,6 +7,7 @@
 #include "validate/ops/long_inputs.h"
 #include "validate/ops/ordering_inputs.h"
 #include "validate/ops/orders.h"
+#include "validate/ops/readings.h"
 
 namespace ulpgate {
 namespace {
@@ -108,6 +109,8 @@ class ExtremeOperation final : public Operation {
     return judges(
         std::make_unique<ExtremeJudge>(operands.front(), Ordering{order_of(problem), direction_}));
   }
+
+  [[nodiscard]] Readings readings() const override { return ordering_readings(); }
 
  private:
   [[nodiscard]] Problem ordered(Dtype dtype, Order order, const std::string& input,

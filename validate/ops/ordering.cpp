@@ -10,6 +10,7 @@
 #include "validate/ops/ordering_inputs.h"
 #include "validate/ops/ordering_judges.h"
 #include "validate/ops/orders.h"
+#include "validate/ops/readings.h"
 
 namespace ulpgate {
 namespace {
@@ -40,6 +41,8 @@ class OrderingOperation : public Operation {
     return {recipe_for(timed, [=] { return mixed_keys(dtype, timed.n); }),
             recipe_for(timed, [=] { return two_staircases(dtype, timed.n, ordering_of(timed)); })};
   }
+
+  [[nodiscard]] Readings readings() const override { return ordering_readings(); }
 
  protected:
   [[nodiscard]] Problem problem(Dtype dtype, Order order, const std::string& input, int log2_n,

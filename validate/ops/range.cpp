@@ -7,6 +7,7 @@
 #include "core/usage_error.h"
 #include "ulpgate/signatures.h"
 #include "validate/edges.h"
+#include "validate/numbers/value_text.h"
 #include "validate/operation.h"
 #include "validate/ops/range_bound.h"
 #include "validate/ops/range_judge.h"
@@ -128,20 +129,21 @@ std::vector<Edge> edges_of_range(Dtype dtype) {
   return edges;
 }
 
-Parameter bound_parameter(const char* name, const char* help) {
-  return {name, ParameterKind::real, Role::bound, help};
+Parameter bound_parameter(const char* name, const char* help, std::vector<double> defaults = {}) {
+  return {name, ParameterKind::real, Role::bound, help, {}, {}, std::move(defaults)};
 }
 
 class RangeOperation final : public Operation {
  public:
   RangeOperation()
-      : Operation({.name = std::string(Range::name),
-                   .inputs = {},
-                   .parameters = {bound_parameter("start", "A range's first value"),
-                                  bound_parameter("stop", "The value that it stops short of"),
-                                  bound_parameter("step", "Its step")},
-                   .families = {"dyadic", "decimal"},
-                   .default_families = {"dyadic", "decimal"}}) {}
+      : Operation(
+            {.name = std::string(Range::name),
+             .inputs = {},
+             .parameters = {bound_parameter("start", "A range's first value (default 0)", {0}),
+                            bound_parameter("stop", "The value that it stops short of"),
+                            bound_parameter("step", "Its step (default 1)", {1})},
+             .families = {"dyadic", "decimal"},
+             .default_families = {"dyadic", "decimal"}}) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     std::vector<Problem> problems{entry({Dtype::f32}, "dyadic", 18),
@@ -203,6 +205,20 @@ class RangeOperation final : public Operation {
   [[nodiscard]] Judges make_judges(const Problem& problem,
                                    const Operands& /*operands*/) const override {
     return judges(make_range_judge(problem.types.dtype, progression_of(problem), problem.n));
+  }
+
+  [[nodiscard]] Names remarks_on(const Problem& problem, ArrayView reference) const override {
+    const auto bounds = range_bounds_of(problem);
+    if (!bounds || problem.n == 0) return {};
+    const FloatFormat format = format_of(reference.dtype());
+    const double last = format.to_double(reference[problem.n - 1]);
+    const double stop = format.to_double(format.from_double(bounds->stop));
+    if (bounds->step > 0 ? last < stop : last > stop) return {};
+    return {fmt::format(
+        "Rounding puts the stop, {}, into the range: (stop - start) / step is {} in f64, which "
+        "makes {}, and the last is {} in {}.",
+        bounds->stop, (bounds->stop - bounds->start) / bounds->step, counted(problem.n, "element"),
+        decimal_text(reference.dtype(), reference[problem.n - 1]), name_of(reference.dtype()))};
   }
 
  private:

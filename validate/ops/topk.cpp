@@ -5,6 +5,7 @@
 #include "validate/ops/long_inputs.h"
 #include "validate/ops/ordering_inputs.h"
 #include "validate/ops/orders.h"
+#include "validate/ops/readings.h"
 #include "validate/ops/row_operation.h"
 #include "validate/ops/topk_judge.h"
 
@@ -126,6 +127,8 @@ class TopkOperation final : public RowOperation {
                              return x[i / k * cols + output[i]];
                            });
   }
+
+  [[nodiscard]] Readings readings() const override { return ordering_readings(); }
 
  private:
   static TopkContract contract_of(const Problem& problem) {

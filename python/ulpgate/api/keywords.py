@@ -60,7 +60,7 @@ def _texts_of(keyword: str, value: object) -> list[str]:
         return ["on" if value else "off"]
     if keyword in ("dtype", "to") and not isinstance(value, str):
         # np.float32, np.dtype("f4"), torch.bfloat16
-        return [getattr(value, "__name__", str(value)).rpartition(".")[2]]
+        return [getattr(value, "__name__", str(value))]
     if keyword == "n" and isinstance(value, tuple):
         return [_shape_text(value)]
     if keyword in ("device", "direction"):

@@ -10,12 +10,22 @@ from ulpgate.adapters.adapter import CARRIERS
 from ulpgate.audit.code import AUDITED, OPERATIONS
 
 _OTHER_NAMES = {"pytorch": "torch", "tf": "tensorflow", "np": "numpy", "arange": "range"}
+_OTHER_NAMES |= {"half": "f16", "single": "f32", "double": "f64", "torch.float": "f32"}
+_OTHER_NAMES |= {"torch.int": "i32", "torch.long": "i64"}
+_OTHER_NAMES |= {"torch.cfloat": "c64", "torch.cdouble": "c128"}
 _TYPES = [name for name in CARRIERS if name not in ("u32", "u64")]
+
+
+def _our_name(word: str) -> str:
+    """f32 for float32, fp32 and np.float32."""
+    name = word if word in _OTHER_NAMES else word.rpartition(".")[2]
+    sized = re.fullmatch(r"(b?f|[iuc])(?:loat|p|i?nt|omplex)(\d+)", name)
+    return sized[1] + sized[2] if sized else _OTHER_NAMES.get(name, name)
 
 
 def _list_of(choices: Collection[str]) -> Callable[[str], list[str]]:
     def parse(text: str) -> list[str]:
-        names = [_OTHER_NAMES.get(word, word) for word in re.findall(r"[^\s,;]+", text.lower())]
+        names = [_our_name(word) for word in re.findall(r"[^\s,;]+", text.lower())]
         for name in names or [""]:
             if name not in choices:
                 raise argparse.ArgumentTypeError(f"{name!r}; choose from {', '.join(choices)}")

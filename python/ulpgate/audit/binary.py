@@ -24,9 +24,10 @@ _ADVICE = "it judges the outputs, so build or install it, and name it with --ulp
 
 
 class Judgement(NamedTuple):
-    # These two line up with the output.
+    # These three line up with the output. An older program names no conventions.
     expected: Array
     verdicts: Array
+    conventions: Array | None
     mismatches: int
     max_err_ulp: float | None
 
@@ -56,6 +57,10 @@ def _is_our_script(path: str) -> bool:
         return b"from ulpgate.built import main" in file.read(4096)
 
 
+def _load_if_there(path: Path) -> Array | None:
+    return np.load(path) if path.exists() else None
+
+
 class Binary:
     def __init__(self, program: str) -> None:
         self._program = program
@@ -82,6 +87,7 @@ class Binary:
                 Judgement(
                     np.load(f"{folder}/{each['name']}.expected.npy"),
                     np.load(f"{folder}/{each['name']}.verdicts.npy"),
+                    _load_if_there(Path(folder, f"{each['name']}.conventions.npy")),
                     each["mismatches"],
                     each["max_err_ulp"],
                 )

@@ -33,6 +33,10 @@ class Cause(Enum):
     RUNNING = False, "It adds in running sums, whose error grows with the row's length."
     NARROW = False, "It rounds steps on the way to 16 bits: the same row in f32 passes."
     INEXACT = False, "It errs by more ulps than the bound. No standard bounds these functions."
+    UNKNOWN = (
+        False,
+        "The ulpgate program that judged it is too old to tell a fault from a convention.",
+    )
 
     def __init__(self, is_fault: bool, meaning: str) -> None:
         self.is_fault = is_fault

@@ -93,7 +93,7 @@ def _diagnose(
     if inputs.kind.has_rows:
         return diagnose_rows(inputs, out, judgement, framework, binary)
     if inputs.kind.is_ordering:
-        return diagnose_orderings(inputs, out, judgement, binary)
+        return diagnose_orderings(inputs, out, judgement)
     if inputs.kind.ulps:
         return diagnose_functions(inputs, out, judgement)
-    return diagnose_elements(inputs, out, judgement.verdicts, binary)
+    return diagnose_elements(inputs, out, judgement)

@@ -60,12 +60,12 @@ def with_one_nan(values: Array, dtype: str) -> Array:
     return changed
 
 
-def flushed(values: Array, dtype: str, below: float = 0) -> Array:
-    """Subnormals, and any magnitude under `below`, become zeros of their sign."""
+def flushed(values: Array, dtype: str) -> Array:
+    """Subnormals become zeros of their sign."""
     changed = values.copy()
     if is_float(dtype):
         words = changed.real.view(word_type(values))
-        is_tiny = np.abs(widened(values, dtype)) < max(below, SMALLEST_NORMAL[dtype])
+        is_tiny = np.abs(widened(values, dtype)) < SMALLEST_NORMAL[dtype]
         words[is_tiny] &= words.dtype.type(1 << 8 * words.itemsize - 1)
     return changed
 
@@ -73,9 +73,15 @@ def flushed(values: Array, dtype: str, below: float = 0) -> Array:
 def decimals(values: Array, dtype: str) -> list[str]:
     if not is_float(dtype):
         return list(map(str, values.tolist()))
-    numbers = widened(values, dtype).astype(np.float32) if dtype == "bf16" else values
+    numbers = widened(values, dtype).astype(np.float32) if values.itemsize == 2 else values
     signs = bits(values) >> 8 * values.real.itemsize - 1
     return [
-        "-nan" if sign and str(number) == "nan" else str(number)
+        "-nan" if sign and str(number) == "nan" else _decimal(number)
         for number, sign in zip(numbers, signs, strict=True)
     ]
+
+
+def _decimal(number: Any) -> str:
+    """Whole numbers in full, since f32's 2^31 is also 2.1474836e+09, which fits i32."""
+    is_whole = np.isrealobj(number) and abs(number) < 1e20 and number == np.trunc(number)
+    return f"{float(number):.1f}" if is_whole else str(number)

@@ -3,68 +3,25 @@
 import numpy as np
 import pandas as pd
 
-from ulpgate.adapters.adapter import CARRIERS
-from ulpgate.audit.binary import RIGHT, RIGHT_WITH_FTZ_ON, Binary
+from ulpgate.audit.binary import Judgement
 from ulpgate.audit.causes import Cause
-from ulpgate.audit.sets import Inputs, Kind, Operands
-from ulpgate.audit.values import (
-    SMALLEST_NORMAL,
-    Array,
-    bits,
-    flushed,
-    widened,
-    with_one_nan,
-)
-
-_WIDER_THAN_F32 = ("f64", "c128", "i32", "i64")
+from ulpgate.audit.diagnosis.conventions import by_convention
+from ulpgate.audit.sets import Inputs
+from ulpgate.audit.values import Array, bits, widened, with_one_nan
 
 
-def diagnose_elements(
-    inputs: Inputs, out: Array, verdicts: Array, binary: Binary
-) -> dict[Cause, Array]:
+def diagnose_elements(inputs: Inputs, out: Array, judgement: Judgement) -> dict[Cause, Array]:
     """The positions in `out` that each cause explains."""
-    kind = inputs.kind
-    left = np.flatnonzero(verdicts)
-    found: dict[Cause, Array] = {}
-
-    def explain(cause: Cause, is_explained: Array) -> None:
-        nonlocal left
-        found[cause] = np.concatenate([found.get(cause, left[:0]), left[is_explained]])
-        left = left[~is_explained]
-
-    def operands() -> Operands:
-        return tuple(operand[left] for operand in inputs.operands)
-
-    def is_right_for(other_kind: Kind, others: Operands) -> Array:
-        if not len(left):
-            return np.zeros(0, bool)
-        is_right: Array = binary.judge(Inputs.of(other_kind, [others]), out[left]).verdicts == RIGHT
-        return is_right
-
-    explain(Cause.SPLIT, _has_another_answer(inputs, out, left))
-    # First, since a flushed operand would explain some of these by chance.
-    if kind.op == "logaddexp":
-        numbers = [widened(values, kind.dtype) for values in (*operands(), out[left])]
-        explain(Cause.INEXACT, np.logical_and.reduce(np.isfinite(numbers)))
-    explain(Cause.FLUSH, verdicts[left] == RIGHT_WITH_FTZ_ON)
-    if kind.op == "cast":
-        explain(Cause.UNDEFINED, _has_no_integer(widened(operands()[0], kind.dtype), kind.to))
-    if kind.op == "convert" and kind.dtype in _WIDER_THAN_F32:
-        with np.errstate(all="ignore"):
-            narrowed = operands()[0].real.astype(np.float32)
-        explain(Cause.TWICE, is_right_for(kind._replace(dtype="f32"), (narrowed,)))
-    # A conversion may flush its result, too.
-    below = SMALLEST_NORMAL.get(kind.to, 0)
-    zeroed = tuple(flushed(operand, kind.dtype, below) for operand in operands())
-    explain(Cause.FLUSH, is_right_for(kind, zeroed))
-    return found | {Cause.WRONG: left}
-
-
-def _has_no_integer(x: Array, to: str) -> Array:
-    limits = np.iinfo(CARRIERS[to])
-    with np.errstate(invalid="ignore"):
-        whole = np.trunc(x)
-    return ~((whole >= float(limits.min)) & (whole < float(limits.max + 1)))
+    left = np.flatnonzero(judgement.verdicts)
+    is_split = _has_another_answer(inputs, out, left)
+    found, left = {Cause.SPLIT: left[is_split]}, left[~is_split]
+    # Before the conventions, since a flushed operand would explain some of these by chance.
+    if inputs.kind.op == "logaddexp":
+        numbers = [widened(values[left], inputs.kind.dtype) for values in (*inputs.operands, out)]
+        is_finite = np.logical_and.reduce(np.isfinite(numbers))
+        found[Cause.INEXACT], left = left[is_finite], left[~is_finite]
+    explained, left = by_convention(judgement, left)
+    return found | explained | {Cause.WRONG: left}
 
 
 def _has_another_answer(inputs: Inputs, out: Array, wrong: Array) -> Array:
