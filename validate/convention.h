@@ -9,15 +9,15 @@ namespace ulpgate {
 // Their numbers are the values in a .conventions.npy file.
 enum class Convention : std::uint8_t {
   none,
-  flush,
   payload,
+  twice,
+  flush,
   nans_last,
   nans,
   total,
-  wraps,
   lowest_integer,
+  wraps,
   undefined,
-  twice,
 };
 
 // A sentence about an output that follows it.

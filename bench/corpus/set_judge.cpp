@@ -100,12 +100,12 @@ struct Mark {
   Convention convention = Convention::none;
 };
 
-// Where it takes several conventions to explain an output, the last is named.
+// Where it takes several conventions to explain an output, the highest is named.
 Mark mark_of(const Task& task, const Views& outputs, std::size_t place) {
   const ElementVerdict verdict = verdict_of(task.judge_of(place), outputs[place]);
   if (verdict == ElementVerdict::right) return {};
   const std::vector<Convention> conventions = conventions_in(task, outputs);
-  return {verdict, conventions.empty() ? Convention::none : conventions.back()};
+  return {verdict, conventions.empty() ? Convention::none : std::ranges::max(conventions)};
 }
 
 // A judge names only the first wrong element, so each that may be wrong gets a task of its own.

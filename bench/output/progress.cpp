@@ -1,7 +1,6 @@
 #include "bench/output/progress.h"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
 
 #include "bench/output/terminal.h"
 
@@ -10,11 +9,6 @@ namespace {
 
 constexpr std::size_t kBarWidth = 20;
 constexpr const char* kClearLine = "\r\x1b[K";
-
-std::size_t terminal_width() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
 
 std::string estimate(const Step& step, double elapsed) {
   if (step.done == 0 || elapsed < 0.5) return "";
@@ -45,7 +39,7 @@ void Progress::show(const Step& step) {
   const std::string bar = fmt::format(
       "[{:-<{}}] {:2}% {}{}: {}", std::string(kBarWidth * step.done / step.total, '#'), kBarWidth,
       100 * step.done / step.total, step.stage, estimate(step, elapsed), step.subject);
-  std::fputs((kClearLine + bar.substr(0, terminal_width() - 1)).c_str(), stderr);
+  std::fputs((kClearLine + bar.substr(0, terminal_width(stderr) - 1)).c_str(), stderr);
   bar_is_drawn_ = true;
 }
 

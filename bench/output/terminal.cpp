@@ -80,11 +80,11 @@ std::size_t start_of_column(const std::vector<std::vector<Cell>>& rows, std::siz
   return start;
 }
 
-std::size_t terminal_width() {
+std::size_t terminal_width(std::FILE* stream) {
   const std::string_view named = variable("COLUMNS");
   std::size_t width = 0;
   std::from_chars(named.begin(), named.end(), width);
-  if (winsize size{}; width == 0 && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0)
+  if (winsize size{}; width == 0 && ioctl(fileno(stream), TIOCGWINSZ, &size) == 0)
     width = size.ws_col;
   return width == 0 ? 100 : width;
 }

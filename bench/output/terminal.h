@@ -32,7 +32,7 @@ std::string aligned(const std::vector<std::vector<Cell>>& rows);
 std::size_t start_of_column(const std::vector<std::vector<Cell>>& rows, std::size_t column);
 
 // That of COLUMNS or of the terminal; 100 for a file or a pipe.
-std::size_t terminal_width();
+std::size_t terminal_width(std::FILE* stream = stdout);
 // As many words to a line as fit, and at least one.
 Names filled(const Names& words, std::string_view separator, std::size_t width);
 // Lines that fit the terminal: the first after `indent`, and the others further in.

@@ -8,12 +8,12 @@ from ulpgate.audit.values import Array
 
 # By their numbers in a .conventions.npy file.
 _NUMBERS = {
-    Cause.FLUSH: [1],
-    Cause.PAYLOAD: [2],
-    Cause.NANS: [3, 4],
-    Cause.TOTAL: [5],
-    Cause.UNDEFINED: [6, 7, 8],
-    Cause.TWICE: [9],
+    Cause.PAYLOAD: [1],
+    Cause.TWICE: [2],
+    Cause.FLUSH: [3],
+    Cause.NANS: [4, 5],
+    Cause.TOTAL: [6],
+    Cause.UNDEFINED: [7, 8, 9],
 }
 
 
