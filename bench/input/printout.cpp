@@ -184,7 +184,10 @@ class PrintoutReader {
       if (depth == 0 && ends) break;
       depth += contains(std::string_view("([<"), mark) ? 1 : closes ? -1 : 0;
     }
-    const std::string_view value = trim(take(length), " \t\r\n'\"");
+    std::string_view value = take(length);
+    // NumPy prints ml_dtypes' types as dtype(bfloat16).
+    if (value.starts_with("dtype(")) value.remove_prefix(value.find('('));
+    value = trim(value, " \t\r\n'\"()");
     // Only NumPy takes Python's own float.
     if (keyword == "dtype")
       add_once(made_.types, without_type_alias(value == "float" ? "f64" : value));

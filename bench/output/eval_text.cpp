@@ -17,7 +17,8 @@ struct Entry {
   // Of one of several outputs.
   std::string name{};
   Style style = Style::plain;
-  bool is_the_reference = false;
+  // A variant that passed gets only one line.
+  bool is_brief = false;
 };
 
 std::string element_word(ArrayView values, std::size_t index, bool with_bits) {
@@ -47,9 +48,11 @@ Names lines_of(const Entry& entry, bool with_bits, std::size_t width) {
   }
   if (words.empty()) words.emplace_back("(empty)");
   words.front().insert(0, entry.name);
-  Names lines = filled(words, floats ? "  " : " ", width);
-  if (lines.size() > 1 && entry.is_the_reference) return {entry.name + "as the reference"};
-  return lines;
+  const std::string gap = floats ? "  " : " ";
+  Names lines = filled(words, gap, width);
+  if (lines.size() == 1 || !entry.is_brief) return lines;
+  const std::string more = gap + "...";
+  return {filled(words, gap, width - std::min(more.size(), width)).front() + more};
 }
 
 // Bits stand beside the values if every line has room for them.
@@ -111,23 +114,23 @@ std::string table_of(const Evaluation& evaluation) {
   });
   std::vector<Entry> entries;
   const auto add_outputs = [&](std::vector<Cell> cells, const std::vector<Array>& outputs,
-                               Style style) {
+                               Style style, bool is_brief) {
     if (outputs.empty()) entries.push_back({cells});
     for (std::size_t i = 0; i < outputs.size(); ++i) {
       const std::string name =
           outputs.size() == 1 ? "" : fmt::format("{}: ", task.outputs()[i].name);
-      entries.push_back(
-          {std::exchange(cells, {}), outputs[i].view(), name, style,
-           &outputs != &evaluation.references && outputs[i] == evaluation.references[i]});
+      entries.push_back({std::exchange(cells, {}), outputs[i].view(), name, style, is_brief});
     }
   };
   for (const auto& [name, values] : task.operands()) {
     entries.push_back(
         {{{task.operands().size() == 1 ? "input" : std::string(name), Style::heading}}, values});
   }
-  add_outputs({{"reference", Style::heading}}, evaluation.references, Style::plain);
-  for (const Evaluated& result : evaluation.results)
-    add_outputs(verdict_cells(result, with_ulps), result.outputs, style_of(result));
+  add_outputs({{"reference", Style::heading}}, evaluation.references, Style::plain, false);
+  for (const Evaluated& result : evaluation.results) {
+    add_outputs(verdict_cells(result, with_ulps), result.outputs, style_of(result),
+                result.device && !result.outcome.is_failure());
+  }
 
   Names headings{"variant", "device", "FTZ", "status", "ulps", "values"};
   if (!with_ulps) std::erase(headings, "ulps");

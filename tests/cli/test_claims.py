@@ -21,7 +21,7 @@ def claim_in(words, status):
         ("sort --x=nan,-nan --claim=-nan,-nan", 1),
         ("sort --order total --x=1,-nan --claim=nan,1", 0),
         ("neg --x=nan,1,0x7f800001 --claim=nan,-1,nan", 0),
-        ("neg --x=nan --claim=+nan", 1),
+        ("sort --x=-nan --claim=+nan", 1),
         ("neg --x=inf --claim=nan", 1),
     ],
 )
@@ -69,7 +69,7 @@ def test_a_claim_may_be_right_to_its_digits(words, lacks_digits):
             "not the reference at 1 of 4 elements: index 3 is 1.3000001, not 1.3, off by 1.19e-07",
         ),
         (
-            "exp --x=0,0,1 --claim=1,1.0000001,2.7182822",
+            "exp --x=0,1e-20,1 --claim=1,1.0000001,2.7182822",
             "index 1 is 1.0000001, not 1, off by 1.19e-07. The furthest: index 2 is 2.7182822",
         ),
         ("range --stop 3 --claim=0,1,2", None),

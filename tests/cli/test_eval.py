@@ -160,7 +160,7 @@ def test_it_says_when_rounding_puts_the_stop_into_a_range(words, remarks):
 )
 def test_lines_fit_the_terminal(words, width):
     text = ulpgate(f"eval {words}", status=1, env=os.environ | {"COLUMNS": str(width)}).stdout
-    assert width - 20 < max(map(len, text.splitlines())) <= width
+    assert width - 30 < max(map(len, text.splitlines())) <= width
 
 
 @pytest.mark.parametrize(

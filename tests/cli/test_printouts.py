@@ -71,7 +71,7 @@ def test_the_flag_overrules_a_printout_with_a_note():
 
 def test_a_claim_names_the_type_of_the_result():
     def title(op, claim):
-        return ulpgate(f"eval {op} {QUICKLY} --x=-1", f"--claim={claim}").stdout.split(",")[0]
+        return ulpgate(f"eval {op} --x=-1", f"--claim={claim}").stdout.split(",")[0]
 
     assert title("cast", "tensor([0], dtype=torch.uint8)") == "cast f32 to u8"
     assert title("cast", "tensor([-1])") == "cast f32 to i64"
