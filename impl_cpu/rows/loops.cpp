@@ -128,12 +128,14 @@ struct Loops : Walks<T> {
       squares.fill(hn::Zero(Tag()));
       for (std::size_t step = 1; step < steps; ++step) {
         const V share = in_each_lane(1 / static_cast<Float>(step + 1));
+        const V rest = in_each_lane(Float{1}) - share;
         const Group group = load_group<kChains>(x.data() + step * kStep);
 #pragma GCC unroll 4
         for (std::size_t c = 0; c < kChains; ++c) {
           const V gap = group[c] - means[c];
           means[c] = mul_add(gap, share, means[c]);
-          squares[c] = mul_add(gap, group[c] - means[c], squares[c]);
+          // Not the textbook's x - mean, which is 0 if the mean has rounded to x.
+          squares[c] = mul_add(gap, gap * rest, squares[c]);
         }
       }
       const Float mean = across_all(means) / kStep;

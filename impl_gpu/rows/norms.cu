@@ -32,8 +32,10 @@ struct Deviations {
   __device__ void add(Float x, unsigned before) {
     const Float gap = x - mean;
     count = static_cast<Float>(before + 1);
-    mean += gap * (1 / count);
-    squares += gap * (x - mean);
+    const Float step = gap * (1 / count);
+    mean += step;
+    // Not the textbook's x - mean, which is 0 if the mean has rounded to x.
+    squares += gap * (gap - step);
   }
   __device__ void merge(Deviations other) {
     if (other.count == 0) return;

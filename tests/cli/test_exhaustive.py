@@ -52,7 +52,7 @@ def test_it_finds_two_wrong_inputs_among_all_f32_in_little_memory():
     assert found["needle"] == (
         2**32,
         2,
-        "10.229444 (0x4123abcd) gave 10.3 (0x4125), not 10.25 (0x4124)",
+        "10.229444 (0x4123abcd) gave 10.3125 (0x4125), not 10.25 (0x4124)",
     )
     assert found["needle_crash"] == (0x40000000, 0, "then stopped")
     assert re.search(

@@ -31,7 +31,7 @@ def test_convert_takes_the_pairs_that_exist(words, pairs):
         ("eval sort --order ieee --x 1", "choose from total, numeric"),
         ("eval add --x 1", "needs --x and --y"),
         ("eval neg --x 1 --y 1", "no --y"),
-        ("eval add --x 1,2 --y 1", "--y has 1 element, but --x has 2"),
+        ("eval add --x 1 --y 1,2", "--y has 2 elements, but --x has 1"),
         ("eval argmax --x []", "at least one element"),
         ("check --op argmin --n 0", "at least one element"),
         ("eval argmax --x 1,2 --claim 1,1", "the right output has 1"),
@@ -118,9 +118,9 @@ def test_flushed_answers_are_counted_and_shown():
     assert "pass, 1 flushed" in ulpgate("eval mul --x 1e-40 --y 2").stdout
 
 
-def test_a_decimal_for_a_16_bit_type_is_rounded_once_and_printed_shortest():
+def test_a_decimal_for_a_16_bit_type_is_rounded_once_and_printed_as_it_is_held():
     # Just above the tie 1 + 2^-8, by less than f32 or f64 can hold.
     shown = ulpgate(
         "eval neg --dtype bf16 --x=1.00390625000000000000001,0.0078125,-0,inf,-nan"
     ).stdout
-    assert "1.01 (0x3f81)  0.0078 (0x3c00)  -0 (0x8000)  inf (0x7f80)  -nan (0xffc0)" in shown
+    assert "1.0078125  0.0078125  -0  inf  -nan" in shown

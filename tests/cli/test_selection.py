@@ -1,6 +1,8 @@
-from pathlib import Path
+import shlex
+from pathlib import itertools
 
 import numpy as np
+import Path
 import pytest
 from harness import BRIEFLY, IS_ARM, ONE_MODE, names, refusal, run_rows, ulpgate
 
@@ -221,13 +223,16 @@ def test_without_a_gpu_a_run_says_why_and_asking_for_one_is_an_error():
 @pytest.mark.parametrize("verb", ["", "run", "check", "list", "eval"])
 def test_the_examples_in_the_help_are_accepted(verb):
     np.save("data.npy", np.ones(3))
+    header = b'{"h.mlp.up.weight":{"dtype":"F32","shape":[1],"data_offsets":[0,4]}}'
+    Path("model.safetensors").write_bytes(len(header).to_bytes(8, "little") + header + bytes(4))
     help_lines = [line.strip() for line in ulpgate(f"{verb} --help").stdout.splitlines()]
     examples = [line.split(" >")[0] for line in help_lines[help_lines.index("Examples:") :]]
-    examples = [line.split()[1:] for line in examples if line.startswith("ulpgate ")]
+    examples = [shlex.split(line)[1:] for line in examples if line.startswith("ulpgate ")]
     assert len(examples) >= 2
     for name, *arguments in examples:
-        selectors = " ".join(arguments).split(" --out")[0].replace("--exhaustive", "")
-        assert ulpgate(f"{'eval' if name == 'eval' else 'list'} {selectors}").stdout
+        selectors = itertools.takewhile(lambda word: word != "--out", arguments)
+        selectors = [word for word in selectors if word != "--exhaustive"]
+        assert ulpgate("eval" if name == "eval" else "list", *selectors).stdout
 
 
 @pytest.mark.parametrize("text", ["1,048,576", "65,536", "1,000", "16,777,216", "2^10,262,144"])

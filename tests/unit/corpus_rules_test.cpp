@@ -301,10 +301,11 @@ Problem timed_problem(const Operation& operation, Types types, std::uint64_t n,
   Problem problem{
       .op = operation.name, .types = types, .input = operation.families.front(), .n = n};
   for (const Parameter& parameter : operation.parameters) {
-    if (parameter.role == Role::bound || !parameter.applies_to(types)) continue;
+    if (parameter.is_of_each_input() || !parameter.applies_to(types)) continue;
     const std::vector<double> values = parameter.values_in(types);
     problem.settings.push_back(parameter.set_to(values[choice % values.size()]));
   }
+  if (operation.parameter(kCols) != nullptr && n > 0) operation.settle(problem);
   return problem;
 }
 
@@ -321,9 +322,12 @@ TEST(TimedLengths, HaveInputsOfThatLengthThatRightKernelsPass) {
     for (const Types types : operation->types) {
       for (const std::uint64_t n : {0, 1, 2, 41, 3001}) {
         const Problem problem = timed_problem(*operation, types, n, n % 2);
-        if (operation->outputs_of(problem).front().length > n) continue;
+        const bool has_rows = operation->parameter(kCols) != nullptr;
+        if (has_rows ? n == 0 : operation->outputs_of(problem).front().length > n) continue;
         const std::vector<Instance> made = made_at(problem);
-        ASSERT_TRUE(!made.empty() && made.size() <= (operation->elementwise ? 1 : 3));
+        ASSERT_TRUE(!made.empty() && made.size() <= (has_rows                 ? 6
+                                                     : operation->elementwise ? 1
+                                                                              : 3));
         for (const Instance& instance : made) {
           ASSERT_EQ(instance.problem.n, n) << name_of(problem);
           ASSERT_TRUE(instance.inputs.empty() || instance.problem.settings == problem.settings);

@@ -88,6 +88,8 @@ class CastOperation final : public ElementwiseOperation {
     std::vector<Problem> problems;
     // A GPU gets the first at a greater length, and its branches diverge only on that.
     for (const char* input : {"nan50", "normal"}) problems.push_back(entry(kUsualCast, input, 18));
+    // Only this has values out of range, where nan_check fails.
+    problems.push_back(entry(kUsualCast, "bits", 14));
     if (preset == Preset::quick) return problems;
 
     for (const char* input : {"bits", "nan1"}) problems.push_back(entry(kUsualCast, input, 20));

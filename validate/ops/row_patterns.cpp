@@ -185,6 +185,13 @@ std::uint64_t ulps_apart(const RowPlace& at, Random& random) {
   return at.of(at.sign()) + random.below(std::min<std::size_t>(at.cols, 256));
 }
 
+// A running mean rounds to the new value, and Welford's update then finds no variance.
+std::uint64_t one_ulp_up(const RowPlace& at, Random& /*random*/) {
+  const double large = std::ldexp(at.level(), at.format.fraction_bits + 8);
+  return (at.of(at.sign() * std::min(large, at.largest() / 4)) | 1) +
+         std::uint64_t{2 * at.col >= at.cols};
+}
+
 // The extremes all fall to one lane, or to one thread of a block.
 std::uint64_t periodic(const RowPlace& at, Random& random) {
   return at.of(random.normal() * (at.col % (std::size_t{8} << at.of_row % 6) == 5 ? 9 : 0.01));
@@ -220,6 +227,7 @@ constexpr auto kRowPatterns = std::to_array<RowPattern>({
     {"zeros", zeros},
     {"nonfinite", nonfinite},
     {"ulps_apart", ulps_apart},
+    {"one_ulp_up", one_ulp_up},
     {"periodic", periodic},
 });
 
