@@ -168,9 +168,9 @@ class RowIntervals {
     return row.estimate.target(element(i), weights_.empty() ? 0 : weights_[i]);
   }
 
-  // Enough for a sum to be exact.
+  // Enough for a sum to be exact, and for a bound's `tiny` to break a tie at 1.
   [[nodiscard]] int precision() const {
-    return kind_ == RowKind::sum ? precision_for(kFormat) : 192;
+    return kind_ == RowKind::sum ? precision_for(kFormat) : Estimate::kIsF64 ? 1088 : 192;
   }
 
   [[nodiscard]] RowTarget<Real> precise_target_at(std::size_t i) const {
