@@ -22,18 +22,14 @@ Dtype dtype_named(const std::string& name) {
   std::vector<Dtype> all;
   all.reserve(kTypeTable.size());
   for (const TypeInfo& type : kTypeTable) all.push_back(type.dtype);
-  return choose("dtype", name, all);
+  return choose("dtype", without_type_alias(name), all);
 }
 
 nb::ndarray<nb::array_api> array_at(std::uintptr_t address, const std::vector<std::size_t>& shape,
                                     const std::string& dtype, std::optional<int> gpu) {
-  // NumPy has no bf16, and takes its bits.
-  const nb::dlpack::dtype type = [&] {
-    if (dtype == "u16") return nb::dtype<std::uint16_t>();
-    const TypeInfo& info = info_of(dtype_named(dtype));
-    return nb::dlpack::dtype{static_cast<std::uint8_t>(code_of(info)),
-                             static_cast<std::uint8_t>(info.bits), 1};
-  }();
+  const TypeInfo& info = info_of(dtype_named(dtype));
+  const nb::dlpack::dtype type{static_cast<std::uint8_t>(code_of(info)),
+                               static_cast<std::uint8_t>(info.bits), 1};
   return {std::bit_cast<void*>(address),
           shape.size(),
           shape.data(),

@@ -44,7 +44,7 @@ Problem problem_of(const Operation& operation, NamesBy named, std::uint64_t n) {
 }  // namespace
 
 std::string fault_in_claim(const nb::object& op, NamesBy selectors,
-                           const std::vector<Values>& operands, const Values& claim,
+                           const std::vector<Values>& operands, const std::vector<Values>& claims,
                            const std::string& ftz) {
   const BorrowedThread thread;
   Instance instance;
@@ -59,16 +59,17 @@ std::string fault_in_claim(const nb::object& op, NamesBy selectors,
                          : problem_of(operation, std::move(selectors), n);
 
   const Task task(operation, std::move(instance));
-  const Extent wanted = task.outputs().front();
-  ArrayView output = view_of(claim);
-  if (output.size() != wanted.length) {
-    return fmt::format("the output has {}, not {}", counted(output.size(), "element"),
-                       with_commas(wanted.length));
-  }
+  Views outputs;
   Array indices;
-  if (output.dtype() != wanted.type) output = (indices = as_indices(output, wanted.type)).view();
-  const Findings findings =
-      task.judge({output}, choose("ftz", ftz, std::vector{Ftz::off, Ftz::on}));
+  for (const Extent& wanted : task.outputs()) {
+    ArrayView& output = outputs.emplace_back(view_of(claims.at(outputs.size())));
+    if (output.size() != wanted.length) {
+      return fmt::format("{} has {}, not {}", outputs.size() == 1 ? "the output" : wanted.name,
+                         counted(output.size(), "element"), with_commas(wanted.length));
+    }
+    if (output.dtype() != wanted.type) output = (indices = as_indices(output, wanted.type)).view();
+  }
+  const Findings findings = task.judge(outputs, choose("ftz", ftz, std::vector{Ftz::off, Ftz::on}));
   return findings.first ? task.wrong_element(findings).text("\n") : "";
 }
 

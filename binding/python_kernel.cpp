@@ -53,19 +53,20 @@ class PythonGuest final : public Guest {
   }
 
   void prepare(const detail::Call& call) override {
-    const auto place_of = [](std::span<const std::byte> bytes) {
-      return std::pair(std::bit_cast<std::uintptr_t>(bytes.data()), bytes.size());
+    const auto places_of = [](const auto& buffers) {
+      std::vector<std::pair<std::uintptr_t, std::size_t>> places;
+      places.reserve(buffers.size());
+      for (const auto bytes : buffers)
+        places.emplace_back(std::bit_cast<std::uintptr_t>(bytes.data()), bytes.size());
+      return places;
     };
-    std::vector<std::pair<std::uintptr_t, std::size_t>> inputs;
-    inputs.reserve(call.inputs.size());
-    for (const auto input : call.inputs) inputs.push_back(place_of(input));
     returned_.reset();
     answer_.reset();
     if (call.context.stream == nullptr) {
       warm_heap(std::max(call.inputs.front().size(), call.outputs.front().size()));
     }
     next_ = in_python([&] {
-      return kernel_.attr("prepare")(inputs, place_of(call.outputs.front()),
+      return kernel_.attr("prepare")(places_of(call.inputs), places_of(call.outputs),
                                      std::vector(call.parameters.begin(), call.parameters.end()),
                                      std::bit_cast<std::uintptr_t>(call.context.stream));
     });
@@ -83,19 +84,26 @@ class PythonGuest final : public Guest {
   }
 
  private:
-  // A fault, or the array, its address or None, its bytes, and the number of its type.
+  // A fault, or for each output: the array, its address or None, its bytes, and the number of its
+  // type.
   static Returned read(const nb::object& answer) {
     if (nb::isinstance<nb::str>(answer)) return {.fault = nb::cast<std::string>(answer)};
-    const auto fields = nb::cast<nb::tuple>(answer);
-    Returned returned{kTypeTable.at(nb::cast<std::size_t>(fields[3])).dtype};
-    const auto size = nb::cast<std::size_t>(fields[2]);
-    if (size == 0) return returned;
-    returned.bytes =
-        fields[1].is_none()
-            ? bytes_in(fields[0])
-            : std::span(std::bit_cast<const std::byte*>(nb::cast<std::uintptr_t>(fields[1])), size);
-    if (returned.bytes.data() != nullptr && returned.bytes.size() == size) return returned;
-    return {.fault = "returned an array that has no memory of its own"};
+    Returned returned;
+    std::size_t output = 0;
+    for (const nb::handle each : nb::cast<nb::tuple>(answer)) {
+      const auto fields = nb::cast<nb::tuple>(each);
+      auto& [dtype, bytes] = returned.arrays.at(output++);
+      dtype = kTypeTable.at(nb::cast<std::size_t>(fields[3])).dtype;
+      const auto size = nb::cast<std::size_t>(fields[2]);
+      if (size == 0) continue;
+      bytes = fields[1].is_none()
+                  ? bytes_in(fields[0])
+                  : std::span(std::bit_cast<const std::byte*>(nb::cast<std::uintptr_t>(fields[1])),
+                              size);
+      if (bytes.data() == nullptr || bytes.size() != size)
+        return {.fault = "returned an array that has no memory of its own"};
+    }
+    return returned;
   }
 
   nb::object kernel_;

@@ -47,8 +47,14 @@ nb::dict signature_of(const Operation& operation) {
   for (const Buffer& input : operation.inputs) operands.push_back(input.name);
   std::vector<std::pair<std::string, std::string>> forms;
   forms.reserve(operation.types.size());
-  for (const Types types : operation.types)
-    forms.emplace_back(name_of(types.dtype), name_of(types.to));
+  std::map<std::pair<std::string, std::string>, Names> output_types;
+  for (const Types types : operation.types) {
+    Names& names = output_types[forms.emplace_back(name_of(types.dtype), name_of(types.to))];
+    for (const Buffer& output : operation.outputs)
+      names.push_back(name_of(output.type_in(types.to.value_or(types.dtype))));
+  }
+  Names outputs;
+  for (const Buffer& output : operation.outputs) outputs.push_back(output.name);
   std::map<std::string, Names> labels;
   Names counts;
   for (const Parameter& parameter : operation.parameters) {
@@ -56,7 +62,6 @@ nb::dict signature_of(const Operation& operation) {
     if (parameter.kind == ParameterKind::count) counts.push_back(parameter.name);
   }
   const Parameter* direction = operation.parameter("direction");
-  const Buffer& output = operation.outputs.front();
 
   nb::dict fields;
   fields["name"] = operation.name;
@@ -67,8 +72,9 @@ nb::dict signature_of(const Operation& operation) {
   fields["counts"] = counts;
   fields["usual_direction"] =
       direction == nullptr ? "" : direction->set_to(direction->defaults.back()).text;
-  fields["fixed_output"] = name_of(output.type);
-  fields["is_reduction"] = output.length != nullptr;
+  fields["outputs"] = outputs;
+  fields["output_types"] = output_types;
+  fields["is_reduction"] = operation.outputs.front().length != nullptr;
   fields["is_elementwise"] = operation.elementwise;
   return fields;
 }

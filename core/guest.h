@@ -6,11 +6,16 @@
 
 namespace ulpgate {
 
-struct Returned {
+struct ReturnedArray {
   // The output's own, or any integer type for indices.
   Dtype dtype = Dtype::f32;
   // On the kernel's device.
   std::span<const std::byte> bytes{};
+};
+
+struct Returned {
+  // One for each output.
+  std::array<ReturnedArray, detail::kMostBuffers> arrays{};
   // Why it cannot be the output: its type, its shape or its place.
   std::string fault{};
 };

@@ -13,12 +13,15 @@ inline constexpr Float kPastMax = Float{2} *
 template <class To, class Float>
 inline constexpr auto kLowest = static_cast<Float>(std::numeric_limits<To>::min());
 
+// No instruction converts to less than 32 bits.
+template <class To>
+using RegisterOf = std::conditional_t<sizeof(To) < 4, std::int32_t, To>;
+
 // The conversion instruction and nothing else. C++ leaves the result undefined out of range; what
 // the hardware then does is the very thing that the `native` variant shows.
 template <class To, class Float>
 ULPGATE_HOST_DEVICE constexpr To native_cast(Float x) {
-  using Register = std::conditional_t<sizeof(To) == 8, std::int64_t, std::int32_t>;
-  return static_cast<To>(static_cast<Register>(x));
+  return static_cast<To>(static_cast<RegisterOf<To>>(x));
 }
 
 template <class To, class Float>

@@ -9,4 +9,13 @@ Integer behind_a_branch(Integer value) {
   return value;
 }
 
+// In place of ByMasks, for the formulas that take either.
+struct ByBranches {
+  template <class Bits>
+  static Bits choose(bool is_special, Bits special, Bits usual) {
+    if (is_special) return behind_a_branch(special);
+    return usual;
+  }
+};
+
 }  // namespace ulpgate::cpu

@@ -33,7 +33,7 @@ constexpr std::size_t chunk_count(std::size_t n, int threads) {
 void run_chunks(std::size_t n, std::size_t count, const std::function<void(Chunk)>& body);
 
 // Calls `body` on at most one contiguous chunk of [0, n) per thread. Equal arguments give equal
-// chunks.
+// chunks, and each starts on a multiple of 64.
 template <class Body>
 void for_each_chunk(std::size_t n, int threads, const Body& body) {
   const std::size_t count = chunk_count(n, threads);

@@ -4,7 +4,7 @@
 
 #include "impl_cpu/parallel.h"
 #include "impl_cpu/streaming.h"
-#include "ulpgate/variant.h"
+#include "ulpgate/exact.h"
 
 namespace ulpgate::cpu {
 
@@ -17,6 +17,7 @@ struct Part {
   void* out;
   std::size_t n;
   bool stream;
+  Overflow overflow = Overflow::saturate;
 };
 
 struct InParts {
@@ -24,7 +25,7 @@ struct InParts {
 
   template <class T, class To>
   void operator()(std::span<const T> x, std::span<const T> y, std::span<To> out,
-                  const Context& context) const {
+                  const Context& context, Overflow overflow = Overflow::saturate) const {
     const bool stream = outgrows_cache(x.size_bytes() + y.size_bytes() + out.size_bytes());
     for_each_chunk(x.size(), context.threads, [&](Chunk chunk) {
       loop({{dtype_of<T>(), dtype_of<To>()},
@@ -32,13 +33,20 @@ struct InParts {
             y.empty() ? nullptr : chunk.of(y).data(),
             chunk.of(out).data(),
             chunk.end - chunk.begin,
-            stream});
+            stream,
+            overflow});
     });
   }
 
   template <class T, class To>
   void operator()(std::span<const T> x, std::span<To> out, const Context& context) const {
     (*this)(x, {}, out, context);
+  }
+
+  template <class T, class To>
+  void operator()(std::span<const T> x, std::span<To> out, Overflow overflow,
+                  const Context& context) const {
+    (*this)(x, {}, out, context, overflow);
   }
 };
 
@@ -49,13 +57,14 @@ void with_operation(std::string_view name, detail::TypeList<Op...> /*among*/, co
 }
 
 // Calls `use<T, To>()` with the types that a part holds.
-template <class Op, class Use>
+template <class... Signature, class Use>
 void with_form(Types types, const Use& use) {
   const auto if_it_is = [&]<class T, class Target>(detail::Form<T, Target>) {
     using To = std::conditional_t<std::is_void_v<Target>, T, Target>;
     if (types == Types{dtype_of<T>(), dtype_of<To>()}) use.template operator()<T, To>();
   };
-  [&]<class... Form>(detail::TypeList<Form...>) { (if_it_is(Form{}), ...); }(typename Op::Forms{});
+  const auto among = [&]<class... Form>(detail::TypeList<Form...>) { (if_it_is(Form{}), ...); };
+  (among(typename Signature::Forms{}), ...);
 }
 
 }  // namespace ulpgate::cpu

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "impl_common/float_bits.h"
+#include "impl_common/casts.h"
 #include "impl_gpu/build.cuh"
 
 namespace ulpgate::gpu::ULPGATE_BUILD {
@@ -42,11 +42,16 @@ __host__ __device__ T round_to(Wide x) {
   }
 }
 
-// cvt.rzi, which saturates at 32 or 64 bits. It gives 0 for NaN only from f32 to i32, and a byte
-// is the low byte of an i32.
+// cvt.rzi, which saturates at 32 or 64 bits. It gives 0 for NaN only from f32 to 32 bits, and a
+// narrower integer is the low bits of an i32.
 template <class To, class Float>
 __device__ To hardware_cast(Float x) {
-  if constexpr (std::is_same_v<Float, float>) {
+  constexpr bool kIsUnsigned = std::is_unsigned_v<RegisterOf<To>>;
+  if constexpr (std::is_same_v<Float, float> && kIsUnsigned) {
+    return static_cast<To>(sizeof(To) == 8 ? __float2ull_rz(x) : __float2uint_rz(x));
+  } else if constexpr (kIsUnsigned) {
+    return static_cast<To>(sizeof(To) == 8 ? __double2ull_rz(x) : __double2uint_rz(x));
+  } else if constexpr (std::is_same_v<Float, float>) {
     return static_cast<To>(sizeof(To) == 8 ? __float2ll_rz(x) : __float2int_rz(x));
   } else {
     return static_cast<To>(sizeof(To) == 8 ? __double2ll_rz(x) : __double2int_rz(x));
@@ -59,13 +64,14 @@ struct MendedCast {
   template <class T>
   __device__ To operator()(T value) const {
     const auto x = to_compute(value);
-    using Register = std::conditional_t<sizeof(To) == 8, std::int64_t, std::int32_t>;
+    using Register = RegisterOf<To>;
     constexpr bool kNanGivesZero = sizeof(x) == 4 && sizeof(Register) == 4;
     const Register whole =
         hardware_cast<Register>(x) & mask_if<Register>(kNanGivesZero || !portable::isnan(x));
-    if constexpr (sizeof(To) == 1) {
-      const Register not_negative = whole < 0 ? 0 : whole;
-      return static_cast<To>(not_negative > 255 ? 255 : not_negative);
+    if constexpr (sizeof(To) < sizeof(Register)) {
+      using Limits = portable::numeric_limits<To>;
+      const Register raised = whole < Limits::min() ? Limits::min() : whole;
+      return static_cast<To>(raised > Limits::max() ? Limits::max() : raised);
     } else {
       return whole;
     }

@@ -18,6 +18,11 @@ enum class Convention : std::uint8_t {
   lowest_integer,
   wraps,
   undefined,
+  through_f16,
+  ties_away,
+  other_overflow,
+  skips_nan,
+  either_zero,
 };
 
 // A sentence about an output that follows it.
@@ -40,6 +45,14 @@ constexpr std::string_view meaning_of(Convention convention) {
       return "It differs only at NaNs and values out of range, for which C defines no result.";
     case Convention::twice:
       return "It rounds twice, through f32, where IEEE 754 rounds a conversion once.";
+    case Convention::through_f16:
+      return "It rounds twice, through f16, where the contract rounds once.";
+    case Convention::ties_away: return "It rounds ties away from zero, and not to even.";
+    case Convention::other_overflow:
+      return "It follows the other convention for values past the greatest; see --overflow.";
+    case Convention::skips_nan:
+      return "It passes over a NaN and gives the other operand, as C's fmin and fmax do.";
+    case Convention::either_zero: return "It takes -0 and +0 as equal, and gives either.";
   }
   return "";
 }

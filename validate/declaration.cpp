@@ -11,8 +11,9 @@ Extents extents_of(const std::vector<Buffer>& buffers, Dtype usual, const Proble
   Extents extents;
   extents.reserve(buffers.size());
   for (const Buffer& buffer : buffers) {
-    extents.push_back({buffer.name, buffer.type.value_or(usual),
-                       buffer.length == nullptr ? problem.n : buffer.length(problem)});
+    const std::uint64_t length = buffer.length == nullptr ? problem.n : buffer.length(problem);
+    extents.push_back(
+        {buffer.name, buffer.type_in(usual), buffer.packs(usual) ? (length + 1) / 2 : length});
   }
   return extents;
 }

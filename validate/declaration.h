@@ -18,6 +18,13 @@ struct Buffer {
   std::optional<Dtype> type{};
   // If null, the problem's n.
   std::uint64_t (*length)(const Problem&) = nullptr;
+  // Whether elements of e2m1 go two to a u8.
+  bool is_packed = false;
+
+  [[nodiscard]] bool packs(Dtype usual) const { return is_packed && usual == Dtype::e2m1; }
+  [[nodiscard]] Dtype type_in(Dtype usual) const {
+    return packs(usual) ? Dtype::u8 : type.value_or(usual);
+  }
 };
 
 // A buffer in one problem.
@@ -34,6 +41,11 @@ std::uint64_t bytes_of(const Extents& extents);
 
 enum class ParameterKind : std::uint8_t { choice, count, real };
 
+template <class Choice>
+constexpr double number_of(Choice choice) {
+  return static_cast<int>(choice);
+}
+
 struct Parameter {
   // Also its flag.
   std::string name{};
@@ -47,17 +59,19 @@ struct Parameter {
   Names labels{};
   // What `run` takes if none is named. `eval` takes the last.
   std::vector<double> defaults{};
-  // In place of `values` and `defaults`, for a number whose one default depends on the types. Those
-  // for which it gives none do not have the parameter.
-  std::optional<double> (*usual)(Types) = nullptr;
+  // Where they depend on the types: the `values`, of which the first is the one default. Types for
+  // which it gives none do not have the parameter.
+  std::vector<double> (*by_type)(Types) = nullptr;
 
-  [[nodiscard]] bool is_of_each_input() const { return values.empty() && usual == nullptr; }
-  [[nodiscard]] bool applies_to(Types types) const { return usual == nullptr || usual(types); }
+  [[nodiscard]] bool is_of_each_input() const { return values.empty() && by_type == nullptr; }
+  [[nodiscard]] bool applies_to(Types types) const {
+    return by_type == nullptr || !by_type(types).empty();
+  }
   [[nodiscard]] std::vector<double> values_in(Types types) const {
-    return usual == nullptr ? values : std::vector{usual(types).value()};
+    return by_type == nullptr ? values : by_type(types);
   }
   [[nodiscard]] std::vector<double> defaults_in(Types types) const {
-    return usual == nullptr ? defaults : std::vector{usual(types).value()};
+    return by_type == nullptr ? defaults : std::vector{by_type(types).at(0)};
   }
   [[nodiscard]] Setting set_to(double value) const;
   [[nodiscard]] std::vector<Setting> set_to_each(const std::vector<double>& several) const;
@@ -70,6 +84,11 @@ std::vector<std::vector<Setting>> crossed(const std::vector<std::vector<Setting>
 template <class... Form>
 std::vector<Types> types_of(detail::TypeList<Form...> /*forms*/) {
   return {detail::types_of(Form{})...};
+}
+template <class... Form, class... Next, class... Lists>
+std::vector<Types> types_of(detail::TypeList<Form...> /*forms*/, detail::TypeList<Next...> /*next*/,
+                            Lists... lists) {
+  return types_of(detail::TypeList<Form..., Next...>{}, lists...);
 }
 
 struct Declaration {

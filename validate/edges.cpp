@@ -76,7 +76,7 @@ std::vector<Array> specials_in_every_position(Dtype dtype,
 }
 
 Array every_pattern(Dtype dtype) {
-  std::vector<std::uint64_t> patterns(std::size_t{1} << 16);
+  std::vector<std::uint64_t> patterns(std::size_t{1} << info_of(dtype).bits);
   std::iota(patterns.begin(), patterns.end(), 0);
   Random(kCorpusSeed).shuffle(patterns);
   return Array::of(dtype, patterns);

@@ -58,7 +58,7 @@ std::vector<Array> specials_in_every_position(Dtype dtype,
                                               const std::vector<std::size_t>& lengths,
                                               const std::function<std::uint64_t()>& ordinary);
 
-// All 65,536 patterns of a 16-bit type, shuffled.
+// All patterns of a type of up to 16 bits, shuffled.
 Array every_pattern(Dtype dtype);
 
 }  // namespace ulpgate

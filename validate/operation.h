@@ -99,6 +99,16 @@ class Operation : public Declaration {
   }
   // The conventions that may explain a wrong output, the most specific first.
   [[nodiscard]] virtual Readings readings() const { return {}; }
+  // For `check --exhaustive`, which numbers the elements of all inputs. None if there are more than
+  // 2^32.
+  [[nodiscard]] virtual std::optional<std::uint64_t> count_inputs(const Problem& /*kind*/) const {
+    return std::nullopt;
+  }
+  // With any others that they cannot stand without.
+  [[nodiscard]] virtual Instance inputs_from(const Problem& /*kind*/, std::uint64_t /*first*/,
+                                             std::size_t /*count*/) const {
+    throw std::logic_error("its inputs are not numbered");
+  }
   // What `eval` should say of a right output that would surprise.
   [[nodiscard]] virtual Names remarks_on(const Problem& /*problem*/,
                                          ArrayView /*reference*/) const {

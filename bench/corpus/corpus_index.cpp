@@ -80,7 +80,7 @@ Types types_in(const Json& entry, const Operation& operation) {
     if (name_of(types.dtype) == dtype && name_of(types.to) == to) return types;
   }
   throw UsageError("{} has no dtype {} with to {}; its types are {}", operation.name, quote(dtype),
-                   quote(to), types_text(operation));
+                   quote(to), types_text(operation.types));
 }
 
 std::vector<std::uint64_t> counts_in(const Json& list, const std::string& noun,

@@ -31,7 +31,7 @@ struct TypeAxis {
           notes.push_back(fmt::format("{} says {}, and is read as {}", by, quote(type), read_as));
       } else if (!contains(offered, type)) {
         throw UsageError("{} says {}, but the types of {} are {}; choose with {}", by, quote(type),
-                         operation.name, types_text(operation), flag);
+                         operation.name, types_text(operation.types), flag);
       } else if (type != named.front().first) {
         throw UsageError("{} says {}, and {} says {}; choose with {}", named.front().second,
                          named.front().first, by, type, flag);

@@ -6,7 +6,7 @@
 
 #include "core/text.h"
 #include "core/usage_error.h"
-#include "validate/gate/every_input.h"
+#include "validate/operation.h"
 
 namespace ulpgate {
 namespace {
@@ -68,7 +68,7 @@ ExhaustivePlan plan_exhaustive(const std::vector<Case>& cases, const std::vector
     if (!operation_named(c.problem.op).elementwise) c.problem = kind_of(c.problem);
     c.mode.threads = 1;
     c.all_threads = false;
-    if (!count_inputs(c.problem)) {
+    if (!operation_named(c.problem.op).count_inputs(c.problem)) {
       add_once(plan.too_many, c.problem);
     } else if (can_run[i]) {
       const auto [found, is_new] =
@@ -88,7 +88,7 @@ std::vector<Swept> sweep_every_input(const std::vector<Case>& rivals, int thread
   swept.reserve(rivals.size());
   for (const Case& c : rivals) swept.push_back({c});
   const Problem& kind = rivals.front().problem;
-  const std::uint64_t count = count_inputs(kind).value();
+  const std::uint64_t count = operation_named(kind.op).count_inputs(kind).value();
   std::vector<Ftz> modes;
   for (const Case& c : rivals) add_once(modes, c.mode.ftz);
   const std::size_t stretches = (count + kStretch - 1) / kStretch;

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <future>
 
-#include "validate/gate/every_input.h"
 #include "validate/gate/gate.h"
 
 namespace ulpgate {
@@ -14,12 +13,14 @@ constexpr std::uint64_t kBlock = std::uint64_t{1} << 14;
 // A GPU's calls cost more than its arithmetic, and so do a guest's.
 constexpr std::uint64_t kLongBlock = std::uint64_t{1} << 17;
 
-Tally tally_of(const Verdict& verdict, std::uint64_t first, std::uint64_t count) {
+Tally tally_of(const Verdict& verdict, const Task& task, std::uint64_t first) {
+  const std::uint64_t count = task.problem().n;
   const Findings& findings = verdict.passed ? verdict.passed->findings() : verdict.failed->findings;
   Tally tally{count, findings.mismatches, findings.flushed.value_or(0),
               findings.max_err_ulp.value_or(-1), first + findings.worst_index};
   if (findings.first) {
-    tally.first_wrong = first + findings.first->index;
+    tally.first_wrong =
+        first + findings.first->index * (count / task.outputs()[findings.first->output].length);
     tally.counterexample = verdict.failed->counterexample;
   }
   if (verdict.failed && !verdict.failed->damage.empty()) tally.damage = verdict.failed->text();
@@ -33,13 +34,13 @@ class Sweeper {
       : cases_(sweep.cases), device_(open(cases_.front().device())), tallies_(cases_.size()) {}
 
   void try_block(std::uint64_t first, std::size_t count) {
-    const Task task(operation_, inputs_from(kind_, first, count));
+    const Task task(operation_, operation_.inputs_from(kind_, first, count));
     gate_.load(task);
     for (std::size_t i = 0; i < cases_.size(); ++i) {
       if (!tallies_[i].damage.empty()) continue;
       gate_.select(*cases_[i].kernel, cases_[i].mode);
       if (tallies_[i].tried == 0) gate_.run_canary();
-      tallies_[i].add(tally_of(gate_.attempt(), first, count));
+      tallies_[i].add(tally_of(gate_.attempt(), task, first));
       if (!tallies_[i].damage.empty()) gate_.load(task);
     }
   }

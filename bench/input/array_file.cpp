@@ -82,7 +82,10 @@ std::vector<ArrayFile> arrays_named(const std::string& argument, std::vector<std
   std::vector<ArrayFile> arrays;
   for (Member& member : members_named(address)) arrays.push_back({address.file, std::move(member)});
 
-  const auto is_floats = [](const ArrayFile& array) { return array.header_.kind == 'f'; };
+  // Few operations take the small floats.
+  const auto is_floats = [](const ArrayFile& array) {
+    return array.header_.kind == 'f' && array.header_.width > 1;
+  };
   const bool has_floats = std::any_of(arrays.begin(), arrays.end(), is_floats);
   std::vector<ArrayFile> kept;
   std::vector<std::string> left_out;
@@ -157,9 +160,9 @@ std::string ArrayFile::hash() const try {
 }
 
 bool ArrayFile::holds(Dtype dtype) const {
-  if (header_.is_bfloat) return dtype == Dtype::bf16;
+  if (header_.named_type) return dtype == header_.named_type;
   if (header_.width != size_of(dtype)) return false;
-  const bool is_bare_bits = header_.width == 2 && (header_.kind == 'u' || header_.kind == 'V');
+  const bool is_bare_bits = header_.width <= 2 && (header_.kind == 'u' || header_.kind == 'V');
   return header_.kind == info_of(dtype).npy.front() || (is_float(dtype) && is_bare_bits);
 }
 
@@ -172,10 +175,10 @@ std::vector<Dtype> ArrayFile::types(const std::vector<Dtype>& usable,
     refuse(fmt::format("it holds {} ({}); save it as {}", header_.kind == 'f' ? "floats" : others,
                        header_.descr, numpy_names_of(usable)));
   }
-  if (named.empty() && header_.width == 2 && header_.kind != 'f') {
-    refuse(
-        fmt::format("it holds bare 2-byte values ({}); say what they are with --dtype bf16 or f16",
-                    header_.descr));
+  if (named.empty() && header_.width <= 2 && header_.kind != 'f') {
+    std::ranges::sort(possible, {}, [](Dtype dtype) { return !is_saved_as_bits(dtype); });
+    refuse(fmt::format("it holds bare {}-byte values ({}); say what they are with --dtype {}",
+                       header_.width, header_.descr, join(names_of(possible), " or ")));
   }
   std::vector<Dtype> chosen = possible;
   std::erase_if(chosen, [&](Dtype dtype) { return !named.empty() && !contains(named, dtype); });
@@ -187,7 +190,13 @@ std::vector<Dtype> ArrayFile::types(const std::vector<Dtype>& usable,
 }
 
 Array ArrayFile::read(Dtype dtype) const {
-  if (holds(dtype)) return {dtype, read_in_row_order()};
+  if (holds(dtype)) {
+    Array array{dtype, read_in_row_order()};
+    const auto is_two = [](std::byte code) { return code > std::byte{0xf}; };
+    if (dtype == Dtype::e2m1 && std::ranges::any_of(array.bytes, is_two))
+      refuse("it has bytes above 0x0f; an e2m1 has a byte of its own, so unpack them first");
+    return array;
+  }
   if (!is_integer(dtype) || (header_.kind != 'i' && header_.kind != 'u')) {
     refuse(fmt::format("its type {} cannot be read as {}", header_.descr, name_of(dtype)));
   }

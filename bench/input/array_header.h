@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "ulpgate/types.h"
+
 namespace ulpgate {
 
 struct ArrayHeader {
@@ -15,7 +17,8 @@ struct ArrayHeader {
   // f, c, i, u or V
   char kind = 0;
   std::size_t width = 0;
-  bool is_bfloat = false;
+  // Where the file names a float type that NumPy lacks.
+  std::optional<Dtype> named_type{};
   bool big_endian = false;
   bool fortran_order = false;
   std::vector<std::uint64_t> shape{};

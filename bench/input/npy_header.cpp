@@ -53,8 +53,8 @@ void read_descr(std::string_view value, ArrayHeader& header) {
   }
   header.descr = value.substr(1, value.find(value.front(), 1) - 1);
   const std::string type(trim(header.descr, "<>|="));
-  const std::vector<std::string> readable{"f2", "f4", "f8", "V2", "i1", "i2", "i4", "i8",
-                                          "u1", "u2", "u4", "u8", "b1", "c8", "c16"};
+  const std::vector<std::string> readable{"f1", "f2", "f4", "f8", "V1", "V2", "i1", "i2", "i4",
+                                          "i8", "u1", "u2", "u4", "u8", "b1", "c8", "c16"};
   if (!contains(readable, type)) {
     header.unreadable = fmt::format("its type {} is not a numeric type of up to 64 bits; {}",
                                     quote(header.descr), kWanted);
@@ -63,6 +63,8 @@ void read_descr(std::string_view value, ArrayHeader& header) {
   // A bool is a byte that holds 0 or 1.
   header.kind = type[0] == 'b' ? 'u' : type[0];
   header.width = std::stoul(type.substr(1));
+  // ml_dtypes saves its other small floats as V1.
+  if (type == "f1") header.named_type = Dtype::e5m2;
   header.big_endian = header.descr.starts_with('>');
 }
 

@@ -18,14 +18,23 @@ constexpr std::uint64_t kLongestTensorHeader = 100'000'000;
 constexpr std::size_t kLengthBytes = 8;
 
 ArrayHeader header_of_type(const std::string& type) {
-  constexpr std::array kReadable{"F16", "BF16", "F32", "F64", "C64", "I8", "I16",
-                                 "I32", "I64",  "U8",  "U16", "U32", "U64"};
-  ArrayHeader header{.descr = type, .is_bfloat = type == "BF16"};
+  constexpr std::array<std::pair<std::string_view, Dtype>, 4> kNotNumpys{
+      {{"BF16", Dtype::bf16},
+       {"F8_E4M3", Dtype::e4m3},
+       {"F8_E5M2", Dtype::e5m2},
+       {"F8_E8M0", Dtype::e8m0}}};
+  for (const auto& [name, dtype] : kNotNumpys) {
+    if (type == name)
+      return {.descr = type, .kind = 'f', .width = size_of(dtype), .named_type = dtype};
+  }
+  constexpr std::array kReadable{"F16", "F32", "F64", "C64", "I8",  "I16",
+                                 "I32", "I64", "U8",  "U16", "U32", "U64"};
+  ArrayHeader header{.descr = type};
   if (type == "BOOL") {
     header.kind = 'u';
     header.width = 1;
   } else if (contains(kReadable, type)) {
-    const std::string plain = lower_case(header.is_bfloat ? "F16" : type);
+    const std::string plain = lower_case(type);
     header.kind = plain.front();
     header.width = std::stoul(plain.substr(1)) / 8;
   } else {

@@ -28,7 +28,7 @@ std::optional<std::uint64_t> parse_literal(const std::string& text, Dtype dtype)
   if (number.find_first_of("0123456789") == std::string::npos) return std::nullopt;
   if (text.ends_with('l')) return parse_float(dtype, number);
   const auto single = parse_float(Dtype::f32, number);
-  return single ? std::optional(format_of(dtype).convert(kF32, *single)) : std::nullopt;
+  return single ? parse_float(dtype, fmt::format("{:a}", kF32.to_double(*single))) : std::nullopt;
 }
 
 std::optional<std::uint64_t> parse_value(const std::string& text, Dtype dtype) {
@@ -97,12 +97,16 @@ std::vector<std::string> words_of(const std::string& field, Dtype dtype) {
 
 std::string accepted_forms(Dtype dtype) {
   if (is_complex(dtype)) return "a number like 1.5, 2j or 1.5-2j, whose parts may be bit patterns";
-  return fmt::format("{}, or a bit pattern of 0x and up to {} hex digits",
-                     is_float(dtype)
-                         ? "a decimal, inf, nan, a hex float like 0x1p-3"
-                         : fmt::format("an integer from {} to {}", limits_of(dtype).lowest,
-                                       limits_of(dtype).highest),
-                     2 * size_of(dtype));
+  const FloatLayout layout = info_of(dtype).layout;
+  return fmt::format(
+      "{}, or a bit pattern of 0x and up to {}",
+      is_float(dtype)
+          ? fmt::format("a {}decimal, {}{}a hex float like 0x1p-3",
+                        layout.has_sign ? "" : "positive ", layout.has_infinities ? "inf, " : "",
+                        layout.nans == NanCodes::none ? "" : "nan, ")
+          : fmt::format("an integer from {} to {}", limits_of(dtype).lowest,
+                        limits_of(dtype).highest),
+      counted(info_of(dtype).bits / 4, "hex digit"));
 }
 
 ValueList parse_plain_list(std::string_view flag, std::string list, Dtype dtype) {

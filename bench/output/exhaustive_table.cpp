@@ -5,7 +5,6 @@
 #include "bench/exec/reproduce.h"
 #include "bench/output/terminal.h"
 #include "core/text.h"
-#include "validate/gate/every_input.h"
 #include "validate/numbers/value_text.h"
 
 namespace ulpgate {
@@ -13,7 +12,8 @@ namespace {
 
 Task input_numbered(std::uint64_t number, const Swept& one) {
   const Problem& kind = one.subject.problem;
-  return {operation_named(kind.op), inputs_from(kind, number, 1)};
+  const Operation& operation = operation_named(kind.op);
+  return {operation, operation.inputs_from(kind, number, 1)};
 }
 
 Task first_wrong_of(const Swept& one) { return input_numbered(one.tally.first_wrong, one); }
@@ -27,9 +27,10 @@ std::string operands_in(const Task& task) {
 std::string counterexample_of(const Swept& one) {
   if (one.tally.wrong == 0) return "";
   const WrongElement& wrong = one.tally.counterexample.value();
-  return fmt::format("{} gave {}{} ({}), not {} ({})", operands_in(first_wrong_of(one)),
-                     wrong.output_prefix(), wrong.got, wrong.got_bits, wrong.expected,
-                     wrong.expected_bits);
+  const Task task = first_wrong_of(one);
+  return fmt::format("{} gave {}{} ({}), not {} ({})",
+                     task.problem().n == 1 ? operands_in(task) : wrong.input, wrong.output_prefix(),
+                     wrong.got, wrong.got_bits, wrong.expected, wrong.expected_bits);
 }
 
 Style style_of_swept(const Swept& one) {

@@ -83,7 +83,8 @@ bool NamedParameters::is_lacking_in(const Operation& operation) const {
 
 bool NamedParameters::apply_to(const Operation& operation, Types types) const {
   return std::ranges::all_of(operation.parameters, [&](const Parameter& parameter) {
-    return parameter.applies_to(types) || !named_.contains(parameter.name);
+    if (!named_.contains(parameter.name)) return true;
+    return parameter.applies_to(types) && !named_for(parameter, types).empty();
   });
 }
 
@@ -105,7 +106,7 @@ std::vector<std::vector<Setting>> NamedParameters::values_for(const Operation& o
     if (!parameter.applies_to(types) || parameter.role == Role::bound) continue;
     if (parameter.is_of_each_input() && !named_.contains(parameter.name)) continue;
     const std::vector<Setting> values = named_.contains(parameter.name)
-                                            ? named_for(parameter)
+                                            ? named_for(parameter, types)
                                             : parameter.set_to_each((parameter.*unnamed)(types));
     if (product.size() * values.size() > kMaxCases) {
       throw UsageError("the selection is past the limit of {}", counted(kMaxCases, "case"));
@@ -121,12 +122,13 @@ std::optional<std::string> NamedParameters::offer_of(const Operation& operation)
     if (named_for(parameter).empty()) {
       return fmt::format("its {}s are {}", parameter.name, join(choices_of(parameter)));
     }
-    Names dtypes;
-    for (const Types types : operation.types) {
-      if (parameter.applies_to(types)) dtypes.push_back(name_of(types.dtype));
-    }
-    if (dtypes.size() < operation.types.size()) {
-      return fmt::format("its types with --{} are {}", parameter.name, join(dtypes));
+    std::vector<Types> fitting = operation.types;
+    if (std::erase_if(fitting, [&](Types types) { return !apply_to(operation, types); }) > 0 &&
+        parameter.by_type != nullptr) {
+      const bool is_choice = parameter.kind == ParameterKind::choice;
+      return fmt::format("its types with --{}{} are {}", parameter.name,
+                         is_choice ? " " + join(words_of(named_for(parameter)), ",") : "",
+                         types_text(fitting));
     }
   }
   return std::nullopt;
@@ -141,6 +143,15 @@ std::vector<Setting> NamedParameters::named_for(const Parameter& parameter) cons
       add_once(settings, parse_setting(parameter, "--" + parameter.name, text));
     }
   }
+  return settings;
+}
+
+// So is one that only other types have.
+std::vector<Setting> NamedParameters::named_for(const Parameter& parameter, Types types) const {
+  std::vector<Setting> settings = named_for(parameter);
+  std::erase_if(settings, [&](const Setting& setting) {
+    return setting.is_choice && !contains(parameter.values_in(types), setting.value);
+  });
   return settings;
 }
 

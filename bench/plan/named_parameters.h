@@ -45,6 +45,7 @@ class NamedParameters {
 
  private:
   [[nodiscard]] std::vector<Setting> named_for(const Parameter& parameter) const;
+  [[nodiscard]] std::vector<Setting> named_for(const Parameter& parameter, Types types) const;
 
   NamesBy named_;
   bool has_bounds_ = false;

@@ -36,10 +36,10 @@ std::string list_of(const Operations& operations) {
   return join(names, names.size() > 3 ? ", " : " or ");
 }
 
-std::string types_text(const Operation& operation) {
+std::string types_text(const std::vector<Types>& all) {
   std::map<Dtype, Names> targets_of;
-  for (const Types types : operation.types) targets_of[types.dtype].push_back(name_of(types.to));
-  const bool has_targets = operation.types.front().to.has_value();
+  for (const Types types : all) targets_of[types.dtype].push_back(name_of(types.to));
+  const bool has_targets = all.front().to.has_value();
   Names parts;
   for (const auto& [dtype, targets] : targets_of) {
     parts.push_back(name_of(dtype) + (has_targets ? " to " + join(targets, " or ") : ""));

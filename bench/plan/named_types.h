@@ -12,7 +12,7 @@ namespace ulpgate {
 std::string list_of(const Operations& operations);
 
 // "f32, f16", or "bf16 to f32, f32 to bf16 or f16"
-std::string types_text(const Operation& operation);
+std::string types_text(const std::vector<Types>& all);
 
 class NamedTypes {
  public:

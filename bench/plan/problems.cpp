@@ -124,7 +124,7 @@ class CrossProduct {
     if (auto offer = parameters_.offer_of(operation)) return *offer;
     const bool has_input = uses_families_ ? !families_for(operation).empty()
                                           : operation.inputs.empty() == files_.empty();
-    return has_input ? "its types are " + types_text(operation)
+    return has_input ? "its types are " + types_text(operation.types)
                      : "its inputs are " + join(operation.families);
   }
 

@@ -121,8 +121,28 @@ void compute_part(Neg /*op*/, const Part& part) {
   });
 }
 
+// select_extreme, on each lane.
+template <class T, class Op>
+requires std::same_as<Op, Minimum> || std::same_as<Op, Maximum>
+void compute_part(Op /*op*/, const Part& part) {
+  using Bits = std::make_signed_t<BitsOf<T>>;
+  const hn::ScalableTag<Bits> tag;
+  map_steps<Bits, Bits>(
+      part, hn::Lanes(tag), [tag](const Bits* from_x, const Bits* from_y, Bits* to) HWY_ATTR {
+        const auto x = hn::LoadU(tag, from_x);
+        const auto y = hn::LoadU(tag, from_y);
+        const auto y_is_less = hn::Xor(hn::Lt(y, x), hn::Lt(hn::And(x, y), hn::Zero(tag)));
+        const auto chosen = std::same_as<Op, Minimum> ? hn::IfThenElse(y_is_less, y, x)
+                                                      : hn::IfThenElse(y_is_less, x, y);
+        const auto magnitude = hn::Set(tag, std::numeric_limits<Bits>::max());
+        const auto is_nan = hn::Gt(hn::Max(hn::And(x, magnitude), hn::And(y, magnitude)),
+                                   hn::Set(tag, kInfinityBits<T>));
+        hn::StoreU(hn::Or(chosen, hn::VecFromMask(tag, is_nan)), tag, to);
+      });
+}
+
 void compute_any(std::string_view name, const Part& part) {
-  using Operations = detail::TypeList<Add, Sub, Mul, Div, Neg, Logaddexp>;
+  using Operations = detail::TypeList<Add, Sub, Mul, Div, Neg, Logaddexp, Minimum, Maximum>;
   with_operation(name, Operations{}, [&]<class Op>(Op op) {
     with_form<Op>(part.types, [&]<class T, class>() { compute_part<T>(op, part); });
   });
@@ -147,8 +167,8 @@ Variant<Op> simd() {
           }}};
 }
 
-const std::tuple registrations{simd<Add>(), simd<Sub>(), simd<Mul>(),
-                               simd<Div>(), simd<Neg>(), simd<Logaddexp>()};
+const std::tuple registrations{simd<Add>(), simd<Sub>(),       simd<Mul>(),     simd<Div>(),
+                               simd<Neg>(), simd<Logaddexp>(), simd<Minimum>(), simd<Maximum>()};
 
 }  // namespace
 }  // namespace ulpgate::cpu

@@ -4,9 +4,9 @@
 
 #include "impl_common/casts.h"
 #include "impl_common/rounding.h"
+#include "impl_common/variants.h"
 #include "impl_cpu/branches.h"
 #include "impl_cpu/elementwise.h"
-#include "ulpgate/variant.h"
 
 namespace ulpgate::cpu {
 namespace {
@@ -24,8 +24,8 @@ void branchy(std::span<const T> x, std::span<To> out, const Context& context) {
   map_elements(x, out, context.threads, [](T value) { return branchy_cast<To>(widen(value)); });
 }
 
-const Variant<Cast> registration{{.name = "branchy", .threaded = true},
-                                 [](auto... args) { branchy(args...); }};
+const Variants<Cast, FurtherCast> registration{{.name = "branchy", .threaded = true},
+                                               [](auto... args) { branchy(args...); }};
 
 }  // namespace
 }  // namespace ulpgate::cpu

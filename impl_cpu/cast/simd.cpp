@@ -1,6 +1,7 @@
 // The tuned cast. Highway includes this file once per target, and then calls the best copy.
 #include "impl_common/casts.h"
 #include "impl_common/rounding.h"
+#include "impl_common/variants.h"
 #include "impl_cpu/parts.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -50,23 +51,50 @@ HWY_INLINE void cast_and_store(D floats, hn::Vec<D> x, std::uint8_t* to) {
   hn::StoreU(hn::DemoteTo(bytes, truncated), bytes, to);
 }
 
-// AVX2 cannot convert to i64, but adding a large constant leaves a number's digits in the low bits
-// of the sum. One sum gives the high half, and another what remains.
+// Narrowing an i32 saturates too.
+template <class D, class To>
+requires(sizeof(To) < 4) HWY_INLINE void cast_and_store(D floats, hn::Vec<D> x, To* to) {
+  const hn::Rebind<To, D> narrow;
+  const auto truncated = truncate_to_i32(floats, hn::IfThenElseZero(hn::Eq(x, x), x));
+  hn::StoreU(hn::DemoteTo(narrow, truncated), narrow, to);
+}
+
+// Taking 2^31 from a value brings it into i32's range, and flips only its top bit.
 template <class D>
-HWY_INLINE void cast_and_store(D doubles, hn::Vec<D> x, std::int64_t* to) {
-  const hn::RebindToSigned<D> ints;
+HWY_INLINE void cast_and_store(D floats, hn::Vec<D> x, std::uint32_t* to) {
+  const hn::Rebind<std::uint32_t, D> words;
+  const auto half = hn::Set(floats, 0x1p31);
+  const auto top_bit = hn::Set(words, kSignBit<std::uint32_t>);
+  const auto positive = hn::IfThenElseZero(hn::Gt(x, hn::Zero(floats)), x);
+  if constexpr (std::is_same_v<hn::TFromD<D>, double>) {
+    const auto low = truncate_to_i32(floats, hn::Sub(hn::Trunc(positive), half));
+    hn::StoreU(hn::Xor(hn::BitCast(words, low), top_bit), words, to);
+  } else {
+    // Of floats, the difference is exact only for the high ones.
+    const auto is_high = hn::Ge(x, half);
+    const auto low = truncate_to_i32(floats, hn::Sub(positive, hn::IfThenElseZero(is_high, half)));
+    hn::StoreU(hn::Or(hn::BitCast(words, low),
+                      hn::IfThenElseZero(hn::RebindMask(words, is_high), top_bit)),
+               words, to);
+  }
+}
+
+// AVX2 cannot convert to 64 bits, but adding a large constant leaves a number's digits in the low
+// bits of the sum. One sum gives the high half, and another what remains.
+template <class D, class To>
+requires(sizeof(To) == 8) HWY_INLINE void cast_and_store(D doubles, hn::Vec<D> x, To* to) {
+  const hn::Rebind<To, D> ints;
   constexpr double kForLow = 0x1.8p52;
   // Less the high half of kForLow's own bits, so that they cancel when the two are added.
   constexpr double kForHigh = 0x1.8p84 - static_cast<double>(std::bit_cast<std::uint64_t>(kForLow));
   const auto number = hn::IfThenElseZero(hn::Eq(x, x), x);
-  const auto whole = hn::Trunc(hn::Max(number, hn::Set(doubles, -0x1p63)));
+  const auto whole = hn::Trunc(hn::Max(number, hn::Set(doubles, kLowest<To, double>)));
   const auto high = hn::Add(whole, hn::Set(doubles, kForHigh));
   const auto low = hn::Add(whole, hn::Sub(hn::Set(doubles, kForHigh + kForLow), high));
   const auto joined = hn::Add(hn::ShiftLeft<32>(hn::BitCast(ints, high)), hn::BitCast(ints, low));
-  const auto too_big = hn::RebindMask(ints, hn::Ge(x, hn::Set(doubles, 0x1p63)));
-  hn::StoreU(
-      hn::IfThenElse(too_big, hn::Set(ints, std::numeric_limits<std::int64_t>::max()), joined),
-      ints, to);
+  const auto too_big = hn::RebindMask(ints, hn::Ge(x, hn::Set(doubles, kPastMax<To, double>)));
+  hn::StoreU(hn::IfThenElse(too_big, hn::Set(ints, std::numeric_limits<To>::max()), joined), ints,
+             to);
 }
 
 #if HWY_TARGET == HWY_AVX2
@@ -95,7 +123,7 @@ HWY_INLINE void cast_and_store(hn::Full256<float> floats, hn::Vec256<float> x, s
 
 template <class T, class To>
 void cast_part(const Part& part) {
-  constexpr bool kByDoubles = sizeof(To) == 8 && HWY_TARGET != HWY_AVX2;
+  constexpr bool kByDoubles = sizeof(To) == 8 && (HWY_TARGET != HWY_AVX2 || std::is_unsigned_v<To>);
   const hn::ScalableTag<std::conditional_t<kByDoubles, double, ComputeOf<T>>> tag;
   map_steps<T, To>(part, hn::Lanes(tag),
                    [tag](const T* x, To* to) HWY_ATTR { cast_and_store(tag, load(tag, x), to); });
@@ -111,7 +139,7 @@ void cast_part(const Part& part) {
 #endif
 
 void cast_any(const Part& part) {
-  with_form<Cast>(part.types, [&]<class T, class To>() { cast_part<T, To>(part); });
+  with_form<Cast, FurtherCast>(part.types, [&]<class T, class To>() { cast_part<T, To>(part); });
 }
 
 }  // namespace
@@ -125,9 +153,11 @@ HWY_EXPORT(cast_any);
 
 namespace {
 
-const Variant<Cast> registration{{.name = "simd", .threaded = true}, InParts{[](const Part& part) {
-                                   HWY_DYNAMIC_DISPATCH(cast_any)(part);
-                                 }}};
+const Variants<Cast, FurtherCast> registration{{.name = "simd", .threaded = true},
+                                               InParts{[](const Part& part) {
+                                                 HWY_DYNAMIC_DISPATCH(cast_any)
+                                                 (part);
+                                               }}};
 
 }  // namespace
 }  // namespace ulpgate::cpu

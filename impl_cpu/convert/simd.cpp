@@ -1,5 +1,6 @@
 // The tuned conversion. Highway includes this file once per target, and then calls the best copy.
 #include "impl_common/converts.h"
+#include "impl_common/variants.h"
 #include "impl_cpu/parts.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -27,15 +28,16 @@ HWY_INLINE hn::Vec<D> fold_lanes(D ints, hn::Vec<D> bits) {
   return hn::AndNot(low, hn::Or(bits, hn::Add(hn::And(bits, low), low)));
 }
 
-// Floats or doubles that round to 16 bits as the elements do.
+// Floats or doubles that round to a narrower type as the elements do.
 template <class D, class T>
 HWY_INLINE hn::Vec<D> load_faithfully(D tag, const T* from) {
   if constexpr (std::integral<T>) {
     constexpr int kPrecision = kFractionBits<hn::TFromD<D>> + 1;
-    const hn::RebindToSigned<D> ints;
+    const hn::Rebind<T, D> ints;
     const auto x = hn::LoadU(ints, from);
-    const auto is_long =
-        hn::Gt(hn::Xor(x, hn::BroadcastSignBit(x)), hn::Set(ints, (T{1} << kPrecision) - 1));
+    auto size = x;
+    if constexpr (std::is_signed_v<T>) size = hn::Xor(x, hn::BroadcastSignBit(x));
+    const auto is_long = hn::Gt(size, hn::Set(ints, (T{1} << kPrecision) - 1));
     return hn::ConvertTo(
         tag, hn::IfThenElse(is_long, fold_lanes<8 * sizeof(T) - kPrecision>(ints, x), x));
   } else {
@@ -152,6 +154,30 @@ void convert_part(const Part& part) {
   }
 }
 
+template <class T, class To>
+void convert_wide_part(const Part& part) {
+  const hn::ScalableTag<std::conditional_t<sizeof(T) + sizeof(To) == 8, float, double>> tag;
+  map_steps<T, To>(part, hn::Lanes(tag), [tag](const T* from, To* to) HWY_ATTR {
+    const hn::Rebind<T, decltype(tag)> sources;
+    const hn::Rebind<To, decltype(tag)> results;
+    if constexpr (sizeof(T) == sizeof(To)) {
+      hn::StoreU(hn::ConvertTo(results, hn::LoadU(sources, from)), results, to);
+    } else if constexpr (std::is_same_v<T, std::uint32_t>) {
+      const hn::RebindToSigned<decltype(sources)> ints;
+      const auto lowered = hn::Xor(hn::BitCast(ints, hn::LoadU(sources, from)),
+                                   hn::Set(ints, std::numeric_limits<std::int32_t>::min()));
+      hn::StoreU(hn::Add(hn::PromoteTo(results, lowered), hn::Set(results, 0x1p31)), results, to);
+    } else if constexpr (sizeof(T) < sizeof(To)) {
+      hn::StoreU(hn::PromoteTo(results, hn::LoadU(sources, from)), results, to);
+    } else if constexpr (HWY_TARGET == HWY_EMU128) {
+      // There, Highway gives the greatest float for all that is past it.
+      for (std::size_t i = 0; i < hn::Lanes(tag); ++i) to[i] = static_cast<To>(from[i]);
+    } else {
+      hn::StoreU(hn::DemoteTo(results, load_faithfully(tag, from)), results, to);
+    }
+  });
+}
+
 #else
 
 template <class T, class To>
@@ -159,10 +185,16 @@ void convert_part(const Part& part) {
   map_steps<T, To>(part, 1, [](const T* x, To* to) { *to = convert<To>(*x); });
 }
 
+template <class T, class To>
+void convert_wide_part(const Part& part) {
+  map_steps<T, To>(part, 1, [](const T* x, To* to) { *to = static_cast<To>(*x); });
+}
+
 #endif
 
 void convert_any(const Part& part) {
   with_form<Convert>(part.types, [&]<class T, class To>() { convert_part<T, To>(part); });
+  with_form<WideConvert>(part.types, [&]<class T, class To>() { convert_wide_part<T, To>(part); });
 }
 
 }  // namespace
@@ -176,11 +208,11 @@ HWY_EXPORT(convert_any);
 
 namespace {
 
-const Variant<Convert> registration{{.name = "simd", .threaded = true},
-                                    InParts{[](const Part& part) {
-                                      HWY_DYNAMIC_DISPATCH(convert_any)
-                                      (part);
-                                    }}};
+const Variants<Convert, WideConvert> registration{{.name = "simd", .threaded = true},
+                                                  InParts{[](const Part& part) {
+                                                    HWY_DYNAMIC_DISPATCH(convert_any)
+                                                    (part);
+                                                  }}};
 
 }  // namespace
 }  // namespace ulpgate::cpu

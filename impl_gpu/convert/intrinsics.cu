@@ -1,4 +1,5 @@
 // CUDA's conversions, as they are and mended.
+#include "impl_common/variants.h"
 #include "impl_gpu/convert/functors.cuh"
 #include "impl_gpu/elementwise.cuh"
 
@@ -27,8 +28,8 @@ const Variant<Convert> intrinsics_registration{
             .caveat_ftz = Ftz::on}),
     [](auto... args) { intrinsics(args...); }};
 
-const Variant<Convert> simd_registration{on_gpu({.name = "simd"}),
-                                         [](auto... args) { simd(args...); }};
+const Variants<Convert, WideConvert> simd_registration{on_gpu({.name = "simd"}),
+                                                       [](auto... args) { simd(args...); }};
 
 }  // namespace
 }  // namespace ulpgate::gpu::ULPGATE_BUILD

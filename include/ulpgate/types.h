@@ -16,6 +16,20 @@ struct bf16 {
   std::uint16_t bits;
 };
 
+// The small floats, each in a byte of its own. An e2m1 is the low four bits, and the rest are 0.
+struct e4m3 {
+  std::uint8_t bits;
+};
+struct e5m2 {
+  std::uint8_t bits;
+};
+struct e2m1 {
+  std::uint8_t bits;
+};
+struct e8m0 {
+  std::uint8_t bits;
+};
+
 // Laid out as std::complex is, which device code cannot use.
 struct c64 {
   float real;
@@ -26,7 +40,26 @@ struct c128 {
   double imag;
 };
 
-enum class Dtype : std::uint8_t { f16, bf16, f32, f64, i32, i64, u8, u32, u64, c64, c128 };
+enum class Dtype : std::uint8_t {
+  f16,
+  bf16,
+  f32,
+  f64,
+  i32,
+  i64,
+  u8,
+  u32,
+  u64,
+  c64,
+  c128,
+  i8,
+  i16,
+  u16,
+  e4m3,
+  e5m2,
+  e2m1,
+  e8m0
+};
 
 template <class T>
 constexpr Dtype dtype_of() {
@@ -50,6 +83,20 @@ constexpr Dtype dtype_of() {
     return Dtype::u64;
   } else if constexpr (std::same_as<T, c64>) {
     return Dtype::c64;
+  } else if constexpr (std::same_as<T, std::int8_t>) {
+    return Dtype::i8;
+  } else if constexpr (std::same_as<T, std::int16_t>) {
+    return Dtype::i16;
+  } else if constexpr (std::same_as<T, std::uint16_t>) {
+    return Dtype::u16;
+  } else if constexpr (std::same_as<T, e4m3>) {
+    return Dtype::e4m3;
+  } else if constexpr (std::same_as<T, e5m2>) {
+    return Dtype::e5m2;
+  } else if constexpr (std::same_as<T, e2m1>) {
+    return Dtype::e2m1;
+  } else if constexpr (std::same_as<T, e8m0>) {
+    return Dtype::e8m0;
   } else {
     static_assert(std::same_as<T, c128>, "not an element type of ulpgate");
     return Dtype::c128;
@@ -58,7 +105,14 @@ constexpr Dtype dtype_of() {
 
 constexpr std::size_t size_of(Dtype dtype) {
   switch (dtype) {
+    case Dtype::e4m3:
+    case Dtype::e5m2:
+    case Dtype::e2m1:
+    case Dtype::e8m0:
+    case Dtype::i8:
     case Dtype::u8: return 1;
+    case Dtype::i16:
+    case Dtype::u16:
     case Dtype::f16:
     case Dtype::bf16: return 2;
     case Dtype::f32:

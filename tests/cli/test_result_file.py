@@ -136,5 +136,5 @@ def test_a_label_stays_text_and_survives_a_resume(label, cell):
 
 def test_empty_and_single_inputs_are_timed():
     rows = run_rows(f"--n 0,1 --variant radix,fma,simd,keys {ONE_MODE} {BRIEFLY}")
-    assert len({row["op"] for row in rows}) == 27
+    assert len({row["op"] for row in rows}) == 30
     assert all(float(row["time_ns"]) > 0 and float(row["limit_frac"]) > 0 for row in rows)

@@ -185,12 +185,21 @@ def test_safetensors_says_which_values_are_bf16():
     assert "--dtype bf16, not f16" in refusal("list --op sort --input m.safetensors --dtype f16")
 
 
+@pytest.mark.parametrize(
+    ("name", "bits"), [("F8_E4M3", "0x40000000"), ("F8_E5M2", "0x40000000"), ("F8_E8M0", "0x20000000")]
+)
+def test_a_small_float_needs_no_dtype_and_a_glob_prefers_the_others(name, bits):
+    Path("m.safetensors").write_bytes(safetensors({"x": VALUES, "q": np.uint8([0x40])}, q=name))
+    assert evaluate("convert --x m.safetensors:q")["reference"] == [bits]
+    assert arrays_in("m.safetensors:*") == ["x"]
+
+
 def test_a_type_that_cannot_be_read_is_refused_only_by_name():
     small = {"x": VALUES, "q": np.zeros(4, np.uint8)}
-    Path("m.safetensors").write_bytes(safetensors(small, q="F8_E4M3"))
+    Path("m.safetensors").write_bytes(safetensors(small, q="F6_E2M3"))
     Path("m.npz").write_bytes(zipped({"x": npy(VALUES), "q.npy": npy([None]), "README": "Hello"}))
     assert arrays_in("m.safetensors:*") == arrays_in("m.npz:*") == ["x"]
-    assert "'m.safetensors:q': its type 'F8_E4M3'" in refusal("list --input m.safetensors:q")
+    assert "'m.safetensors:q': its type 'F6_E2M3'" in refusal("list --input m.safetensors:q")
     assert "'|O' is not a numeric type" in refusal("list --input m.npz:q")
     assert "not in the .npy format" in refusal("list --input m.npz:README")
 

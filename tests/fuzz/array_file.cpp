@@ -40,7 +40,8 @@ void read_array(const ArrayFile& file) {
   require(name_or_fault(ArrayFile(file.path())) == name, "its path opens the same array");
 
   std::vector<Dtype> all;
-  for (int i = 0; i <= static_cast<int>(Dtype::c128); ++i) all.push_back(static_cast<Dtype>(i));
+  all.reserve(kTypeTable.size());
+  for (const TypeInfo& type : kTypeTable) all.push_back(type.dtype);
   for (const Dtype dtype : all) read_as(file, dtype);
   try {
     require(!file.types(all, {}).empty(), "a usable file has a type");

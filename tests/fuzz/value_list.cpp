@@ -40,7 +40,7 @@ void parse_as(std::string_view text, Dtype dtype) {
 }
 
 void parse(std::string_view text) {
-  for (int i = 0; i <= static_cast<int>(Dtype::c128); ++i) parse_as(text, static_cast<Dtype>(i));
+  for (const TypeInfo& type : kTypeTable) parse_as(text, type.dtype);
   const auto count = unless_refused([&] { return parse_count("--n", text, 1, 1U << 30); });
   require(!count || (*count >= 1 && *count <= 1U << 30), "a count is within its limits");
   const auto seconds = unless_refused([&] { return parse_seconds("--timeout", text); });

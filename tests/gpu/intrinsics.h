@@ -21,8 +21,9 @@ inline int __popc(unsigned bits) { return std::popcount(bits); }
 template <class To, class Float>
 To cvt_rzi(Float x) {
   using Limits = std::numeric_limits<To>;
-  if (std::isnan(x)) return sizeof(Float) == 4 && sizeof(To) == 4 ? 0 : Limits::min();
-  if (x >= -static_cast<Float>(Limits::min())) return Limits::max();
+  if (std::isnan(x))
+    return sizeof(Float) == 4 && sizeof(To) == 4 ? 0 : To{1} << (8 * sizeof(To) - 1);
+  if (x >= std::ldexp(Float{1}, Limits::digits)) return Limits::max();
   return x <= static_cast<Float>(Limits::min()) ? Limits::min() : static_cast<To>(x);
 }
 
@@ -30,6 +31,10 @@ inline int __float2int_rz(float x) { return cvt_rzi<int>(x); }
 inline long long __float2ll_rz(float x) { return cvt_rzi<long long>(x); }
 inline int __double2int_rz(double x) { return cvt_rzi<int>(x); }
 inline long long __double2ll_rz(double x) { return cvt_rzi<long long>(x); }
+inline unsigned __float2uint_rz(float x) { return cvt_rzi<unsigned>(x); }
+inline unsigned long long __float2ull_rz(float x) { return cvt_rzi<unsigned long long>(x); }
+inline unsigned __double2uint_rz(double x) { return cvt_rzi<unsigned>(x); }
+inline unsigned long long __double2ull_rz(double x) { return cvt_rzi<unsigned long long>(x); }
 
 // The formulas that CUDA's guide gives, on instructions with the errors that it allows.
 inline float __expf(float x) { return std::exp2(x * std::numbers::log2e_v<float>); }

@@ -56,7 +56,7 @@ def test_each_kernel_reads_its_inputs(working):
 
 
 def test_what_works_on_keys_or_bits_has_no_float_instruction(kernels):
-    on_keys = named(kernels, r"::\w*Key|Encode|Decode|FlipSign|DeviceRadixSort")
+    on_keys = named(kernels, r"::\w*Key|Encode|Decode|FlipSign|SelectExtreme|DeviceRadixSort")
     assert len(named(on_keys, "ByGpuKeys.*double")) > 0
     assert where(on_keys, lambda k: k.float_instructions) == []
 
@@ -172,7 +172,17 @@ def test_the_conversions_that_flush_are_those_that_the_caveat_names(kernels):
     flushing = forms(kernel for kernel in intrinsics if kernel.flushes)
     # None of their values is subnormal in f32.
     flushing = {form for form in flushing if form[0] not in ("f16", "int", "long")}
-    assert flushing == {("bf16", "double"), ("bf16", "c128")}
+    allowed_by_the_contract = {("float", "double"), ("double", "float")}
+    assert flushing == {("bf16", "double"), ("bf16", "c128")} | allowed_by_the_contract
+
+
+def test_cudas_saturating_fp8_is_one_instruction_and_ours_needs_none(kernels):
+    def instructions(way):
+        found = named(kernels, rf"ToSmall<.*{way}, ulpgate::e(4m3|5m2), \(ulpgate::Overflow\)0")
+        return {k.count(r"F2FP\.SATFINITE") > 0 for k in found if k.architecture >= 89}
+
+    assert instructions("CudaSmall") <= {True}
+    assert instructions("OurSmall") <= {False}
 
 
 def test_thrusts_transforms_may_use_bulk_copies(kernels):
@@ -203,15 +213,16 @@ def test_the_intrinsics_approximate_in_hardware_and_ours_do_not(kernels, functio
 def test_every_formula_moves_128_bits(kernels):
     """Of a complex input, only the real parts are loaded."""
     maps = [k for k in named(kernels, "::Map<") if not re.search(r"OneInput<ulpgate::c\d", k.name)]
-    for formula in ("NativeCast", "NanCheckCast", "BranchyCast", "BranchlessCast", "MendedCast"):
+    for formula in ("NativeCast", "NanCheckCast", "BranchyCast", "BranchlessCast"):
         assert len({kernel.name for kernel in named(maps, formula)}) == 2 * 4 * 3
+    assert len({kernel.name for kernel in named(maps, "MendedCast")}) == 2 * 4 * 8
     assert where(maps, lambda k: max(k.count(r"LDG\S*\.128"), k.count(r"STG\S*\.128")) < 4) == []
     writers = named(kernels, "RunningSum|WriteKeys")
     assert where(writers, lambda k: not k.count(r"STG\S*\.128")) == []
 
 
-def test_rows_move_128_bits(kernels):
-    readers = named(kernels, "RowPass|AddRuns|SelectByThreshold")
+def test_rows_and_blocks_move_128_bits(kernels):
+    readers = named(kernels, "RowPass|AddRuns|SelectByThreshold|QuantizeBlocks")
     assert where(readers, lambda k: k.count(r"LDG\S*\.128") < 2) == []
     writers = named(readers, "FromWeights|Normalise")
     assert where(writers, lambda k: k.count(r"STG\S*\.128") < 2) == []
@@ -219,7 +230,7 @@ def test_rows_move_128_bits(kernels):
 
 def test_a_thread_has_several_loads_in_flight(kernels):
     streaming = named(kernels, "OneInput|TwoInputs|AmongElements|CountKeys|MoveEveryBuffer")
-    streaming += named(kernels, "RowPass|AddRuns|SelectByThreshold")
+    streaming += named(kernels, "RowPass|AddRuns|SelectByThreshold|QuantizeBlocks")
     assert where(streaming, lambda k: k.loads_in_flight < 2) == []
     assert where(named(kernels, "AmongElements<[^<]*Keys"), lambda k: k.loads_in_flight < 4) == []
 

@@ -43,7 +43,7 @@ SUBJECTS = [
         SIMD_CAST,
         (
             Part(SIMD_CAST, "The instruction gives the lowest", "#else"),
-            Part(SIMD_CAST, "std::uint8_t* to", "AVX2 cannot"),
+            Part(SIMD_CAST, "std::uint8_t* to", "Narrowing an i32"),
             Part(SIMD_CAST, "From floats, twice as many", "#endif"),
         ),
         needs_avx2=True,
@@ -58,7 +58,7 @@ SUBJECTS = [
     ),
     built_in(
         "casts",
-        Part("impl_common/casts.h", "The first value above", "The conversion instruction"),
+        Part("impl_common/casts.h", "The first value above", "No instruction converts"),
         Part("impl_common/casts.h", "To branchless_cast", "}  // namespace"),
     ),
     *map(textbook, ["arithmetic", "merge_argsort", "radix_sort", "counting_sort", "argmax"]),

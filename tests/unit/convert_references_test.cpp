@@ -22,8 +22,10 @@ std::unordered_set<std::uint64_t> values_in_corpus(const std::string& op, Types 
 
 TEST(ConvertReference, RoundsAsMpfrDoes) {
   const Operation& operation = operation_named("convert");
-  EXPECT_EQ(operation.types.size(), 18);
+  EXPECT_EQ(operation.types.size(), 49);
   for (const Types types : operation.types) {
+    // The tests of the command line hold these against ml_dtypes.
+    if (is_small_float(types.dtype) || is_small_float(*types.to)) continue;
     const Problem kind{.op = "convert", .types = types};
     const FloatFormat to = format_of(part_of(*types.to));
     for (const Instance& instance : operation.corpus(kind)) {
@@ -33,9 +35,9 @@ TEST(ConvertReference, RoundsAsMpfrDoes) {
       const ArrayView x = instance.inputs[0].view().parts();
       for (std::size_t i = 0; i < reference.size(); ++i) {
         const std::uint64_t bits = x[i * parts_in(types.dtype)];
-        const Exact exact = is_float(x.dtype()) ? Exact::from_bits(format_of(x.dtype()), bits)
-                                                : Exact::from_integer(static_cast<std::int64_t>(
-                                                      integer_value(limits_of(x.dtype()), bits)));
+        const Exact exact = is_float(x.dtype())
+                                ? Exact::from_bits(format_of(x.dtype()), bits)
+                                : Exact::from_integer(integer_value(limits_of(x.dtype()), bits));
         const ArrayView parts = reference.view().slice(i, 1).parts();
         ASSERT_TRUE(Exact::from_bits(to, parts[0]).is_same_as(exact.rounded_to(to)))
             << name_of_kind(kind) << " " << element_text({"x", instance.inputs[0].view()}, i);
@@ -47,7 +49,7 @@ TEST(ConvertReference, RoundsAsMpfrDoes) {
 
 TEST(ConvertCorpus, HoldsBothNeighboursOfEveryTie) {
   for (const Types types : operation_named("convert").types) {
-    if (size_of(part_of(types.dtype)) != 8) continue;
+    if (size_of(part_of(types.dtype)) != 8 || size_of(*types.to) != 2) continue;
     const auto values = values_in_corpus("convert", types);
     const FloatFormat to = format_of(*types.to);
     for (std::uint64_t below = 0; below < to.infinity(); ++below) {

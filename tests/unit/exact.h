@@ -29,9 +29,10 @@ class Exact {
     return result;
   }
 
-  static Exact from_integer(std::int64_t value) {
+  static Exact from_integer(__int128_t value) {
     Exact result;
-    mpfr_set_sj(result.value_, value, MPFR_RNDN);
+    value < 0 ? mpfr_set_sj(result.value_, static_cast<std::int64_t>(value), MPFR_RNDN)
+              : mpfr_set_uj(result.value_, static_cast<std::uint64_t>(value), MPFR_RNDN);
     return result;
   }
 

@@ -142,8 +142,10 @@ TEST_P(References, FindTheExtremesAsMpfrDoes) {
 
 TEST_P(References, CastAsMpfrDoes) {
   const Operation& cast = operation_named("cast");
-  for (const Dtype to : {Dtype::i32, Dtype::i64, Dtype::u8}) {
-    const Problem kind{.op = "cast", .types = {dtype_, to}};
+  for (const Types types : cast.types) {
+    if (types.dtype != dtype_) continue;
+    const Dtype to = types.to.value();
+    const Problem kind{.op = "cast", .types = types};
     for (const Instance& instance : cast.corpus(kind)) {
       // The long ones hold every boundary, and for 16-bit types every value.
       if (instance.problem.n < 60'000) continue;
@@ -151,7 +153,10 @@ TEST_P(References, CastAsMpfrDoes) {
       const Array reference = judge_for(instance)->reference();
       for (std::size_t i = 0; i < x.size(); ++i) {
         // MPFR saturates at 64 bits, and gives 0 for NaN.
-        const std::int64_t whole = mpfr_get_sj(Exact::from_bits(format_, x[i]).get(), MPFR_RNDZ);
+        const Exact exact = Exact::from_bits(format_, x[i]);
+        const __int128_t whole = format_.is_negative(x[i])
+                                     ? __int128_t{mpfr_get_sj(exact.get(), MPFR_RNDZ)}
+                                     : mpfr_get_uj(exact.get(), MPFR_RNDZ);
         ASSERT_EQ(integer_value(limits_of(to), reference.view()[i]),
                   std::clamp<__int128_t>(whole, limits_of(to).lowest, limits_of(to).highest))
             << element_text({"x", x}, i);

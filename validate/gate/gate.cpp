@@ -185,7 +185,7 @@ Lines Gate::watched_at_the_stop() {
   if (const Returned* returned = kernel_->guest->returned()) {
     watched_.lines.clear();
     watched_.outputs.clear();
-    watch(returned->bytes, 0);
+    for (std::size_t i = 0; i < outputs_.size(); ++i) watch(returned->arrays[i].bytes, i);
   }
   return watched_.lines;
 }
@@ -249,9 +249,10 @@ Verdict Gate::verdict(Elapsed elapsed, const OnRight& on_right) {
     const Task& task = *tasks_[slot];
     Views written;
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
-      written.emplace_back(task.outputs()[i].type, inspections[i].contents(slot));
+      written.push_back(returned != nullptr
+                            ? take_returned(returned->arrays[i], i)
+                            : ArrayView(task.outputs()[i].type, inspections[i].contents(slot)));
     }
-    if (returned != nullptr) written.front() = take_returned(*returned);
     const Findings findings = judge(task, written);
     all.add(findings);
     const auto& first = findings.first;
@@ -267,9 +268,11 @@ Verdict Gate::verdict(Elapsed elapsed, const OnRight& on_right) {
   for (std::size_t k = 0; k < watched_.lines.size(); ++k) {
     const auto at_the_stop = std::span(elapsed.watched).subspan(k * kWatchedBytes, kWatchedBytes);
     const std::byte* const line = watched_.lines[k];
+    const std::size_t output = watched_.outputs[k];
     const bool is_unchanged =
-        returned != nullptr ? agrees(at_the_stop, line - returned->bytes.data(), fetched_)
-                            : same_bytes(at_the_stop, inspections[watched_.outputs[k]].line(line));
+        returned != nullptr
+            ? agrees(at_the_stop, line - returned->arrays[output].bytes.data(), fetched_[output])
+            : same_bytes(at_the_stop, inspections[output].line(line));
     if (!is_unchanged) note("went on writing its output after its call had returned");
   }
   if (!damage_ && !verdict.failed) return {.passed = Passed(std::move(all), std::move(elapsed))};
@@ -296,10 +299,15 @@ Findings Gate::judge(const Task& task, const Views& written) {
   return by_its_own;
 }
 
-ArrayView Gate::take_returned(const Returned& returned) {
-  fetched_ = device_->fetch(returned.bytes);
-  const ArrayView view(returned.dtype, fetched_);
-  const Dtype wanted = tasks_.front()->outputs().front().type;
+ArrayView Gate::take_returned(const ReturnedArray& returned, std::size_t output) {
+  fetched_[output] = device_->fetch(returned.bytes);
+  if (device_->is_remote() && output + 1 < outputs_.size()) {
+    // The next fetch takes its place.
+    kept_[output] = Array::copy_of({returned.dtype, fetched_[output]});
+    fetched_[output] = kept_[output].bytes;
+  }
+  const ArrayView view(returned.dtype, fetched_[output]);
+  const Dtype wanted = tasks_.front()->outputs()[output].type;
   if (returned.dtype == wanted) return view;
   indices_ = as_indices(view, wanted);
   return indices_.view();

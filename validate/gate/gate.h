@@ -74,7 +74,7 @@ class Gate {
   Elapsed call(const detail::ErasedKernel& kernel, Purpose purpose, Doing doing);
   Verdict verdict(Elapsed elapsed, const OnRight& on_right);
   Findings judge(const Task& task, const Views& written);
-  ArrayView take_returned(const Returned& returned);
+  ArrayView take_returned(const ReturnedArray& returned, std::size_t output);
   void note(const std::optional<std::string>& damage);
   void note_mode(bool held);
   void inspect_input(std::size_t input);
@@ -92,7 +92,8 @@ class Gate {
   std::vector<detail::Call> calls_;
   Watched watched_;
   // What a guest's last call returned, on the host: as it is, and as indices of the output's type.
-  std::span<const std::byte> fetched_;
+  std::array<std::span<const std::byte>, detail::kMostBuffers> fetched_{};
+  std::array<Array, detail::kMostBuffers> kept_{};
   Array indices_;
   // Not from the seed, so that no kernel can know which lines are watched.
   Random random_;

@@ -88,11 +88,12 @@ struct FloatFormat : FloatLayout {
     return is_negative(bits) ? -distance : distance;
   }
 
-  // Infinity unpacks as the power of two just past the finite values.
+  // Infinity unpacks as the power of two just past the finite values. A format with no fraction has
+  // no zero and no subnormals.
   [[nodiscard, gnu::always_inline]] constexpr Unpacked unpack(std::uint64_t bits) const {
     const auto field = static_cast<int>(magnitude(bits) >> fraction_bits);
     const std::uint64_t fraction = bits & (smallest_normal() - 1);
-    if (field == 0) return {is_negative(bits), fraction, tiny_exponent()};
+    if (field == 0 && fraction_bits > 0) return {is_negative(bits), fraction, tiny_exponent()};
     return {is_negative(bits), fraction | smallest_normal(), tiny_exponent() + field - 1};
   }
 
@@ -118,6 +119,13 @@ struct FloatFormat : FloatLayout {
     if (from.is_finite(bits)) return round(from.unpack(bits));
     return (from.is_negative(bits) ? sign_bit() : 0) |
            (from.is_nan(bits) ? quiet_nan() : infinity());
+  }
+
+  // The same, but with the greatest value for whatever is past it.
+  [[nodiscard, gnu::always_inline]] constexpr std::uint64_t saturate(FloatFormat from,
+                                                                     std::uint64_t bits) const {
+    const std::uint64_t result = convert(from, bits);
+    return is_finite(result) || from.is_nan(bits) ? result : (result & sign_bit()) | largest();
   }
 
   [[nodiscard]] std::uint64_t from_double(double value) const;
@@ -161,17 +169,30 @@ inline double FloatFormat::to_double(std::uint64_t bits) const {
 
 // Calls `use` with the format of a float type as a constant, which makes a reference several times
 // as fast. The exhaustive checks need that.
-template <std::size_t kRow = 0, class Use>
-auto with_format_of(Dtype dtype, const Use& use) -> decltype(use.template operator()<kF32>()) {
-  if constexpr (kRow == kTypeTable.size()) {
-    throw std::logic_error("only a real type has a float format");
+template <Dtype kFirst, Dtype... kOthers, class Use>
+auto with_format_among(Dtype dtype, const Use& use) {
+  if (dtype == kFirst) return use.template operator()<format_of(kFirst)>();
+  if constexpr (sizeof...(kOthers) == 0) {
+    throw std::logic_error("this reference is not made for that type");
   } else {
-    constexpr Dtype kType = kTypeTable[kRow].dtype;
-    if constexpr (is_float(kType)) {
-      if (dtype == kType) return use.template operator()<format_of(kType)>();
-    }
-    return with_format_of<kRow + 1>(dtype, use);
+    return with_format_among<kOthers...>(dtype, use);
   }
+}
+
+template <class Use>
+auto with_format_of(Dtype dtype, const Use& use) {
+  return with_format_among<Dtype::f16, Dtype::bf16, Dtype::f32, Dtype::f64>(dtype, use);
+}
+
+// Calls `use` with both formats of a conversion to a small float.
+template <class Use>
+auto with_formats_to_small(Types types, const Use& use) {
+  return with_format_among<Dtype::f16, Dtype::bf16, Dtype::f32>(
+      types.dtype, [&]<FloatFormat kFrom> {
+        return with_format_among<Dtype::e4m3, Dtype::e5m2, Dtype::e2m1>(
+            types.to.value(),
+            [&]<FloatFormat kTo> { return use.template operator()<kFrom, kTo>(); });
+      });
 }
 
 }  // namespace ulpgate

@@ -17,11 +17,14 @@ struct IntegerLimits {
 };
 
 constexpr bool is_integer(Dtype dtype) { return !is_float(part_of(dtype)); }
+constexpr bool is_unsigned(Dtype dtype) {
+  return info_of(dtype).kind == NumberKind::unsigned_integer;
+}
 
 constexpr IntegerLimits limits_of(Dtype dtype) {
   if (!is_integer(dtype)) throw std::logic_error("only an integer type has limits");
   const __int128_t count = __int128_t{1} << info_of(dtype).bits;
-  const __int128_t lowest = info_of(dtype).kind == NumberKind::signed_integer ? -count / 2 : 0;
+  const __int128_t lowest = is_unsigned(dtype) ? 0 : -count / 2;
   return {lowest, lowest + count - 1};
 }
 

@@ -22,6 +22,11 @@ std::optional<std::uint64_t> parse_f64(const std::string& text, int rounding) {
   return std::bit_cast<std::uint64_t>(double{value});
 }
 
+bool has_values_like(FloatFormat format, double value) {
+  if (std::isnan(value)) return format.nans != NanCodes::none;
+  return (std::isfinite(value) || format.has_infinities) && (value > 0 || format.has_sign);
+}
+
 // The shortest decimal of a type can mislead: f32's 2^31 is also 2147483600, which fits i32, and
 // bf16's 1.125 is also 1.12.
 std::string float_text(Dtype dtype, std::uint64_t bits) {
@@ -69,9 +74,11 @@ std::optional<std::uint64_t> parse_float(Dtype dtype, const std::string& text) {
   const auto below = parse_f64(text, FE_DOWNWARD);
   const auto above = parse_f64(text, FE_UPWARD);
   if (!below || !above) return std::nullopt;
+  const FloatFormat format = format_of(dtype);
+  if (!has_values_like(format, std::bit_cast<double>(*above))) return std::nullopt;
   // Of the two doubles around an inexact value, the odd one is no tie of a narrower type, and lies
   // on the same side of every such tie as the value does.
-  return format_of(dtype).from_double(std::bit_cast<double>(*below % 2 == 1 ? *below : *above));
+  return format.from_double(std::bit_cast<double>(*below % 2 == 1 ? *below : *above));
 }
 
 }  // namespace ulpgate

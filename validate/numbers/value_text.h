@@ -23,7 +23,8 @@ std::string value_text(Dtype dtype, std::uint64_t bits);
 std::string bits_text(ArrayView values, std::size_t index);
 std::string value_text(ArrayView values, std::size_t index);
 
-// Reads what strtod reads, rounding once to the float type `dtype`.
+// Reads what strtod reads, rounding once to the float type `dtype`. None for a NaN, an
+// infinity or a sign that the type does not have.
 std::optional<std::uint64_t> parse_float(Dtype dtype, const std::string& text);
 
 }  // namespace ulpgate

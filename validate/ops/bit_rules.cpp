@@ -14,11 +14,11 @@ void add_if_exact(Dtype dtype, Unpacked value, bool stands_alone, ValueCases& ca
     if (lowest < ulp || value.leading() > format.max_exponent()) return;
     cases.add(format.round(value), stands_alone);
     cases.add(format.round(value) | format.sign_bit(), stands_alone);
-  } else if (value.exponent >= 0 && value.leading() < 63) {
+  } else if (value.exponent >= 0 && value.leading() <= 63) {
     const std::uint64_t whole = value.significand << value.exponent;
     if (!limits_of(dtype).hold(whole)) return;
     cases.add(whole, stands_alone);
-    cases.add(-whole, stands_alone);
+    if (!is_unsigned(dtype)) cases.add(-whole, stands_alone);
   }
 }
 
@@ -27,11 +27,12 @@ void add_if_exact(Dtype dtype, Unpacked value, bool stands_alone, ValueCases& ca
 std::vector<std::uint64_t> binades_to_round_in(Dtype from, FloatFormat to) {
   std::vector<std::uint64_t> firsts;
   if (is_float(from)) {
-    firsts = {to.from_double(1), 0, to.infinity() - 2};
+    firsts = {to.from_double(1), 0, to.largest() & ~std::uint64_t{1}};
     for (int bit = 1; bit <= to.fraction_bits; ++bit) firsts.push_back(std::uint64_t{1} << bit);
     return firsts;
   }
-  const int top = std::min(static_cast<int>(8 * size_of(from)) - 2, to.max_exponent());
+  const int top = std::min(static_cast<int>(8 * size_of(from)) - (is_unsigned(from) ? 1 : 2),
+                           to.max_exponent());
   for (int exponent = top; exponent > to.fraction_bits; --exponent) {
     firsts.push_back(to.round({false, 1, exponent}));
   }
@@ -97,7 +98,7 @@ ValueCases sticky_bits(Dtype from, FloatFormat to) {
     for (const bool is_odd : {false, true}) {
       const Unpacked below = to.unpack(is_odd ? even + 1 : even);
       const std::uint64_t tie = 2 * below.significand + 1;
-      for (int depth = 1; depth < std::countl_zero(tie); ++depth) {
+      for (int depth = 1; depth <= std::countl_zero(tie); ++depth) {
         const std::uint64_t beside = is_odd ? (tie << depth) - 1 : (tie << depth) + 1;
         add_if_exact(from, {false, beside, below.exponent - 1 - depth}, has_every_bit || depth == 1,
                      cases);

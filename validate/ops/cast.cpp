@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/text.h"
-#include "ulpgate/signatures.h"
+#include "ulpgate/exact.h"
 #include "validate/edges.h"
 #include "validate/numbers/integer_format.h"
 #include "validate/numbers/normal_array.h"
@@ -32,15 +32,15 @@ constexpr std::uint64_t reference_cast(FloatFormat format, std::uint64_t bits,
 
 // Within the range of `to`, and of f16.
 std::uint64_t value_in_range(FloatFormat format, Dtype to, double normal) {
-  return format.from_double(to == Dtype::u8 ? std::min(64 * std::abs(normal), 255.0)
-                                            : 1000 * normal);
+  if (to == Dtype::u8) return format.from_double(std::min(64 * std::abs(normal), 255.0));
+  if (to == Dtype::i8) return format.from_double(std::clamp(32 * normal, -128.0, 127.0));
+  return format.from_double(1000 * (is_unsigned(to) ? std::abs(normal) : normal));
 }
 
 // The same for the corpus, where the distribution does not matter and the time does.
 std::uint64_t any_in_range(FloatFormat format, Dtype to, Random& random) {
-  const bool is_byte = to == Dtype::u8;
   const std::uint64_t bits = random.bits();
-  return format.round({!is_byte && bits % 2 == 1, bits >> 1, is_byte ? -56 : -51});
+  return format.round({!is_unsigned(to) && bits % 2 == 1, bits >> 1, size_of(to) == 1 ? -56 : -51});
 }
 
 // The special floats, and the values at which saturation to `to` begins.
@@ -80,7 +80,7 @@ constexpr Types kUsualCast{Dtype::f32, Dtype::i32};
 
 class CastOperation final : public ElementwiseOperation {
  public:
-  CastOperation() : ElementwiseOperation(declare<Cast>()) {
+  CastOperation() : ElementwiseOperation(declare<Cast, FurtherCast>()) {
     families = {"normal", "nan1", "nan50", "bits"};
   }
 

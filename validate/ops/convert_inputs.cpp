@@ -18,8 +18,10 @@ class Source {
  public:
   explicit Source(Types types)
       : dtype_(part_of(types.dtype)),
-        narrow_(types.dtype == Dtype::f16 || types.to == Dtype::f16 ? kF16 : kBf16),
-        target_(format_of(part_of(types.to.value()))) {}
+        target_(format_of(part_of(types.to.value()))),
+        narrow_(is_float(dtype_) && format_of(dtype_).tiny_exponent() > target_.tiny_exponent()
+                    ? format_of(dtype_)
+                    : target_) {}
 
   [[nodiscard]] Dtype dtype() const { return dtype_; }
 
@@ -29,16 +31,22 @@ class Source {
 
   // The same for the corpus, where the distribution does not matter and the time does.
   std::uint64_t any_ordinary(Random& random) const {
+    if (is_small_float(dtype_)) return any(random);
     return is_float(dtype_) ? ordinary_(random.bits()) : random.below(8192) - 4096;
   }
 
-  // Needs no rounding, in either 16-bit type.
-  std::uint64_t exact(Random& random) const {
-    return nearest(
-        std::ldexp(static_cast<double>(random.below(511)) - 255, is_float(dtype_) ? -6 : 0));
+  std::uint64_t any(Random& random) const {
+    return random.bits() & ~std::uint64_t{0} >> (64 - info_of(dtype_).bits);
   }
 
-  // Subnormal in the 16-bit type. The nearest that integers come is -1, 0 and 1.
+  // Needs no rounding.
+  std::uint64_t exact(Random& random) const {
+    const double value =
+        std::ldexp(static_cast<double>(random.below(511)) - 255, is_float(dtype_) ? -6 : 0);
+    return nearest(target_.to_double(target_.from_double(value)));
+  }
+
+  // Subnormal in the type with the shorter range. The nearest that integers come is -1, 0 and 1.
   std::uint64_t tiny(Random& random) const {
     const double fraction = static_cast<double>(static_cast<std::int64_t>(random.bits())) * 0x1p-63;
     return nearest(std::ldexp(fraction, is_float(dtype_) ? narrow_.min_exponent() : 0));
@@ -57,16 +65,19 @@ class Source {
     if (!rounds()) return values;
     const std::uint64_t large =
         target_.from_double(std::ldexp(1.0, std::min(30, target_.max_exponent())));
-    for (const std::uint64_t below : {std::uint64_t{0}, large, target_.infinity() - 1}) {
+    for (const std::uint64_t below : {std::uint64_t{0}, large, target_.largest()}) {
       add_around(tie_above(below), values);
     }
     return values;
   }
 
-  // Every rounding tie of the target, with the source's values on each side of it.
+  // The rounding ties of the target, with the source's values on each side of them: every one, but
+  // of f32 and f64 only the first two and the last two of each binade.
   [[nodiscard]] Values ties() const {
     Values values;
-    for (std::uint64_t below = 0; rounds() && below < target_.infinity(); ++below) {
+    for (std::uint64_t below = 0; rounds() && below <= target_.largest(); ++below) {
+      if (target_.width() > 2 && below % target_.smallest_normal() == 2)
+        below += target_.smallest_normal() - 4;
       add_around(tie_above(below), values);
     }
     return values;
@@ -97,11 +108,13 @@ class Source {
   }
 
  private:
-  [[nodiscard]] bool rounds() const { return target_.sign_bit() == kF16.sign_bit(); }
+  [[nodiscard]] bool rounds() const {
+    return !is_small_float(dtype_) && target_.width() <= size_of(dtype_);
+  }
 
   [[nodiscard]] std::uint64_t nearest(double value) const {
-    return is_float(dtype_) ? format_of(dtype_).from_double(value)
-                            : static_cast<std::uint64_t>(std::llround(value));
+    if (is_float(dtype_)) return format_of(dtype_).from_double(value);
+    return static_cast<std::uint64_t>(std::llround(is_unsigned(dtype_) ? std::abs(value) : value));
   }
 
   [[nodiscard]] Unpacked tie_above(std::uint64_t target_bits) const {
@@ -128,8 +141,8 @@ class Source {
   }
 
   Dtype dtype_;
-  FloatFormat narrow_;
   FloatFormat target_;
+  FloatFormat narrow_;
   Ordinary ordinary_{is_float(dtype_) ? format_of(dtype_) : kF64};
 };
 
@@ -150,7 +163,7 @@ Array generate_convert_input(const Problem& problem) {
     return Array::from_parts(
         dtype, Array::draw(source.dtype(), problem.n * parts_in(dtype), problem.seed, draw));
   };
-  if (problem.input == "bits") return fill([](Random& random) { return random.bits(); });
+  if (problem.input == "bits") return fill([&](Random& random) { return source.any(random); });
   if (problem.input == "exact") return fill([&](Random& random) { return source.exact(random); });
   if (problem.input == "subnormal")
     return fill([&](Random& random) { return source.tiny(random); });
@@ -170,9 +183,11 @@ std::vector<Array> convert_corpus(Types types) {
   // Alone, a value meets the scalar tail; among the others, the vector body.
   for (const std::uint64_t value : hard) arrays.push_back(Array::of(dtype, {value}));
   const Values ties = source.ties();
-  for (std::size_t i = 0; i < ties.size(); i += 127) arrays.push_back(Array::of(dtype, {ties[i]}));
+  const std::size_t stride = ties.size() < 1024 ? 7 : 127;
+  for (std::size_t i = 0; i < ties.size(); i += stride)
+    arrays.push_back(Array::of(dtype, {ties[i]}));
   hard.insert(hard.end(), ties.begin(), ties.end());
-  arrays.push_back(size_of(dtype) == 2 ? every_pattern(dtype) : Array::of(dtype, hard));
+  arrays.push_back(size_of(dtype) <= 2 ? every_pattern(dtype) : Array::of(dtype, hard));
 
   for (const std::size_t n : corpus_lengths()) {
     arrays.push_back(Array::generate(dtype, n, [&](std::size_t) {
@@ -181,7 +196,7 @@ std::vector<Array> convert_corpus(Types types) {
         case 1: return random.pick(hard);
         case 2: return source.tiny(random);
         case 3: return source.any_ordinary(random);
-        default: return random.bits();
+        default: return source.any(random);
       }
     }));
   }

@@ -8,10 +8,11 @@ namespace {
 
 class ExactJudge final : public Judge {
  public:
-  ExactJudge(Operands operands, Array expected, AllowsFlushed allows_flushed)
+  ExactJudge(Operands operands, Array expected, Allowance allows_flushed, Allowance allows)
       : operands_(std::move(operands)),
         expected_(std::move(expected)),
-        allows_flushed_(std::move(allows_flushed)) {}
+        allows_flushed_(std::move(allows_flushed)),
+        allows_(std::move(allows)) {}
 
   [[nodiscard]] Findings judge(ArrayView output, Ftz ftz) const override {
     const ArrayView actual = output.parts();
@@ -25,6 +26,7 @@ class ExactJudge final : public Judge {
     for_each_difference(actual, expected, [&](std::size_t part) {
       const std::size_t i = part >> log2_parts;
       if (format && format->is_nan(actual[part]) && format->is_nan(expected[part])) return;
+      if (allows_ && allows_(i, actual[part])) return;
       if (ftz == Ftz::on && allows_flushed_ && allows_flushed_(i, actual[part])) {
         ++*findings.flushed;
       } else if (std::exchange(last_wrong, i) != i) {
@@ -47,7 +49,8 @@ class ExactJudge final : public Judge {
 
   Operands operands_;
   Array expected_;
-  AllowsFlushed allows_flushed_;
+  Allowance allows_flushed_;
+  Allowance allows_;
 };
 
 }  // namespace
@@ -75,6 +78,28 @@ std::vector<Recipe> ElementwiseOperation::corpus_at(const Problem& problem) cons
   return {[this, problem] { return long_operands(problem, inputs.size(), hard_pairs_); }};
 }
 
+std::optional<std::uint64_t> ElementwiseOperation::count_inputs(const Problem& kind) const {
+  std::size_t bits = 0;
+  for (const Extent& input : inputs_of(kind)) bits += info_of(input.type).bits;
+  return bits > 32 ? std::nullopt : std::optional(std::uint64_t{1} << bits);
+}
+
+Instance ElementwiseOperation::inputs_from(const Problem& kind, std::uint64_t first,
+                                           std::size_t count) const {
+  Instance instance{kind};
+  instance.problem.n = count;
+  std::size_t shift = 0;
+  for (const Extent& input : inputs_of(kind)) {
+    const std::size_t bits = info_of(input.type).bits;
+    const auto mask = static_cast<std::uint32_t>((std::uint64_t{1} << bits) - 1);
+    instance.inputs.push_back(Array::generate(input.type, count, [=](std::size_t i) {
+      return static_cast<std::uint32_t>(first + i) >> shift & mask;
+    }));
+    shift += bits;
+  }
+  return instance;
+}
+
 std::vector<Instance> instances_of(const Problem& kind, std::vector<Array> arrays) {
   std::vector<Instance> instances;
   for (Array& x : arrays) {
@@ -85,10 +110,10 @@ std::vector<Instance> instances_of(const Problem& kind, std::vector<Array> array
   return instances;
 }
 
-std::unique_ptr<Judge> make_exact_judge(Operands operands, Array expected,
-                                        AllowsFlushed allows_flushed) {
+std::unique_ptr<Judge> make_exact_judge(Operands operands, Array expected, Allowance allows_flushed,
+                                        Allowance allows) {
   return std::make_unique<ExactJudge>(std::move(operands), std::move(expected),
-                                      std::move(allows_flushed));
+                                      std::move(allows_flushed), std::move(allows));
 }
 
 }  // namespace ulpgate

@@ -14,9 +14,11 @@ namespace ulpgate {
 Declaration declare_elementwise(std::string_view name, std::vector<Types> types,
                                 std::size_t operands);
 
-template <class Signature>
+template <class Signature, class... Further>
 Declaration declare(std::size_t operands = 1) {
-  return declare_elementwise(Signature::name, types_of(typename Signature::Forms{}), operands);
+  return declare_elementwise(Signature::name,
+                             types_of(typename Signature::Forms{}, typename Further::Forms{}...),
+                             operands);
 }
 
 class ElementwiseOperation : public Operation {
@@ -33,6 +35,10 @@ class ElementwiseOperation : public Operation {
   [[nodiscard]] Readings readings() const override {
     return {{Convention::flush, with_flushed_operands}};
   }
+  // An input's number is the bits of its operands, with the first lowest.
+  [[nodiscard]] std::optional<std::uint64_t> count_inputs(const Problem& kind) const override;
+  [[nodiscard]] Instance inputs_from(const Problem& kind, std::uint64_t first,
+                                     std::size_t count) const override;
 
  private:
   PairRule hard_pairs_;
@@ -40,8 +46,8 @@ class ElementwiseOperation : public Operation {
 
 std::vector<Instance> instances_of(const Problem& kind, std::vector<Array> arrays);
 
-// Whether `actual` is an answer for element `index` once FTZ has had its say.
-using AllowsFlushed = std::function<bool(std::size_t index, std::uint64_t actual)>;
+// Whether `actual` is an answer for element `index`, though it is not the one expected.
+using Allowance = std::function<bool(std::size_t index, std::uint64_t actual)>;
 
 // With FTZ on, each subnormal operand may be read as a zero of its sign. Whether `allows` holds for
 // the elements at `index` in some such reading, which it is given as an array of their bits.
@@ -62,8 +68,9 @@ bool in_some_reading(const Operands& operands, std::size_t index, const Allows& 
   return false;
 }
 
-// Accepts the bits expected, any NaN for a NaN, and with FTZ on whatever `allows_flushed` does.
+// Accepts the bits expected, any NaN for a NaN, whatever `allows` does, and with FTZ on whatever
+// `allows_flushed` does.
 std::unique_ptr<Judge> make_exact_judge(Operands operands, Array expected,
-                                        AllowsFlushed allows_flushed = {});
+                                        Allowance allows_flushed = {}, Allowance allows = {});
 
 }  // namespace ulpgate

@@ -9,7 +9,7 @@
 namespace ulpgate {
 namespace {
 
-Declaration with_ulps(Declaration declaration, decltype(Parameter::usual) usual) {
+Declaration with_ulps(Declaration declaration, decltype(Parameter::by_type) usual) {
   declaration.families.insert(declaration.families.end(), {"specials", "large", "tiny", "masked"});
   declaration.parameters = {ulps_parameter(usual)};
   return declaration;
@@ -18,7 +18,7 @@ Declaration with_ulps(Declaration declaration, decltype(Parameter::usual) usual)
 }  // namespace
 
 FunctionOperation::FunctionOperation(Declaration declaration, FunctionKind function,
-                                     decltype(Parameter::usual) usual_ulps)
+                                     decltype(Parameter::by_type) usual_ulps)
     : ElementwiseOperation(with_ulps(std::move(declaration), usual_ulps), hard_comparisons),
       function_(function) {}
 

@@ -10,7 +10,7 @@ class FunctionOperation : public ElementwiseOperation {
  public:
   // It adds the parameter and the input families.
   FunctionOperation(Declaration declaration, FunctionKind function,
-                    decltype(Parameter::usual) usual_ulps);
+                    decltype(Parameter::by_type) usual_ulps);
 
   void settle(Problem& problem) const override;
   [[nodiscard]] std::uint64_t working_bytes(const Problem& problem) const override;

@@ -12,7 +12,7 @@
 namespace ulpgate {
 namespace {
 
-std::optional<double> usual_ulps(Types types) { return size_of(types.dtype) == 2 ? 1 : 4; }
+std::vector<double> usual_ulps(Types types) { return {size_of(types.dtype) == 2 ? 1.0 : 4.0}; }
 
 // The bound of `full` for variants that give up half of an f32's digits for speed.
 constexpr double kRoughUlps = 4096;
@@ -56,7 +56,7 @@ class UnaryFunction final : public FunctionOperation {
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {
     const auto in_cache = [&](Types each, const char* input) {
-      return entry(each, input, 14, {usual_ulps(each).value()});
+      return entry(each, input, 14, usual_ulps(each));
     };
     std::vector<Problem> problems{in_cache({Dtype::f32}, "normal")};
     if (preset == Preset::quick) return problems;

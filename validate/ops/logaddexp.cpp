@@ -143,7 +143,7 @@ class LogaddexpOperation final : public FunctionOperation {
  public:
   LogaddexpOperation()
       : FunctionOperation(declare_logaddexp(), FunctionKind::logaddexp, [](Types of) {
-          return is_wide(of) ? std::optional(4.0) : std::nullopt;
+          return is_wide(of) ? std::vector{4.0} : std::vector<double>{};
         }) {}
 
   [[nodiscard]] std::vector<Problem> preset(Preset preset) const override {

@@ -5,11 +5,6 @@
 
 namespace ulpgate {
 
-template <class Choice>
-constexpr double number_of(Choice choice) {
-  return static_cast<int>(choice);
-}
-
 // `other` is the order beside `total`: the one that frameworks and languages use.
 inline Parameter order_parameter(Order other) {
   const std::vector both{number_of(Order::total), number_of(other)};

@@ -95,12 +95,6 @@ std::optional<Answer> with_one_nan(const Answer& answer) {
   return change_floats(read.out, plain) || changed_input ? std::optional(read) : std::nullopt;
 }
 
-std::optional<Answer> with_flushed_keys(const Answer& answer) {
-  std::optional<Answer> read = with_flushed_operands(answer);
-  if (read) flush(read->out);
-  return read;
-}
-
 std::optional<Answer> without_nans(const Answer& answer) {
   const ArrayView all = answer.x();
   const FloatFormat format = format_of(all.dtype());
@@ -162,6 +156,12 @@ std::optional<Answer> with_flushed_operands(const Answer& answer) {
   bool changed = false;
   for (Array& operand : read.instance.inputs) changed |= flush(operand, below);
   return changed ? std::optional(read) : std::nullopt;
+}
+
+std::optional<Answer> with_flushed_keys(const Answer& answer) {
+  std::optional<Answer> read = with_flushed_operands(answer);
+  if (read) flush(read->out);
+  return read;
 }
 
 Readings cast_readings() {

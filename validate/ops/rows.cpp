@@ -9,9 +9,8 @@ namespace ulpgate {
 namespace {
 
 Declaration declare_rows(std::string_view name, RowKind kind) {
-  Declaration declaration{
-      .name = std::string(name),
-      .parameters = {ulps_parameter([](Types) { return std::optional(32.0); })}};
+  Declaration declaration{.name = std::string(name),
+                          .parameters = {ulps_parameter([](Types) { return std::vector{32.0}; })}};
   if (has_one_output(kind)) {
     declaration.outputs.front().length = [](const Problem& problem) -> std::uint64_t {
       return problem.rows().count;

@@ -8,11 +8,11 @@
 
 namespace ulpgate {
 
-inline Parameter ulps_parameter(decltype(Parameter::usual) usual) {
+inline Parameter ulps_parameter(decltype(Parameter::by_type) usual) {
   return {.name = std::string(kUlps),
           .kind = ParameterKind::real,
           .help = "The error allowed, from 0.5 (default 4, 1 for 16 bits, 32 for rows)",
-          .usual = usual};
+          .by_type = usual};
 }
 
 inline void require_possible_ulps(const Problem& problem) {
