@@ -7,7 +7,7 @@ namespace ulpgate {
 
 // `greatest` is the bits of the block's greatest magnitude, as an f32.
 template <class To>
-ULPGATE_HOST_DEVICE constexpr e8m0 scale_for(std::uint32_t greatest, ScaleRule rule) {
+ULPGATE_HOST_DEVICE constexpr std::uint32_t scale_code(std::uint32_t greatest, ScaleRule rule) {
   constexpr std::uint32_t kFraction = (1U << kFractionBits<float>)-1;
   constexpr std::uint32_t kLimit = Small<To>::as_f32(Small<To>::kGreatest);
   constexpr std::uint32_t kTop = (kLimit >> kFractionBits<float>)-kBias<float>;
@@ -15,7 +15,12 @@ ULPGATE_HOST_DEVICE constexpr e8m0 scale_for(std::uint32_t greatest, ScaleRule r
   const std::uint32_t carry = rule == ScaleRule::ceil ? ~kLimit & kFraction : 0;
   const std::uint32_t field = (greatest + carry) >> kFractionBits<float>;
   const std::uint32_t finite = field > kTop ? field - kTop : 0;
-  return {static_cast<std::uint8_t>(greatest >= kInfinityBits<float> ? 0xff : finite)};
+  return greatest >= kInfinityBits<float> ? 0xff : finite;
+}
+
+template <class To>
+ULPGATE_HOST_DEVICE constexpr e8m0 scale_for(std::uint32_t greatest, ScaleRule rule) {
+  return {static_cast<std::uint8_t>(scale_code<To>(greatest, rule))};
 }
 
 // What dividing by the scale takes from the bits of a normal f32.

@@ -139,7 +139,11 @@ bool move_if_narrowed(Stores stores, const detail::Call& call) {
          move_if_shaped<kInputs, 4, 1>(stores, call) || move_if_shaped<kInputs, 8, 1>(stores, call);
 }
 
-void move_bytes(Stores stores, const detail::Call& call) {
+void move_bytes(Stores stores, const detail::Call& whole) {
+  // A second output as small as the scales of `quantize` is no reason to do without a fused loop.
+  detail::Call call = whole;
+  if (16 * call.outputs[1].size() <= call.outputs[0].size())
+    std::ranges::fill(std::exchange(call.outputs[1], {}), std::byte{1});
   const bool moved = move_if_shaped<0, 0, 1>(stores, call) || move_if_narrowed<1>(stores, call) ||
                      move_if_narrowed<2>(stores, call) || move_if_shaped<3, 1, 1>(stores, call) ||
                      move_if_shaped<1, 1, 2>(stores, call) ||

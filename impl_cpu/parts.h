@@ -57,14 +57,13 @@ void with_operation(std::string_view name, detail::TypeList<Op...> /*among*/, co
 }
 
 // Calls `use<T, To>()` with the types that a part holds.
-template <class... Signature, class Use>
+template <class Op, class Use>
 void with_form(Types types, const Use& use) {
   const auto if_it_is = [&]<class T, class Target>(detail::Form<T, Target>) {
     using To = std::conditional_t<std::is_void_v<Target>, T, Target>;
     if (types == Types{dtype_of<T>(), dtype_of<To>()}) use.template operator()<T, To>();
   };
-  const auto among = [&]<class... Form>(detail::TypeList<Form...>) { (if_it_is(Form{}), ...); };
-  (among(typename Signature::Forms{}), ...);
+  [&]<class... Form>(detail::TypeList<Form...>) { (if_it_is(Form{}), ...); }(typename Op::Forms{});
 }
 
 }  // namespace ulpgate::cpu

@@ -15,69 +15,75 @@ namespace ulpgate::cpu::HWY_NAMESPACE {
 
 #if HWY_TARGET != HWY_SCALAR
 
-// Two vectors hold at most a block.
-using Lanes32 = hn::CappedTag<std::int32_t, kScaledBlock / 2>;
-using Bits32 = hn::Vec<Lanes32>;
+// A vector holds at most a block.
+using Halves = hn::CappedTag<std::uint16_t, kScaledBlock>;
+using HalfBits = hn::Vec<Halves>;
 
-HWY_INLINE Bits32 all_lanes(std::uint32_t bits) {
-  return hn::Set(Lanes32(), static_cast<std::int32_t>(bits));
+HWY_INLINE HalfBits all_halves(std::uint32_t bits) {
+  return hn::Set(Halves(), static_cast<std::uint16_t>(bits));
 }
 
-// The bits, as f32, of the elements at even and at odd places. Neighbours then share a lane, where
-// their codes are joined with no shuffle.
+// As bf16, rounded to odd. That has bits enough for a small float, and twice the lanes of an f32.
 template <class T>
-HWY_INLINE void load_neighbours(const T* from, Bits32& even, Bits32& odd) {
-  const Lanes32 ints;
+HWY_INLINE HalfBits load_as_odd_bf16(const T* from) {
+  const Halves halves;
   if constexpr (std::is_same_v<T, bf16>) {
-    const hn::Repartition<std::uint16_t, Lanes32> halves;
-    const auto both =
-        hn::BitCast(ints, hn::LoadU(halves, reinterpret_cast<const std::uint16_t*>(from)));
-    even = hn::ShiftLeft<16>(both);
-    odd = hn::And(both, all_lanes(0xffff'0000));
+    return hn::LoadU(halves, reinterpret_cast<const std::uint16_t*>(from));
   } else {
-    const hn::Rebind<float, Lanes32> floats;
-    const auto first = load(floats, from);
-    const auto second = load(floats, from + hn::Lanes(floats));
-    even = hn::BitCast(ints, hn::ConcatEven(floats, second, first));
-    odd = hn::BitCast(ints, hn::ConcatOdd(floats, second, first));
+    const hn::Repartition<float, Halves> floats;
+    const hn::Repartition<std::uint32_t, Halves> words;
+    const auto folded = [&](const T* at) HWY_ATTR {
+      const auto bits = hn::BitCast(words, load(floats, at));
+      const auto low = hn::Set(words, 0xffff);
+      return hn::BitCast(halves, hn::Or(bits, hn::Add(hn::And(bits, low), low)));
+    };
+    return hn::ConcatOdd(halves, folded(from + hn::Lanes(floats)), folded(from));
   }
 }
 
-HWY_INLINE Bits32 magnitudes_of(Bits32 bits) { return hn::And(bits, all_lanes(0x7fff'ffff)); }
-
-// Leaves each code, up to `limit` and with no sign, in the low byte of a lane. An ulp of the anchor
-// is one of the code, so the addition does the rounding, of subnormals too.
+// The scale under which bf16's subnormals lie just below all that does not round to zero.
 template <class To>
-HWY_INLINE Bits32 round_magnitudes(Bits32 magnitudes, std::uint32_t limit) {
-  using Of = Small<To>;
-  const hn::Rebind<float, Lanes32> floats;
-  // The anchor's own low byte takes away f32's bias. It is even, so ties go as they should.
-  constexpr std::uint32_t kToAnchor =
-      (Of::kDropped << kFractionBits<float>)+(-(Of::kLeastNormal >> Of::kDropped) & 0xff);
-  const auto held = hn::Min(magnitudes, all_lanes(Of::as_f32(limit)));
-  const auto binade =
-      hn::Max(hn::And(held, all_lanes(kInfinityBits<float>)), all_lanes(Of::kLeastNormal));
-  const auto sum = hn::Add(hn::BitCast(floats, held),
-                           hn::BitCast(floats, hn::Add(binade, all_lanes(kToAnchor))));
-  return hn::Add(hn::BitCast(Lanes32(), sum), hn::ShiftRight<Of::kDropped>(binade));
+inline constexpr std::uint32_t kLeastPlainScale = small_layout<To>().bias
+                                                  + small_layout<To>().fraction_bits + 1;
+
+// The code of each bf16 over a scale, up to `limit`. `offset` is that scale less kLeastPlainScale,
+// in the high byte.
+template <class To>
+HWY_INLINE HalfBits small_codes(HalfBits x, HalfBits offset, std::uint32_t limit) {
+  constexpr int kFraction = small_layout<To>().fraction_bits;
+  const hn::Repartition<std::uint8_t, Halves> bytes;
+  // Doubling drops the sign and leaves the exponent in the high byte. That then counts binades: 0
+  // for all that rounds to zero, and kFraction + 2 for the first normal one.
+  const auto held = hn::Min(hn::SaturatedSub(hn::Add(x, x), offset),
+                            all_halves((limit << (8 - kFraction)) + ((kFraction + 1) << 8)));
+  const auto binade = hn::BitCast(
+      Halves(),
+      hn::Min(hn::BitCast(bytes, held), hn::BitCast(bytes, all_halves((kFraction + 2) << 8))));
+  // Few machines shift 16-bit lanes by different counts, so this multiplies.
+  alignas(16) static constexpr std::array<std::uint8_t, 16> kWeights{0, 1, 2, 4, 8, 16};
+  const auto weight = hn::TableLookupBytes(hn::LoadDup128(bytes, kWeights.data()),
+                                           hn::BitCast(bytes, hn::ShiftRight<8>(binade)));
+  const auto fixed =
+      hn::Mul(hn::Add(hn::Sub(held, binade), all_halves(0x100)), hn::BitCast(Halves(), weight));
+  const auto is_odd = hn::And(hn::ShiftRight<9>(fixed), all_halves(1));
+  const auto codes = hn::ShiftRight<9>(hn::Add(hn::Add(fixed, all_halves(0xff)), is_odd));
+  return hn::Or(
+      codes, hn::And(hn::ShiftRight<15 - Small<To>::kSignShift>(x), all_halves(Small<To>::kSign)));
 }
 
-// Joins the low bytes of the codes, and gives them the signs of `even` and `odd`.
 template <class Codes>
-HWY_INLINE void store_neighbours(Bits32 even_codes, Bits32 odd_codes, Bits32 even, Bits32 odd,
-                                 Codes* to) {
-  using Of = Small<CodeOf<Codes>>;
-  constexpr int kWidth = std::is_same_v<Codes, e2m1x2> ? 4 : 8;
-  const auto signs = hn::Or(
-      hn::And(hn::ShiftRight<31 - Of::kSignShift>(even), all_lanes(Of::kSign)),
-      hn::And(hn::ShiftRight<31 - Of::kSignShift - kWidth>(odd), all_lanes(Of::kSign << kWidth)));
-  const auto mask = all_lanes(Of::kSign - 1);
-  const auto pairs = hn::Or(hn::Or(hn::And(even_codes, mask), signs),
-                            hn::ShiftLeft<kWidth>(hn::And(odd_codes, mask)));
-  const hn::Rebind<std::conditional_t<kWidth == 4, std::uint8_t, std::uint16_t>, Lanes32> narrow;
-  const hn::Repartition<std::uint8_t, decltype(narrow)> bytes;
-  hn::StoreU(hn::BitCast(bytes, hn::DemoteTo(narrow, pairs)), bytes,
-             reinterpret_cast<std::uint8_t*>(to));
+HWY_INLINE void store_codes(HalfBits codes, Codes* to) {
+  if constexpr (std::is_same_v<Codes, e2m1x2>) {
+    const hn::Repartition<std::int32_t, Halves> pairs;
+    const hn::Rebind<std::uint8_t, decltype(pairs)> bytes;
+    const auto apart = hn::BitCast(pairs, codes);
+    const auto joined = hn::And(hn::Or(apart, hn::ShiftRight<12>(apart)), hn::Set(pairs, 0xff));
+    hn::StoreU(hn::DemoteTo(bytes, joined), bytes, reinterpret_cast<std::uint8_t*>(to));
+  } else {
+    const hn::Rebind<std::uint8_t, Halves> bytes;
+    hn::StoreU(hn::DemoteTo(bytes, hn::BitCast(hn::RebindToSigned<Halves>(), codes)), bytes,
+               reinterpret_cast<std::uint8_t*>(to));
+  }
 }
 
 #endif

@@ -5,7 +5,9 @@
 namespace ulpgate::cpu {
 
 std::size_t& cache_bytes() {
-  static std::size_t bytes = data_caches().back();
+  // A server may report hundreds of megabytes, but shares those among scores of cores.
+  constexpr std::size_t kMostForOneCore = std::size_t{32} << 20;
+  static std::size_t bytes = std::min(data_caches().back(), kMostForOneCore);
   return bytes;
 }
 

@@ -15,7 +15,8 @@
 
 namespace ulpgate::cpu {
 
-// The size of the last cache. Tests lower it, to reach the streaming paths with short arrays.
+// How much of the last cache a kernel can count on. Tests lower it, to reach the streaming paths
+// with short arrays.
 std::size_t& cache_bytes();
 
 // `bytes` are all that a call reads and writes.

@@ -32,9 +32,13 @@ struct StreamVectors {
 // The most elements that one step takes: a vector of 16-bit ones.
 inline constexpr std::size_t kLongestStep = hn::MaxLanes(hn::ScalableTag<std::uint16_t>());
 
+// A light step is a few instructions, and needs unrolling. A heavy one does not, and must fetch
+// ahead as it goes, or the memory would stand idle while it computes.
+enum class Weight : std::uint8_t { light, heavy };
+
 // Calls `step(x, to)` or `step(x, y, to)` for each `length` elements. The tail takes the same step
 // on padded copies, so there is no second formula to disagree with the first.
-template <class T, class To, class Step>
+template <class T, class To, Weight kWeight = Weight::light, class Step>
 HWY_INLINE void map_steps(const Part& part, std::size_t length, Step step) {
   constexpr bool kHasY = std::is_invocable_v<Step, const T*, const T*, To*>;
   const auto take = [step](const T* x, [[maybe_unused]] const T* y, To* to) HWY_ATTR {
@@ -51,14 +55,23 @@ HWY_INLINE void map_steps(const Part& part, std::size_t length, Step step) {
     const T* x = all_x + offset;
     const T* y = all_y + offset;
     To* to = stretch.data();
-    if (stream) {
-      prefetch_ahead(x, stretch.size() * sizeof(T));
-      if (kHasY) prefetch_ahead(y, stretch.size() * sizeof(T));
-    }
+    const auto fetch_ahead = [=](std::size_t i, std::size_t count) __attribute__((always_inline)) {
+      prefetch_ahead(x + i, count * sizeof(T));
+      if (kHasY) prefetch_ahead(y + i, count * sizeof(T));
+    };
     const std::size_t left = stretch.size() % length;
     const std::size_t whole = stretch.size() - left;
+    if constexpr (kWeight == Weight::light) {
+      if (stream) fetch_ahead(0, stretch.size());
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i != whole; i += length) take(x + i, y + i, to + i);
+      for (std::size_t i = 0; i != whole; i += length) take(x + i, y + i, to + i);
+    } else {
+#pragma GCC unroll 1
+      for (std::size_t i = 0; i != whole; i += length) {
+        fetch_ahead(i, length);
+        take(x + i, y + i, to + i);
+      }
+    }
     if (HWY_LIKELY(left == 0)) return;
     std::array<T, kLongestStep> last_x{};
     std::array<T, kLongestStep> last_y{};

@@ -127,7 +127,7 @@ requires std::same_as<Op, Minimum> || std::same_as<Op, Maximum>
 void compute_part(Op /*op*/, const Part& part) {
   using Bits = std::make_signed_t<BitsOf<T>>;
   const hn::ScalableTag<Bits> tag;
-  map_steps<Bits, Bits>(
+  map_steps<Bits, Bits, Weight::heavy>(
       part, hn::Lanes(tag), [tag](const Bits* from_x, const Bits* from_y, Bits* to) HWY_ATTR {
         const auto x = hn::LoadU(tag, from_x);
         const auto y = hn::LoadU(tag, from_y);

@@ -121,25 +121,29 @@ HWY_INLINE void cast_and_store(hn::Full256<float> floats, hn::Vec256<float> x, s
 
 #endif
 
-template <class T, class To>
+template <class T, class To, Weight kWeight>
 void cast_part(const Part& part) {
   constexpr bool kByDoubles = sizeof(To) == 8 && (HWY_TARGET != HWY_AVX2 || std::is_unsigned_v<To>);
   const hn::ScalableTag<std::conditional_t<kByDoubles, double, ComputeOf<T>>> tag;
-  map_steps<T, To>(part, hn::Lanes(tag),
-                   [tag](const T* x, To* to) HWY_ATTR { cast_and_store(tag, load(tag, x), to); });
+  map_steps<T, To, kWeight>(part, hn::Lanes(tag), [tag](const T* x, To* to) HWY_ATTR {
+    cast_and_store(tag, load(tag, x), to);
+  });
 }
 
 #else
 
-template <class T, class To>
+template <class T, class To, Weight kWeight>
 void cast_part(const Part& part) {
-  map_steps<T, To>(part, 1, [](const T* x, To* to) { *to = branchless_cast<To>(widen(*x)); });
+  map_steps<T, To, kWeight>(part, 1,
+                            [](const T* x, To* to) { *to = branchless_cast<To>(widen(*x)); });
 }
 
 #endif
 
 void cast_any(const Part& part) {
-  with_form<Cast, FurtherCast>(part.types, [&]<class T, class To>() { cast_part<T, To>(part); });
+  with_form<Cast>(part.types, [&]<class T, class To>() { cast_part<T, To, Weight::light>(part); });
+  with_form<FurtherCast>(part.types,
+                         [&]<class T, class To>() { cast_part<T, To, Weight::heavy>(part); });
 }
 
 }  // namespace

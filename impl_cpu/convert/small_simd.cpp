@@ -17,24 +17,26 @@ namespace {
 
 #if HWY_TARGET != HWY_SCALAR
 
-template <class To>
-HWY_INLINE Bits32 codes_of(Bits32 bits, std::uint32_t limit) {
-  const Bits32 magnitudes = magnitudes_of(bits);
-  const Bits32 codes = round_magnitudes<To>(magnitudes, limit);
-  if constexpr (!Small<To>::kHasNan) return codes;
-  return hn::Or(codes,
-                hn::VecFromMask(Lanes32(), hn::Gt(magnitudes, all_lanes(kInfinityBits<float>))));
-}
-
 template <class T, class To>
 void to_small_part(const Part& part) {
   const std::uint32_t limit = Small<To>::limit(part.overflow);
-  map_steps<T, To>(part, 2 * hn::Lanes(Lanes32()), [limit](const T* from, To* to) HWY_ATTR {
-    Bits32 even;
-    Bits32 odd;
-    load_neighbours(from, even, odd);
-    store_neighbours(codes_of<To>(even, limit), codes_of<To>(odd, limit), even, odd, to);
-  });
+  map_steps<T, To, Weight::heavy>(
+      part, hn::Lanes(Halves()), [limit](const T* from, To* to) HWY_ATTR {
+        const HalfBits x = load_as_odd_bf16(from);
+        HalfBits codes =
+            small_codes<To>(x, all_halves((kBias<bf16> - kLeastPlainScale<To>) << 8), limit);
+        if constexpr (Small<To>::kHasNan)
+          codes = hn::IfThenElse(hn::Gt(hn::Add(x, x), all_halves(2U * kInfinityBits<bf16>)),
+                                 all_halves(0x7f), codes);
+        store_codes(codes, to);
+      });
+}
+
+using Lanes32 = hn::ScalableTag<std::int32_t>;
+using Bits32 = hn::Vec<Lanes32>;
+
+HWY_INLINE Bits32 all_lanes(std::uint32_t bits) {
+  return hn::Set(Lanes32(), static_cast<std::int32_t>(bits));
 }
 
 // widen_small, on each lane.
@@ -61,7 +63,7 @@ HWY_INLINE Bits32 widen_lanes(Bits32 bytes) {
 
 template <class T, class To>
 void from_small_part(const Part& part) {
-  map_steps<T, To>(part, hn::Lanes(Lanes32()), [](const T* from, To* to) HWY_ATTR {
+  map_steps<T, To, Weight::heavy>(part, hn::Lanes(Lanes32()), [](const T* from, To* to) HWY_ATTR {
     const hn::Rebind<float, Lanes32> floats;
     const auto bytes =
         hn::LoadU(hn::Rebind<std::uint8_t, Lanes32>(), reinterpret_cast<const std::uint8_t*>(from));
@@ -80,14 +82,15 @@ void from_small_part(const Part& part) {
 
 template <class T, class To>
 void to_small_part(const Part& part) {
-  map_steps<T, To>(part, 1, [overflow = part.overflow](const T* x, To* to) {
+  map_steps<T, To, Weight::heavy>(part, 1, [overflow = part.overflow](const T* x, To* to) {
     *to = convert_to_small<To>(*x, overflow);
   });
 }
 
 template <class T, class To>
 void from_small_part(const Part& part) {
-  map_steps<T, To>(part, 1, [](const T* x, To* to) { *to = convert_from_small<To>(*x); });
+  map_steps<T, To, Weight::heavy>(part, 1,
+                                  [](const T* x, To* to) { *to = convert_from_small<To>(*x); });
 }
 
 #endif

@@ -13,98 +13,100 @@ HWY_BEFORE_NAMESPACE();
 namespace ulpgate::cpu::HWY_NAMESPACE {
 namespace {
 
+// For the blocks that the vectors leave: tiny ones, and those after the last group.
+template <class T, class To>
+[[gnu::flatten]] HWY_NOINLINE void quantize_by_formula(const T* x, std::size_t n, Packed<To>* out,
+                                                       e8m0* scales, ScaleRule rule) {
+  for (std::size_t i = 0; i < n; i += kScaledBlock) {
+    *scales++ = quantize_block<To>(x + i, std::min(kScaledBlock, n - i),
+                                   out + i / kCodesInAByte<To>, rule, ScaledCode<To>{});
+  }
+}
+
 #if HWY_TARGET != HWY_SCALAR
 
-// From this scale up, a subnormal rounds to zero in every small float, even if it is misread.
-constexpr int kLeastPlainScale = 18;
+using Words = hn::Repartition<std::uint32_t, Halves>;
+// A group has a block for each 32-bit lane, so that their scales are found together.
+constexpr std::size_t kGroup = hn::MaxLanes(Words());
 
-template <class To, bool kMindsSubnormals>
-HWY_INLINE Bits32 scaled_codes(Bits32 bits, Bits32 step) {
-  Bits32 magnitudes = magnitudes_of(bits);
-  if constexpr (kMindsSubnormals) {
-    const auto converted =
-        hn::BitCast(Lanes32(), hn::ConvertTo(hn::Rebind<float, Lanes32>(), magnitudes));
-    magnitudes = hn::IfThenElse(hn::Lt(magnitudes, all_lanes(1U << kFractionBits<float>)),
-                                hn::Sub(converted, all_lanes(kSubnormalStep)), magnitudes);
-  }
-  return round_magnitudes<To>(hn::Sub(hn::Max(magnitudes, step), step), Small<To>::kGreatest);
-}
-
-template <class To, bool kMindsSubnormals, class T>
-HWY_INLINE void encode_block(const T* x, e8m0 scale, Packed<To>* out) {
-  const Bits32 step = hn::Set(Lanes32(), exponent_step(scale));
-  for (std::size_t i = 0; i < kScaledBlock; i += 2 * hn::Lanes(Lanes32())) {
-    Bits32 even;
-    Bits32 odd;
-    load_neighbours(x + i, even, odd);
-    store_neighbours(scaled_codes<To, kMindsSubnormals>(even, step),
-                     scaled_codes<To, kMindsSubnormals>(odd, step), even, odd,
-                     out + i / kCodesInAByte<To>);
-  }
-}
-
-template <class T>
-HWY_INLINE std::uint32_t greatest_magnitude(const T* x) {
-  Bits32 greatest = hn::Zero(Lanes32());
-  for (std::size_t i = 0; i < kScaledBlock; i += 2 * hn::Lanes(Lanes32())) {
-    Bits32 even;
-    Bits32 odd;
-    load_neighbours(x + i, even, odd);
-    greatest = hn::Max(greatest, hn::Max(magnitudes_of(even), magnitudes_of(odd)));
-  }
-  return static_cast<std::uint32_t>(hn::GetLane(hn::MaxOfLanes(Lanes32(), greatest)));
-}
-
-// All the scales come first, since a block's codes would wait long for its own.
-template <class T, class To>
-HWY_INLINE void quantize_blocks(const T* x, std::size_t blocks, Packed<To>* out, e8m0* scales,
-                                ScaleRule rule) {
-  for (std::size_t i = 0; i < blocks; ++i)
-    scales[i] = scale_for<To>(greatest_magnitude(x + i * kScaledBlock), rule);
-  for (std::size_t i = 0; i < blocks; ++i) {
-    Packed<To>* const to = out + i * kScaledBlock / kCodesInAByte<To>;
-    if (HWY_LIKELY(scales[i].bits >= kLeastPlainScale)) {
-      encode_block<To, false>(x + i * kScaledBlock, scales[i], to);
-    } else {
-      encode_block<To, true>(x + i * kScaledBlock, scales[i], to);
+// Keeps the blocks as bf16. The greatest magnitude of each lies in its share of the result's lanes.
+template <std::size_t kBlocks, class T>
+HWY_INLINE HalfBits load_blocks(const T* x, std::uint16_t* kept) {
+  const Halves halves;
+  if constexpr (kBlocks == 1) {
+    HalfBits greatest = hn::Zero(halves);
+    for (std::size_t i = 0; i < kScaledBlock; i += 2 * kGroup) {
+      const HalfBits values = load_as_odd_bf16(x + i);
+      hn::Store(values, halves, kept + i);
+      greatest = hn::Max(greatest, hn::And(values, all_halves(0x7fff)));
     }
+    return greatest;
+  } else {
+    constexpr std::size_t kHalf = kBlocks / 2 * kScaledBlock;
+    const auto first = hn::BitCast(Words(), load_blocks<kBlocks / 2>(x, kept));
+    const auto second = hn::BitCast(Words(), load_blocks<kBlocks / 2>(x + kHalf, kept + kHalf));
+    return hn::Max(hn::BitCast(halves, hn::ConcatEven(Words(), second, first)),
+                   hn::BitCast(halves, hn::ConcatOdd(Words(), second, first)));
+  }
+}
+
+template <class T, class To>
+HWY_INLINE void quantize_group(const T* x, Packed<To>* out, e8m0* scales, ScaleRule rule) {
+  HWY_ALIGN std::array<std::uint16_t, kGroup * kScaledBlock> kept;
+  HWY_ALIGN std::array<std::uint32_t, kGroup> greatest;
+  const auto twos = hn::BitCast(Words(), load_blocks<kGroup>(x, kept.data()));
+  hn::Store(hn::Max(hn::ShiftLeft<16>(twos), hn::And(twos, hn::Set(Words(), 0xffff'0000))), Words(),
+            greatest.data());
+
+  std::array<std::uint32_t, kGroup> offsets;
+  std::uint32_t has_tiny = 0;
+  // Unrolled, this loop would not be vectorised.
+#pragma GCC unroll 1
+  for (std::size_t i = 0; i < kGroup; ++i) {
+    const std::uint32_t scale = scale_code<To>(greatest[i], rule);
+    scales[i].bits = static_cast<std::uint8_t>(scale);
+    offsets[i] = (std::max(scale, kLeastPlainScale<To>) - kLeastPlainScale<To>)*0x0100'0100;
+    has_tiny |= scale < kLeastPlainScale<To> ? greatest[i] : 0;
+  }
+  if (has_tiny != 0) return quantize_by_formula<T, To>(x, kept.size(), out, scales, rule);
+
+#pragma GCC unroll 1
+  for (std::size_t i = 0; i < kept.size(); i += hn::Lanes(Halves())) {
+    prefetch_ahead(x + kept.size() + i, hn::Lanes(Halves()) * sizeof(T));
+    const HalfBits offset = hn::BitCast(Halves(), hn::Set(Words(), offsets[i / kScaledBlock]));
+    store_codes(small_codes<To>(hn::Load(Halves(), &kept[i]), offset, Small<To>::kGreatest),
+                out + i / kCodesInAByte<To>);
   }
 }
 
 #else
 
+constexpr std::size_t kGroup = 1;
+
 template <class T, class To>
-void quantize_blocks(const T* x, std::size_t blocks, Packed<To>* out, e8m0* scales,
-                     ScaleRule rule) {
-  for (std::size_t i = 0; i < blocks * kScaledBlock; i += kScaledBlock)
-    *scales++ = quantize_block<To>(x + i, kScaledBlock, out + i / kCodesInAByte<To>, rule,
-                                   ScaledCode<To>{});
+void quantize_group(const T* x, Packed<To>* out, e8m0* scales, ScaleRule rule) {
+  quantize_by_formula<T, To>(x, kScaledBlock, out, scales, rule);
 }
 
 #endif
 
 template <class T, class To>
 void quantize_part(const Part& part, e8m0* scales, ScaleRule rule) {
-  using Codes = std::array<Packed<To>, kScaledBlock / kCodesInAByte<To>>;
-  constexpr std::size_t kTogether = 8;
+  constexpr std::size_t kLength = kGroup * kScaledBlock;
+  using Codes = std::array<Packed<To>, kLength / kCodesInAByte<To>>;
   const auto* x = static_cast<const T*>(part.x);
-  const std::span whole(static_cast<Codes*>(part.out), part.n / kScaledBlock);
-  const auto fill = [=, stream = part.stream](std::size_t offset,
-                                              std::span<Codes> stretch) HWY_ATTR {
-    for (std::size_t i = 0; i < stretch.size(); i += kTogether) {
-      const std::size_t blocks = std::min(kTogether, stretch.size() - i);
-      const T* const from = x + (offset + i) * kScaledBlock;
-      if (stream) prefetch_ahead(from, kTogether * kScaledBlock * sizeof(T));
-      quantize_blocks<T, To>(from, blocks, reinterpret_cast<Packed<To>*>(&stretch[i]),
-                             scales + offset + i, rule);
+  const std::span groups(static_cast<Codes*>(part.out), part.n / kLength);
+  const auto fill = [=](std::size_t first, std::span<Codes> stretch) HWY_ATTR {
+    for (Codes& codes : stretch) {
+      quantize_group<T, To>(x + first * kLength, codes.data(), scales + first * kGroup, rule);
+      ++first;
     }
   };
-  write_stretches(whole, part.stream, fill, StreamVectors{});
-  const std::size_t done = whole.size() * kScaledBlock;
-  if (done == part.n) return;
-  scales[whole.size()] = quantize_block<To>(
-      x + done, part.n - done, static_cast<Packed<To>*>(part.out) + done / kCodesInAByte<To>, rule,
-      ScaledCode<To>{});
+  write_stretches(groups, part.stream, fill, StreamVectors{});
+  const std::size_t done = groups.size() * kLength;
+  quantize_by_formula<T, To>(x + done, part.n - done,
+                             static_cast<Packed<To>*>(part.out) + done / kCodesInAByte<To>,
+                             scales + done / kScaledBlock, rule);
 }
 
 void quantize_any(const Part& part, e8m0* scales, ScaleRule rule) {
