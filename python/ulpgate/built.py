@@ -36,7 +36,7 @@ class Native(Protocol):
         op: object,
         selectors: Mapping[str, Sequence[str]],
         operands: Sequence[tuple[str, object]],
-        claim: tuple[str, object],
+        claims: Sequence[tuple[str, object]],
         ftz: str,
         /,
     ) -> str: ...

@@ -9,10 +9,12 @@ def order(x): return np.argsort(x, kind="stable")
 def keys(x): return np.where(np.signbit(x), ~x.view("u4"), x.view("u4") | 1 << 31)
 def saturate(x): return np.nan_to_num(x.astype("f8")).clip(-2**31, 2**31 - 1).astype("i4")
 def softplus(x): return np.log1p(np.exp(x))
+def outward(x): return np.where(np.isfinite(x), (x.view("u4") | 1).view("f4"), x)
 def in_body(x): return np.arange(len(x)) < len(x) // 4 * 4
 """
 F32 = "--dtype f32"
 I32 = "--dtype f32 --to i32"
+E4M3 = "--dtype f32 --to e4m3"
 
 PLANTED = [
     ("sort", F32, "x[order(x)]", {}),
@@ -58,6 +60,25 @@ PLANTED = [
         {"twice": "0.9997558593749999]"},
     ),
     ("convert", "--dtype f32 --to f16", 'flush(x.astype("f2"))', {"flush": "gives"}),
+    ("convert", E4M3, 'x.clip(-448, 448).astype("f2").astype({to})', {"twice": "gives"}),
+    (
+        "convert",
+        E4M3,
+        "np.where(np.isinf(x), x, outward(x.clip(-448, 448))).astype({to})",
+        {"ties": "gives", "mixed": "x = [inf] gives [nan], not [448.0]"},
+    ),
+    (
+        "minimum",
+        F32,
+        "np.where((x <= y) | (y != y), x, y)",
+        {"skips_nan": "nan", "any_zero": "x = [0.0], y = [-0.0] gives [0.0], not [-0.0]"},
+    ),
+    (
+        "maximum",
+        F32,
+        "np.where((flush(x) >= flush(y)) | (x != x), x, y)",
+        {"flush": "gives", "any_zero": "gives"},
+    ),
     ("mul", F32, "flush(flush(x) * flush(y))", {"flush": "gives"}),
     ("lt", F32, "flush(x) < flush(y)", {"flush": "gives [0], not [1]"}),
     ("neg", F32, "0 - x", {"wrong": "x = [0.0] gives [0.0], not [-0.0]"}),

@@ -12,6 +12,7 @@ import triton
 import triton.language as tl
 import ulpgate
 from python_support import CAST, by_variant, run_alone, statuses
+from torchao.prototype.mx_formats.mx_tensor import to_mx
 
 LONG = CAST | {"n": 2**16}
 FEW_LENGTHS = "compiled for each length"
@@ -141,6 +142,66 @@ def test_rows_under_torch_compile_for_each_shape(monkeypatch, tmp_path):
     assert FEW_LENGTHS in str(result)
 
 
+@pytest.mark.parametrize(
+    ("dtype", "to", "overflow", "of_torch"),
+    [
+        ("f32", "e5m2", "nonfinite", "pass"),
+        ("e4m3", "bf16", None, "pass"),
+        ("bf16", "e2m1", None, "skipped"),
+        ("u64", "f32", None, "pass"),
+    ],
+)
+def test_each_conversion_has_its_peers(dtype, to, overflow, of_torch):
+    peers = ["torch", "jax"]
+    options = {"dtype": dtype, "to": to, "overflow": overflow, "n": 999, "ftz": "on"}
+    result = run_alone("convert", {}, peers=peers, variant=peers, input="normal", **options)
+    assert statuses(result) == {("torch", "on"): of_torch, ("jax", "on"): "pass"}, str(result)
+
+
+@pytest.mark.parametrize("framework", ["torch", "jax"])
+def test_an_operand_of_e2m1_comes_as_bits(framework):
+    def widen(x):
+        bits = np.asarray(x)
+        return np.float32([0, 0.5, 1, 1.5, 2, 3, 4, 6])[bits & 7] * np.float32([1, -1])[bits >> 3]
+
+    options = {"arrays": framework, "peers": framework, "variant": ["mine", framework], "n": 999}
+    result = run_alone("convert", {"mine": widen}, dtype="e2m1", to="f32", ftz="on", **options)
+    assert statuses(result) == {("mine", "on"): "pass", (framework, "on"): "skipped"}, str(result)
+
+
+@pytest.mark.parametrize("op", ["minimum", "maximum"])
+def test_the_extrema_have_their_peers(op):
+    peers = ["numpy", "torch", "jax"]
+    result = run_alone(op, {}, peers=peers, variant=peers, dtype="f32", n=999, ftz="on")
+    assert set(result.rows["status"]) == {"pass"}, str(result)
+
+
+def test_a_tensor_of_a_small_float_is_filled():
+    def fills(x, out):
+        out.copy_(x.clamp(-448, 448))
+
+    result = run_alone("convert", {"mine": fills}, arrays="torch", dtype="f32", to="e4m3", n=999)
+    assert by_variant(result)["mine"].conforms == "yes", str(result)
+
+
+@pytest.mark.parametrize("to", [torch.float8_e4m3fn, torch.float4_e2m1fn_x2])
+def test_quantize_as_torchao_gives_it(to):
+    def whole_blocks(x, to):
+        scales, codes = to_mx(torch.nn.functional.pad(x, (0, -len(x) % 32)), to, 32)
+        count = len(x) if to is torch.float8_e4m3fn else (len(x) + 1) // 2
+        return codes[:count].view(to), scales
+
+    x = torch.randn(4, 64)
+    kernels = {"torchao": ulpgate.Variant(whole_blocks, caveat="It has its own edge cases.")}
+    result = run_alone("quantize", kernels, arrays="torch", input=x, to=to)
+    assert by_variant(result)["torchao"].status == "pass", str(result)
+    scales, codes = to_mx(x, to, 32)
+    ulpgate.assert_right("quantize", (codes, scales), x, to=to)
+    ulpgate.assert_right("quantize", (codes.view(to), scales), x)
+    with pytest.raises(AssertionError):
+        ulpgate.assert_right("quantize", (codes.view(to), scales), -x)
+
+
 def test_a_lazy_tensor_is_finished_inside_the_timer():
     right, _ = torch_casts()
 
@@ -199,3 +260,7 @@ def test_assert_right_takes_their_arrays():
         ulpgate.assert_right("add", y + y, y, y)
     half = y.astype(jnp.bfloat16)
     ulpgate.assert_right("neg", -half, half)
+    ulpgate.assert_right("convert", x.T.to(torch.float8_e4m3fn), x.T)
+    ulpgate.assert_right("convert", y.astype(jnp.float4_e2m1fn), y)
+    with pytest.raises(AssertionError, match="has the type float8_e4m3fnuz"):
+        ulpgate.assert_right("convert", x.to(torch.float8_e4m3fnuz), x, to="e4m3")

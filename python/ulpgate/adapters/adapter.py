@@ -7,21 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ulpgate.adapters.arrays import Arrays
+from ulpgate.adapters.dtypes import AS_BITS, NAMES, width_of
 
-# NumPy's names for them. It has no bf16, which therefore travels as its bits.
-CARRIERS = {
-    "f16": "float16",
-    "bf16": "uint16",
-    "f32": "float32",
-    "f64": "float64",
-    "c64": "complex64",
-    "c128": "complex128",
-    "i32": "int32",
-    "i64": "int64",
-    "u8": "uint8",
-    "u32": "uint32",
-    "u64": "uint64",
-}
 OPERATORS = {
     "neg": "-x",
     "add": "x + y",
@@ -37,13 +24,20 @@ OPERATORS = {
 }
 
 
-def types_in(module: str, bf16: str = "") -> dict[str, str]:
-    named = {dtype: f"{module}.{name}" for dtype, name in CARRIERS.items()}
-    return named | {"bf16": bf16 or f"{module}.bfloat16"}
+def types_in(module: str, others: str = "") -> dict[str, str]:
+    """`others` is the module for the types that NumPy lacks. A version need not have them all."""
+    return {
+        dtype: f"{others if others and dtype in AS_BITS else module}.{name}"
+        for dtype, name in NAMES.items()
+    }
 
 
 def _key_of(op: str, direction: str) -> str:
     return op.replace("convert", "cast") + " desc" * (direction == "desc")
+
+
+def _with_bits(template: str, dtype: str) -> str:
+    return template.replace("{bits}", str(8 * width_of(dtype)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,8 +49,8 @@ class Adapter:
     title: str
     # Further modules whose versions matter.
     companions: tuple[str, ...] = ()
-    # The companion that bf16 and its operations come from, if they are not the framework's own.
-    bf16_module: str = ""
+    # The companion that has the types that NumPy lacks, and their operations, if it has not.
+    types_module: str = ""
     imports: str = ""
     # A statement that it needs before it keeps 64-bit types.
     widen: str = ""
@@ -65,11 +59,12 @@ class Adapter:
     # A context in which the calls run on the device.
     scope: str = ""
     types: dict[str, str]
-    # From a NumPy array {array} to the framework's, and back. bf16 comes and goes as uint16.
+    # From a NumPy array {array} to the framework's, and back. A type that NumPy lacks comes and
+    # goes as unsigned integers of so many {bits}.
     put: str
-    put_bf16: str
+    put_bits: str
     get: str
-    get_bf16: str
+    get_bits: str
     # Expressions in x and y, or in start, stop and step. `cast` also serves for `convert`. For an
     # operation on rows, x has two axes, and there may be k or eps.
     calls: dict[str, str]
@@ -88,6 +83,12 @@ class Adapter:
         """Raises KeyError."""
         return self.calls[_key_of(op, direction)]
 
+    def put_for(self, dtype: str) -> str:
+        return _with_bits(self.put_bits, dtype) if dtype in AS_BITS else self.put
+
+    def get_for(self, dtype: str) -> str:
+        return _with_bits(self.get_bits, dtype) if dtype in AS_BITS else self.get
+
     def directions_of(self, op: str) -> list[str]:
         """Those that it has a call for. An operation without directions counts as `asc`."""
         return [each for each in ("asc", "desc") if _key_of(op, each) in self.calls]
@@ -99,7 +100,7 @@ class Adapter:
         return names
 
     def evaluate(self, expression: str, **values: Any) -> Any:
-        named = [each for each in (self.bf16_module, *self.extras) if each and each in expression]
+        named = [each for each in (self.types_module, *self.extras) if each and each in expression]
         return eval(
             expression, self.execute("\n".join(f"import {each}" for each in named)) | values
         )

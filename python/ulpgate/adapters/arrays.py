@@ -4,13 +4,15 @@ import importlib
 from abc import ABC, abstractmethod
 from typing import Any
 
+from ulpgate.adapters.dtypes import SMALL_FLOATS
+
 
 class Arrays(ABC):
     devices: tuple[str, ...] = ("cpu", "gpu")
     is_mutable = True
     has_current_stream = True
-    # If not, it is given the bits of a bf16, to view them as that.
-    has_bf16 = True
+    # The types that it is given as bits, to view.
+    viewed: tuple[str, ...] = SMALL_FLOATS
 
     def __init__(self, name: str) -> None:
         self.module: Any = importlib.import_module(name)
@@ -30,6 +32,13 @@ class Arrays(ABC):
     def wrap(self, buffer: Any) -> Any:
         """An array over the same memory."""
         return self.module.from_dlpack(buffer)
+
+    def can_view(self, dtype: str) -> bool:
+        """A copy will not do, since a sample's values arrive after its arrays are made."""
+        return True
+
+    def view(self, bits: Any, dtype: object) -> Any:
+        return bits.view(dtype)
 
     @abstractmethod
     def owns(self, value: object) -> bool: ...

@@ -23,6 +23,16 @@ class JaxArrays(Arrays):
     def wrap(self, buffer: Any) -> Any:
         return self.module.dlpack.from_dlpack(buffer).block_until_ready()
 
+    def can_view(self, dtype: str) -> bool:
+        # It keeps two e2m1 codes in a byte.
+        return dtype != "e2m1" and not self._gpus
+
+    def view(self, bits: Any, dtype: object) -> Any:
+        if bits.dtype == dtype:
+            return bits
+        # Its own view makes a copy.
+        return self.module.device_put(bits.__array__().view(dtype)).block_until_ready()
+
     def owns(self, value: object) -> bool:
         return isinstance(value, self.module.Array)
 
@@ -43,9 +53,9 @@ ADAPTER = Adapter(
     scope='jax.default_device(jax.devices("{device}")[{number}])',
     types=types_in("jnp"),
     put="jax.device_put({array})",
-    put_bf16="jax.device_put({array}.view({dtype}))",
+    put_bits="jax.device_put({array}.view({dtype}))",
     get="np.asarray({array})",
-    get_bf16="np.asarray({array}).view(np.uint16)",
+    get_bits="np.asarray({array}).view(np.uint{bits})",
     calls=OPERATORS
     | {
         "sort": "jnp.sort(x)",
@@ -56,6 +66,8 @@ ADAPTER = Adapter(
         "argmin": "jnp.argmin(x)",
         "range": "jnp.arange(start, stop, step, dtype={dtype})",
         "cast": "x.astype({to})",
+        "minimum": "jnp.minimum(x, y)",
+        "maximum": "jnp.maximum(x, y)",
         "logaddexp": "jnp.logaddexp(x, y)",
         "exp": "jnp.exp(x)",
         "log": "jnp.log(x)",

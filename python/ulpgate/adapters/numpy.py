@@ -2,11 +2,12 @@ from typing import Any
 
 from ulpgate.adapters.adapter import OPERATORS, Adapter, types_in
 from ulpgate.adapters.arrays import Arrays
+from ulpgate.adapters.dtypes import AS_BITS
 
 
 class NumpyArrays(Arrays):
     devices = ("cpu",)
-    has_bf16 = False
+    viewed = tuple(AS_BITS)
 
     def wrap(self, buffer: Any) -> Any:
         # Before NumPy 2.2.5, from_dlpack gives an array that cannot be written.
@@ -23,12 +24,12 @@ ADAPTER = Adapter(
     name="numpy",
     title="NumPy",
     companions=("ml_dtypes",),
-    bf16_module="ml_dtypes",
-    types=types_in("np", bf16="ml_dtypes.bfloat16"),
+    types_module="ml_dtypes",
+    types=types_in("np", others="ml_dtypes"),
     put="{array}",
-    put_bf16="{array}.view({dtype})",
+    put_bits="{array}.view({dtype})",
     get="{array}",
-    get_bf16="{array}.view(np.uint16)",
+    get_bits="{array}.view(np.uint{bits})",
     calls=OPERATORS
     | {
         "sort": "np.sort(x)",
@@ -39,6 +40,8 @@ ADAPTER = Adapter(
         "argmin": "np.argmin(x)",
         "range": "np.arange(start, stop, step, dtype={dtype})",
         "cast": "x.astype({to})",
+        "minimum": "np.minimum(x, y)",
+        "maximum": "np.maximum(x, y)",
         "logaddexp": "np.logaddexp(x, y)",
         "exp": "np.exp(x)",
         "log": "np.log(x)",

@@ -10,11 +10,11 @@ ADAPTER = Adapter(
         ("gpu", "gpu", number, tf.config.experimental.get_device_details(gpu).get("device_name"))
         for number, gpu in enumerate(tf.config.list_physical_devices("GPU"))]""",
     scope='tf.device("/{device}:{number}")',
-    types=types_in("tf"),
+    types=types_in("tf", others="tf.dtypes.experimental") | {"bf16": "tf.bfloat16"},
     put="tf.constant({array})",
-    put_bf16="tf.constant({array}.view({dtype}.as_numpy_dtype))",
+    put_bits="tf.constant({array}.view({dtype}.as_numpy_dtype))",
     get="{array}.numpy()",
-    get_bf16="{array}.numpy().view(np.uint16)",
+    get_bits="{array}.numpy().view(np.uint{bits})",
     calls=OPERATORS
     | {
         "sort": "tf.sort(x)",
@@ -25,6 +25,8 @@ ADAPTER = Adapter(
         "argmin": "tf.argmin(x)",
         "range": "tf.range(start, stop, step, dtype={dtype})",
         "cast": "tf.cast(x, {to})",
+        "minimum": "tf.minimum(x, y)",
+        "maximum": "tf.maximum(x, y)",
         "logaddexp": "tf.experimental.numpy.logaddexp(x, y)",
         "exp": "tf.exp(x)",
         "log": "tf.math.log(x)",

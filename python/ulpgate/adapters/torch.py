@@ -3,6 +3,7 @@ from typing import Any
 
 from ulpgate.adapters.adapter import OPERATORS, Adapter, types_in
 from ulpgate.adapters.arrays import Arrays
+from ulpgate.adapters.dtypes import PACKED
 
 
 class TorchArrays(Arrays):
@@ -40,11 +41,11 @@ ADAPTER = Adapter(
         ("gpu", f"{name}:{number}", number, getattr(torch, name).get_device_name(number))
         for name in ("cuda", "xpu") if hasattr(torch, name) and getattr(torch, name).is_available()
         for number in range(getattr(torch, name).device_count())]""",
-    types=types_in("torch"),
+    types=types_in("torch") | {PACKED: f"torch.{PACKED}"},
     put='torch.from_numpy({array}).to("{device}")',
-    put_bf16='torch.from_numpy({array}.view(np.int16)).view({dtype}).to("{device}")',
+    put_bits='torch.from_numpy({array}.view(np.int{bits})).view({dtype}).to("{device}")',
     get="{array}.cpu().numpy()",
-    get_bf16="{array}.cpu().view(torch.int16).numpy().view(np.uint16)",
+    get_bits="{array}.cpu().view(torch.int{bits}).numpy().view(np.uint{bits})",
     calls=OPERATORS
     | {
         "sort": "torch.sort(x).values",
@@ -55,6 +56,8 @@ ADAPTER = Adapter(
         "argmin": "torch.argmin(x)",
         "range": 'torch.arange(start, stop, step, dtype={dtype}, device="{device}")',
         "cast": "x.to({to})",
+        "minimum": "torch.minimum(x, y)",
+        "maximum": "torch.maximum(x, y)",
         "logaddexp": "torch.logaddexp(x, y)",
         "exp": "torch.exp(x)",
         "log": "torch.log(x)",

@@ -1,5 +1,6 @@
 """A kernel in its worker. binding/python_kernel.cpp calls this."""
 
+import contextlib
 import os
 import pickle
 import sys
@@ -9,9 +10,10 @@ from typing import Any
 
 from ulpgate.adapters import ADAPTERS
 from ulpgate.adapters.arrays import Arrays
+from ulpgate.adapters.dtypes import AS_BITS, PACKED, SMALL_FLOATS, width_of
 from ulpgate.api.job import Entry, Job
 from ulpgate.api.operation import Shape
-from ulpgate.api.returns import Receiver
+from ulpgate.api.returns import Receiver, receive_several
 from ulpgate.built import native
 
 # An address and a count of bytes.
@@ -31,7 +33,7 @@ def kernels_of(job: Job) -> Iterator["PythonKernel"]:
 class PythonKernel:
     _arrays: Arrays
     _function: Callable[..., Any]
-    _receiver: Receiver
+    _receivers: list[Receiver]
 
     def __init__(self, job: Job, entry: Entry, dtype: str, to: str, ftz: str) -> None:
         self._job, self._entry, self._adapter = job, entry, ADAPTERS[entry.arrays]
@@ -39,13 +41,16 @@ class PythonKernel:
         self._arrays_type = self._adapter.arrays
         self._gpu: int | None = None
         self._constants: dict[str, object] = {}
-        self._output_type = job.signature.output_type(dtype, to)
+        # The framework's types, by our names.
+        self._types: dict[str, object] = {}
+        self._output_types = job.signature.output_types[dtype, to]
 
         self.op, self.dtype, self.to, self.ftz = job.signature.name, dtype, to, ftz
         self.follows_stream = self._arrays_type.has_current_stream
-        fills = "out" in entry.layout
         self.remark = (
-            "it fills out" if fills else "it returns its output, and pays to allocate that"
+            f"it fills {' and '.join(job.signature.outputs)}"
+            if "out" in entry.layout
+            else "it returns its output, and pays to allocate that"
         )
         # For the call that reproduces a failure.
         self.arguments = f"{'OPERATION' if job.definition else repr(self.op)}, "
@@ -70,18 +75,30 @@ class PythonKernel:
         adapter, self._gpu = self._adapter, gpu
         self._arrays = self._arrays_type(adapter.name)
         self._arrays.start(threads, gpu)
-        if self._job.is_wide or {self.dtype, self._output_type} & {"f64", "i64", "u64", "c128"}:
+        signature, to = self._job.signature, self.to or self._output_types[0]
+        if self._job.is_wide or {self.dtype, to} & {"f64", "i64", "u64", "c128"}:
             adapter.execute(adapter.widen)
-        try:
-            self._constants = {
-                "dtype": adapter.evaluate(adapter.types[self.dtype]),
-                "to": adapter.evaluate(adapter.types[self._output_type]),
-                "device": "cpu" if gpu is None else f"cuda:{gpu}",
-                "threads": threads,
-            }
-        except ModuleNotFoundError as error:
-            return f"bf16 needs {error.name}: pip install {error.name}"
-        self._receiver = Receiver(self._job.signature, self.dtype, self.to, self._arrays)
+        for dtype in (self.dtype, to, *self._output_types):
+            try:
+                self._types[dtype] = self._type_for(dtype)
+            except ModuleNotFoundError as error:
+                return f"{dtype} needs {error.name}: pip install {error.name}"
+            except AttributeError:
+                return f"{adapter.title} has no type for {dtype} here"
+        if self.dtype in self._arrays.viewed and not self._arrays.can_view(self.dtype):
+            if self._entry.code is None:
+                return f"{adapter.title} cannot take {self.dtype} without a copy"
+            self._types[self.dtype] = self._type_for("u8")
+        self._constants = {
+            "dtype": self._types[self.dtype],
+            "to": self._types[to],
+            "device": "cpu" if gpu is None else f"cuda:{gpu}",
+            "threads": threads,
+        }
+        self._receivers = [
+            Receiver(signature, self.dtype, self.to, output, self._arrays, gpu is not None)
+            for output in range(len(signature.outputs))
+        ]
         self._function = pickle.loads(self._entry.code) if self._entry.code else self._peer()
 
         threadpool_limits(threads)
@@ -108,13 +125,19 @@ class PythonKernel:
         return f"{adapter.title} {habit} subnormals on this CPU, whatever the mode"
 
     def prepare(
-        self, inputs: Sequence[_Place], output: _Place, parameters: Sequence[float], stream: int
+        self,
+        inputs: Sequence[_Place],
+        outputs: Sequence[_Place],
+        parameters: Sequence[float],
+        stream: int,
     ) -> Callable[[], object]:
         signature, layout = self._job.signature, self._entry.layout
         self._arrays.before_a_call(stream)
         values = self._constants | {"stream": stream}
-        length = output[1] // _width_of(self._output_type)
-        n = values["n"] = inputs[0][1] // _width_of(self.dtype) if signature.operands else length
+        places = list(zip(signature.outputs, self._output_types, outputs, strict=False))
+        lengths = [size // width_of(dtype) for _, dtype, (_, size) in places]
+        length = lengths[0]
+        n = values["n"] = inputs[0][1] // width_of(self.dtype) if signature.operands else length
         counts = {}
         for name, value in zip(signature.arguments, parameters, strict=False):
             labels = signature.labels[name]
@@ -129,7 +152,9 @@ class PythonKernel:
         for name, place in zip(signature.operands, inputs, strict=False):
             values[name] = self._array_at(place[0], shape, self.dtype)
         if "out" in layout:
-            values["out"] = self._array_at(output[0], shapes[0], self._output_type)
+            for (name, dtype, (address, _)), count in zip(places, lengths, strict=True):
+                own_shape = (count,) if signature.has_blocks else shapes[0]
+                values[name] = self._array_at(address, own_shape, dtype)
         if not signature.operands:
             # Midway between two elements, so that no rounding changes the length.
             values["stop"] = parameters[0] + (length - 0.5) * parameters[1]
@@ -141,17 +166,28 @@ class PythonKernel:
         )
         if "out" in layout:
             return partial(_drop_the_result_of, call)
-        return partial(self._receiver.receive, call, shapes, length, self._gpu is not None)
+        if len(self._receivers) > 1:
+            return partial(receive_several, self._receivers, call, lengths)
+        return partial(self._receivers[0].receive, call, shapes, length)
+
+    def _type_for(self, dtype: str) -> object:
+        """Where the framework lacks a small float, a kernel can still work on its bits."""
+        types, names = self._adapter.types, [dtype]
+        if dtype in SMALL_FLOATS and self._entry.code:
+            is_packed = dtype == self.to and self._job.signature.is_packed(self.dtype, self.to, 0)
+            names += [*[PACKED] * (is_packed and PACKED in types), "u8"]
+        for name in names[:-1]:
+            with contextlib.suppress(AttributeError):
+                return self._adapter.evaluate(types[name])
+        return self._adapter.evaluate(types[names[-1]])
 
     def _array_at(self, address: int, shape: Shape, dtype: str) -> object:
-        as_bits = dtype == "bf16" and not self._arrays.has_bf16
-        buffer = native().array_at(address, shape, "u16" if as_bits else dtype, self._gpu)
-        array = self._arrays.wrap(buffer)
-        return (
-            array.view(self._constants["dtype" if dtype == self.dtype else "to"])
-            if as_bits
-            else array
+        is_viewed = dtype in self._arrays.viewed
+        buffer = native().array_at(
+            address, shape, AS_BITS[dtype] if is_viewed else dtype, self._gpu
         )
+        array = self._arrays.wrap(buffer)
+        return self._arrays.view(array, self._types[dtype]) if is_viewed else array
 
     def _peer(self) -> Callable[..., Any]:
         adapter, names = self._adapter, self._entry.layout.positional
@@ -169,10 +205,6 @@ class PythonKernel:
             text = adapter.compiled.format(function=text, constants=names[1:])
         function: Callable[..., Any] = adapter.evaluate(text)
         return function
-
-
-def _width_of(dtype: str) -> int:
-    return int(dtype.lstrip("bcfiu")) // 8
 
 
 def _drop_the_result_of(call: Callable[[], object]) -> None:

@@ -2,12 +2,13 @@
 
 from typing import Any, NamedTuple
 
+from ulpgate.adapters.dtypes import AS_BITS, carrier_of
 from ulpgate.api.returns import adapter_of, type_of
 
 
 class HostArray(NamedTuple):
     dtype: str
-    # A bf16 is its bits.
+    # Of a type that NumPy lacks, the bits.
     values: Any
 
 
@@ -19,8 +20,9 @@ def on_the_host(value: Any) -> HostArray:
         array = np.asarray(value)
         array = array.astype(array.dtype.newbyteorder("="), copy=False)
         dtype = type_of(array)
-        return HostArray(dtype, array.view(np.uint16) if dtype == "bf16" else array)
+        return HostArray(dtype, array.view(carrier_of(dtype)) if dtype in AS_BITS else array)
     adapter, arrays = found
     dtype = type_of(value)
-    template = adapter.get_bf16 if dtype == "bf16" else adapter.get
+    # PyTorch gives NumPy no float8, and one that we lack must still be refused by its name.
+    template = adapter.get_for("e4m3" if dtype.startswith("float8") else dtype)
     return HostArray(dtype, adapter.evaluate(template.format(array="x"), x=arrays.plain(value)))

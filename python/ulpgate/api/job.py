@@ -8,6 +8,7 @@ from typing import Any
 
 from ulpgate.adapters import ADAPTERS
 from ulpgate.adapters.adapter import Adapter
+from ulpgate.adapters.dtypes import NAMES, SMALL_FLOATS
 from ulpgate.api.layout import Layout, layout_of
 from ulpgate.api.operation import Definition, Operation, Signature, definition_of, signature_of
 from ulpgate.api.pickling import pickled
@@ -21,6 +22,7 @@ Kernels = Mapping[str, Callable[..., Any] | Variant]
 _COMPILERS = ("numba", "triton")
 # By the arrays that they go with. They are slow to import, and start no thread as they are.
 _WORTH_SHARING = {"numpy": "numba", "torch": "torch._dynamo"}
+_LACKED = ("bf16", *SMALL_FLOATS)
 _SAME_BITS = ("repeat", "threads", "batch")
 
 
@@ -83,6 +85,12 @@ def job_of(
     shared += [
         name for each in entries if (name := _WORTH_SHARING.get(each.arrays, "")) in sys.modules
     ]
+    # It can take a second to import, in each worker.
+    types = " ".join([*words.get("dtype", []), *words.get("to", [])]).lower()
+    if "ml_dtypes" in sys.modules and any(
+        each in types or NAMES[each] in types for each in _LACKED
+    ):
+        shared.append("ml_dtypes")
     # A process that has touched a GPU cannot be forked, and some imports do.
     if any(each.device == "gpu" for each in entries):
         shared = []

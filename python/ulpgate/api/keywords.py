@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from numbers import Integral
 from pathlib import Path
 
+from ulpgate.adapters.dtypes import AS_BITS, NAMES, PACKED
 from ulpgate.api.host_arrays import on_the_host
+from ulpgate.built import native
 from ulpgate.errors import UsageError
 
 _REFUSED = {
@@ -27,16 +29,22 @@ def values_of(keyword: str, value: object) -> list[str]:
 
 def flags_of(keywords: Mapping[str, object], folder: Path) -> dict[str, list[str]]:
     flags: dict[str, list[str]] = {}
+    saved_as_bits: set[str] = set()
     for keyword, value in keywords.items():
         if keyword in _REFUSED:
             raise UsageError(f"there is no keyword {keyword}: {_REFUSED[keyword]}")
         flag = keyword if keyword.startswith("benchmark_") else keyword.replace("_", "-")
         if keyword == "input" and value is not None:
-            _add_inputs(value, folder, flags)
+            saved_as_bits = _add_inputs(value, folder, flags)
         elif isinstance(value, bool) and keyword != "ftz":
             flags |= {flag: []} if value else {}
         elif value is not None:
             flags[flag] = values_of(keyword, value)
+    # The file does not say whose bits it holds.
+    for dtype in sorted(saved_as_bits):
+        named = ",".join(flags.setdefault("dtype", [dtype])).replace(",", " ").split()
+        if others := [each for each in map(native().type_named, named) if each != dtype]:
+            raise UsageError(f"input is an array of {dtype}, and not of {others[0]}")
     return flags
 
 
@@ -60,7 +68,8 @@ def _texts_of(keyword: str, value: object) -> list[str]:
         return ["on" if value else "off"]
     if keyword in ("dtype", "to") and not isinstance(value, str):
         # np.float32, np.dtype("f4"), torch.bfloat16
-        return [getattr(value, "__name__", str(value))]
+        name = getattr(value, "__name__", str(value))
+        return ["e2m1" if keyword == "to" and name.endswith(PACKED) else name]
     if keyword == "n" and isinstance(value, tuple):
         return [_shape_text(value)]
     if keyword in ("device", "direction"):
@@ -72,7 +81,8 @@ def _shape_text(shape: tuple[object, ...]) -> str:
     return "x".join(map(str, shape))
 
 
-def _add_inputs(value: object, folder: Path, flags: dict[str, list[str]]) -> None:
+def _add_inputs(value: object, folder: Path, flags: dict[str, list[str]]) -> set[str]:
+    """Returns the types among them that NumPy lacks."""
     import numpy as np
 
     # A list of numbers is one array.
@@ -80,15 +90,18 @@ def _add_inputs(value: object, folder: Path, flags: dict[str, list[str]]) -> Non
         isinstance(each, int | float) for each in value[:1]
     )
     inputs = flags["input"] = []
+    dtypes = set()
     for each in value if is_several else [value]:  # type: ignore[attr-defined]
         if isinstance(each, str | os.PathLike):
             inputs += _texts_of("input", each)
             continue
         array = on_the_host(each)
+        if array.dtype not in NAMES:
+            raise UsageError(f"input has the type {array.dtype}, which no operation takes")
         path = folder / f"input{len(inputs) or ''}.npy"
         np.save(path, np.asarray(array.values, order="C"))
         inputs.append(str(path))
-        if array.dtype == "bf16":
-            flags.setdefault("dtype", ["bf16"])
+        dtypes.add(array.dtype)
     if not inputs:
         raise UsageError("input is an empty list")
+    return dtypes & set(AS_BITS)

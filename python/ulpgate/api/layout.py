@@ -9,7 +9,7 @@ from ulpgate.adapters import ADAPTERS
 from ulpgate.api.operation import Signature
 from ulpgate.errors import UsageError
 
-_FOR_ANY_OPERATION = ("out", "n", "dtype", "to", "device", "threads", "stream")
+_FOR_ANY_OPERATION = ("n", "dtype", "to", "device", "threads", "stream")
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,12 @@ def layout_of(name: str, kernel: Callable[..., Any], signature: Signature) -> La
     if not callable(kernel):
         raise UsageError(f"the kernel {name} is a {type(kernel).__name__}, and not a function")
     operands = list(signature.operands)
-    nameable = [*_FOR_ANY_OPERATION, *signature.arguments, *["stop"] * (not operands)]
+    nameable = [
+        *signature.outputs,
+        *_FOR_ANY_OPERATION,
+        *signature.arguments,
+        *["stop"] * (not operands),
+    ]
     unnamed = Layout((*operands, *["k"] * signature.has_k))
     # The `order` of np.sort and the `out` of np.argmax are not ours.
     if str(getattr(kernel, "__module__", "")).partition(".")[0] in ADAPTERS and operands:
@@ -62,4 +67,9 @@ def layout_of(name: str, kernel: Callable[..., Any], signature: Signature) -> La
             f"the kernel {name} has too few parameters: {signature.name} gives it "
             f"{' and '.join(signature.operands)}"
         )
-    return Layout(tuple(positional), tuple(keywords))
+    layout = Layout(tuple(positional), tuple(keywords))
+    if len({output in layout for output in signature.outputs}) > 1:
+        raise UsageError(
+            f"the kernel {name} must fill all of {' and '.join(signature.outputs)}, or return them"
+        )
+    return layout

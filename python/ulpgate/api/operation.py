@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from typing import Any
 
+from ulpgate.adapters.dtypes import PACKED, SMALL_FLOATS
 from ulpgate.api.pickling import pickled
 from ulpgate.built import native
 from ulpgate.errors import UsageError
@@ -14,6 +15,7 @@ from ulpgate.errors import UsageError
 _Function = Callable[..., Any]
 Shape = tuple[int, ...]
 _MOST_OPERANDS = 3
+_INDICES = ("i64", "i32", "u32", "u64")
 
 
 @dataclass(frozen=True)
@@ -106,8 +108,9 @@ class Signature:
     # The arguments that are whole numbers.
     counts: list[str]
     usual_direction: str
-    # The output's type, unless it is the problem's.
-    fixed_output: str
+    outputs: list[str]
+    # Those of the outputs, for each form.
+    output_types: dict[tuple[str, str], list[str]]
     # Whether the output is one element for each row, or `k` of them.
     is_reduction: bool
     is_elementwise: bool
@@ -120,23 +123,37 @@ class Signature:
     def has_k(self) -> bool:
         return "k" in self.arguments
 
+    @property
+    def has_blocks(self) -> bool:
+        return "scales" in self.outputs
+
     def output_shapes(self, shape: Shape, k: int) -> list[Shape]:
         """For operands of that shape, the usual one first."""
         if self.has_k:
             return [(*shape[:-1], k)]
         return [shape[:-1], (*shape[:-1], 1)] if self.is_reduction else [shape]
 
-    def output_type(self, dtype: str, to: str) -> str:
-        return self.fixed_output or to or dtype
+    def is_packed(self, dtype: str, to: str, output: int) -> bool:
+        """Whether it has two codes in a byte."""
+        return to == "e2m1" and self.output_types[dtype, to][output] == "u8"
 
-    def accepted_types(self, dtype: str, to: str) -> tuple[str, ...]:
-        """Frameworks have types of their own for indices and truth values."""
-        wanted = self.output_type(dtype, to)
-        if self.fixed_output == "u8":
+    def accepted_types(self, dtype: str, to: str, output: int) -> tuple[str, ...]:
+        """Frameworks have types of their own for indices and truth values, and some have none for
+        a small float."""
+        wanted = self.output_types[dtype, to][output]
+        if self.is_packed(dtype, to, output):
+            return wanted, to, PACKED
+        if wanted in SMALL_FLOATS:
+            return wanted, "u8"
+        if wanted == (to or dtype):
+            return (wanted,)
+        if wanted == "u8":
             return wanted, "bool"
-        return tuple(
-            dict.fromkeys([wanted, "i64", "i32", "u32", "u64"][: 5 if self.fixed_output else 1])
-        )
+        return tuple(dict.fromkeys([wanted, *_INDICES]))
+
+    def type_read(self, dtype: str, to: str, output: int, accepted: str) -> str:
+        """What an array of an accepted type is to the gate, which converts only indices."""
+        return accepted if accepted in _INDICES else self.output_types[dtype, to][output]
 
 
 def signature_of(op: str | Definition) -> Signature:

@@ -6,14 +6,14 @@ import sys
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from ulpgate.adapters.adapter import CARRIERS
+from ulpgate.adapters.dtypes import NAMES, OUR_NAMES
 from ulpgate.audit.code import AUDITED, OPERATIONS
 
 _OTHER_NAMES = {"pytorch": "torch", "tf": "tensorflow", "np": "numpy", "arange": "range"}
 _OTHER_NAMES |= {"half": "f16", "single": "f32", "double": "f64", "torch.float": "f32"}
-_OTHER_NAMES |= {"torch.int": "i32", "torch.long": "i64"}
+_OTHER_NAMES |= {"torch.short": "i16", "torch.int": "i32", "torch.long": "i64"}
 _OTHER_NAMES |= {"torch.cfloat": "c64", "torch.cdouble": "c128"}
-_TYPES = [name for name in CARRIERS if name not in ("u32", "u64")]
+_OTHER_NAMES |= OUR_NAMES
 
 
 def _our_name(word: str) -> str:
@@ -61,8 +61,8 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
         help=f"{', '.join(AUDITED)}; default: all that are installed",
     )
     add("--op", type=_list_of(OPERATIONS), action="extend", metavar="LIST", help="default: all")
-    add("--dtype", type=_list_of(_TYPES), action="extend", metavar="LIST", help="default: all")
-    add("--to", type=_list_of(_TYPES), action="extend", metavar="LIST", help="for cast and convert")
+    add("--dtype", type=_list_of(NAMES), action="extend", metavar="LIST", help="default: all")
+    add("--to", type=_list_of(NAMES), action="extend", metavar="LIST", help="for cast and convert")
     add("--ulps", type=_ulps, metavar="N", help="the bound; default 4, 1 for 16 bits, 32 for rows")
     add("--full", action="store_true", help="give JAX and TensorFlow the whole corpus too")
     add("--python", default=sys.executable, metavar="PATH", help="audit this one's environment")

@@ -6,7 +6,8 @@ from enum import Enum
 
 class Cause(Enum):
     WRONG = True, "It contradicts IEEE 754, or the operation's own definition."
-    TWICE = True, "It rounds twice, through f32, where IEEE 754 rounds a conversion once."
+    TWICE = True, "It rounds twice, through f32 or f16, where IEEE 754 rounds a conversion once."
+    TIES = True, "It rounds ties away from zero, where IEEE 754 rounds them to even."
     SPLIT = True, "It contradicts itself: the same operands get two answers in one array."
     LOST = True, "It contradicts itself: what it sorted is no rearrangement of the input."
     MISORDER = True, "It contradicts itself: beside a NaN, it misorders other values."
@@ -22,6 +23,9 @@ class Cause(Enum):
     NANS = False, "It ranks NaNs otherwise or not at all, and the other values rightly."
     TOTAL = False, "It follows IEEE 754's total order, in which -0 comes before +0."
     PAYLOAD = False, "It changes only the sign or payload of NaNs."
+    MIXED = False, "Of the values that a small float cannot hold, it saturates only some."
+    SKIPS_NAN = False, "Beside a NaN it gives the other operand, as C's fmin and fmax do."
+    ANY_ZERO = False, "It takes -0 and +0 for equal, where IEEE 754-2019 has -0 as the lesser."
     DRIFT = False, "It errs by more than one multiply and one add can. No standard bounds a range."
     LENGTH = False, "It finds a range's length by another rule than ceil((stop - start) / step)."
     UNDERFLOW = False, "It gives zero too early, as when a step on the way underflows or cancels."

@@ -8,13 +8,15 @@ from ulpgate.audit.sets import Kind
 
 # CuPy has no CPU device.
 AUDITED = ("numpy", "torch", "jax", "tensorflow")
+EXTREMA = ("minimum", "maximum")
 FUNCTIONS = ("logaddexp", "exp", "log", "tanh", "sigmoid", "silu", "gelu", "gelu_tanh")
 ON_ROWS = ("sum", "softmax", "log_softmax", "logsumexp", "rms_norm", "layer_norm")
 # The operations that adapters have calls for, each with the order that frameworks aim at. None of
 # them offers `total`.
 OPERATIONS = (
     dict.fromkeys(["sort", "argsort", "argmax", "argmin"], "numeric")
-    | dict.fromkeys(["range", "cast", "convert", "neg", "add", "sub", "mul", "div", *FUNCTIONS], "")
+    | dict.fromkeys(["range", "cast", "convert", "neg", "add", "sub", "mul", "div"], "")
+    | dict.fromkeys([*EXTREMA, *FUNCTIONS], "")
     | dict.fromkeys(["lt", "le", "gt", "ge", "eq", "ne"], "ieee")
     | dict.fromkeys(ON_ROWS, "")
     | {"topk": "numeric"}
@@ -62,11 +64,10 @@ class Code:
         return {name: value for name, value in self.kind.params if name == "eps"}
 
     def put(self, array: str) -> str:
-        is_bf16 = self.kind.dtype == "bf16"
-        return self._filled(self.adapter.put_bf16 if is_bf16 else self.adapter.put, array)
+        return self._filled(self.adapter.put_for(self.kind.dtype), array)
 
     def get(self, array: str, dtype: str) -> str:
-        return self._filled(self.adapter.get_bf16 if dtype == "bf16" else self.adapter.get, array)
+        return self._filled(self.adapter.get_for(dtype), array)
 
     def _filled(self, template: str, array: str = "") -> str:
         return template.format(

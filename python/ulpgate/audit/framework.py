@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ulpgate.adapters.adapter import CARRIERS, Adapter
+from ulpgate.adapters.adapter import Adapter
+from ulpgate.adapters.dtypes import AS_BITS, NAMES, carrier_of
 from ulpgate.audit.code import Code, Device
 from ulpgate.audit.process import Worker
 from ulpgate.audit.sets import Inputs, Kind
@@ -40,8 +41,8 @@ class Framework:
 
     def module_for(self, kind: Kind) -> str:
         """Whose code gives the answers."""
-        has_bf16 = "bf16" in (kind.dtype, kind.to)
-        return (has_bf16 and self.adapter.bf16_module) or self.adapter.name
+        numpy_lacks = kind.dtype in AS_BITS or kind.to in AS_BITS
+        return (numpy_lacks and self.adapter.types_module) or self.adapter.name
 
     def code_for(self, kind: Kind) -> Code:
         return Code(self.adapter, kind, self.device)
@@ -58,7 +59,7 @@ class Framework:
                 code=_functions_of(self.code_for(kind)),
                 parts=kind.parts,
                 counts=[inputs.counts[name].tolist() for name in kind.counts],
-                carrier=CARRIERS[kind.out_dtype],
+                carrier=carrier_of(kind.out_dtype),
             )
             out, lengths = np.load(f"{folder}/out.npy"), np.load(f"{folder}/out_lengths.npy")
         return Answers(out, lengths, self._in_plain_words(reply["refusal"], kind))
@@ -67,7 +68,10 @@ class Framework:
         module = self.module_for(kind)
         if refusal == f"ModuleNotFoundError: No module named {module!r}":
             install = shlex.join([self.worker.python, "-m", "pip", "install", module])
-            return f"bf16 needs {module}: {install}"
+            return f"{kind.dtype if kind.dtype in AS_BITS else kind.to} needs {module}: {install}"
+        for dtype in filter(None, (kind.dtype, kind.to)):
+            if refusal.startswith("AttributeError") and f"attribute {NAMES[dtype]!r}" in refusal:
+                return f"this version has no type for {dtype}"
         if refusal.startswith("TypeError") and "'descending'" in refusal:
             return "this version has no descending sort"
         return refusal

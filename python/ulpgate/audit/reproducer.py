@@ -3,7 +3,7 @@
 import itertools
 from typing import NamedTuple
 
-from ulpgate.adapters.adapter import CARRIERS
+from ulpgate.adapters.dtypes import AS_BITS, NAMES
 from ulpgate.audit.causes import Cause
 from ulpgate.audit.code import Code
 from ulpgate.audit.trial import Example
@@ -61,7 +61,7 @@ def reproducer_of(example: Example, cause: Cause, code: Code) -> Reproducer:
     else:
         what = ""
     if is_float(dtype):
-        as_bits = "" if dtype == "bf16" else f".view(np.{word_type(example.out)})"
+        as_bits = "" if dtype in AS_BITS else f".view(np.{word_type(example.out)})"
         shown = f"[hex(bits) for bits in {shown}{as_bits}]"
     elif cause != Cause.LENGTH:
         shown = f"[int(value) for value in np.ravel({shown})]"
@@ -84,9 +84,9 @@ def _as_printed(values: Array, dtype: str) -> str:
 
 def _from_bits(values: Array, dtype: str) -> str:
     if not is_float(dtype):
-        return f"np.array({_listed(decimals(values, dtype))}, np.{CARRIERS[dtype]})"
+        return f"np.array({_listed(decimals(values, dtype))}, np.{NAMES[dtype]})"
     array = f"np.array({_listed(_words(values))}, np.{word_type(values)})"
-    return array if dtype == "bf16" else f"{array}.view(np.{CARRIERS[dtype]})"
+    return array if dtype in AS_BITS else f"{array}.view(np.{NAMES[dtype]})"
 
 
 def _listed(texts: list[str]) -> str:

@@ -54,6 +54,11 @@ class Kind(NamedTuple):
         """The bound on a function's error, or nothing if it has none to set."""
         return dict(self.params).get("ulps", "")
 
+    @property
+    def overflow(self) -> str:
+        """Of a conversion to a small float."""
+        return dict(self.params).get("overflow", "")
+
     def with_ulps(self, ulps: float | None) -> "Kind":
         if not ulps or not self.ulps:
             return self

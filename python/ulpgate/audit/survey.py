@@ -14,6 +14,7 @@ from ulpgate.audit.errors import AuditError, FrameworkError
 from ulpgate.audit.framework import Framework
 from ulpgate.audit.lanes import Lanes
 from ulpgate.audit.outcome import Audit, Outcome, outcome_of
+from ulpgate.audit.overflow import follows_its_overflow
 from ulpgate.audit.process import Worker
 from ulpgate.audit.sampling import sample_of
 from ulpgate.audit.sets import Inputs
@@ -80,7 +81,8 @@ class Survey:
     ) -> Iterator[Outcome]:
         for inputs in self._corpus(op, announce):
             kind = inputs.kind
-            if self._is_wanted("dtype", kind.dtype) and self._is_wanted("to", kind.to):
+            is_wanted = self._is_wanted("dtype", kind.dtype) and self._is_wanted("to", kind.to)
+            if is_wanted and follows_its_overflow(framework, kind):
                 tried = sample_of(inputs) if is_sample else inputs
                 yield outcome_of(tried, framework, self._binary)
 

@@ -9,11 +9,15 @@ from ulpgate.audit.values import Array
 # By their numbers in a .conventions.npy file.
 _NUMBERS = {
     Cause.PAYLOAD: [1],
-    Cause.TWICE: [2],
+    Cause.TWICE: [2, 10],
     Cause.FLUSH: [3],
     Cause.NANS: [4, 5],
     Cause.TOTAL: [6],
     Cause.UNDEFINED: [7, 8, 9],
+    Cause.TIES: [11],
+    Cause.MIXED: [12],
+    Cause.SKIPS_NAN: [13],
+    Cause.ANY_ZERO: [14],
 }
 
 

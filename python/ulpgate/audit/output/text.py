@@ -4,8 +4,9 @@ import textwrap
 from collections import Counter
 from functools import partial
 
-from ulpgate.adapters.adapter import CARRIERS
+from ulpgate.adapters.dtypes import NAMES
 from ulpgate.audit.causes import OF_DEGREE, Cause
+from ulpgate.audit.code import EXTREMA
 from ulpgate.audit.framework import Framework
 from ulpgate.audit.outcome import Audit, Finding, Outcome
 from ulpgate.escaping import printable
@@ -14,6 +15,8 @@ _OTHER_WORDS = {"pass": "ok", "skipped": "-", "error": "ERROR"}
 _OTHER_MEANINGS = {
     "ERROR": "It crashed, hung or gave an array of the wrong length.",
     "-": "The framework does not offer it.",
+    "saturate": "Beyond a small float's range it gives the greatest value, and is held to that.",
+    "nonfinite": "Beyond a small float's range it gives a NaN or an infinity, and is held to that.",
 }
 
 
@@ -53,6 +56,8 @@ def _details(audit: Audit, cause: Cause) -> list[str]:
             blocks[-1] += (
                 "\nFor a cast of a NaN or a value out of range, either alone would be fair."
             )
+        if cause == Cause.SPLIT and any(each.kind.op in EXTREMA for each, _ in found):
+            blocks[-1] += "\nFor two zeros, or a subnormal that is flushed, either would be fair."
         blocks += [_finding(outcome, finding) for outcome, finding in found]
     return blocks
 
@@ -86,7 +91,9 @@ def _words(outcomes: list[Outcome]) -> list[str]:
     causes = {finding.cause for outcome in outcomes for finding in outcome.findings}
     others = {_OTHER_WORDS.get(outcome.status) for outcome in outcomes}
     words = ["ERROR"] * ("ERROR" in others) + [cause.word for cause in Cause if cause in causes]
-    return words or ["ok" if "ok" in others else "-"]
+    judged = [outcome for outcome in outcomes if outcome.status in ("pass", "mismatch")]
+    overflows = sorted({outcome.kind.overflow for outcome in judged} - {""})
+    return (words or ["ok" if "ok" in others else "-"]) + overflows
 
 
 def _cell(outcomes: list[Outcome], framework: Framework) -> str:
@@ -111,7 +118,7 @@ def _table(audits: list[Audit]) -> str:
 
     rows = [["", "", *(_title(each, each.adapter.name) for each in frameworks)]]
     for (op, to, *words), alike in dtypes.items():
-        alike.sort(key=list(CARRIERS).index)
+        alike.sort(key=list(NAMES).index)
         rows.append([op, " ".join(alike) + (f" to {to}" if to else ""), *words])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
