@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "impl_common/call_shapes.h"
 #include "impl_cpu/parallel.h"

@@ -68,7 +68,8 @@ HWY_INLINE void map_steps(const Part& part, std::size_t length, Step step) {
     } else {
 #pragma GCC unroll 1
       for (std::size_t i = 0; i != whole; i += length) {
-        fetch_ahead(i, length);
+        // Twice as far, since no burst brings the lines early.
+        fetch_ahead(i + 2048 / sizeof(T), length);
         take(x + i, y + i, to + i);
       }
     }

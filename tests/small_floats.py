@@ -21,7 +21,9 @@ TARGETS = ["e4m3", "e5m2", "e2m1"]
 
 
 def as_saved(values):
-    return values if values.dtype in (np.float16, np.float32) else values.view(f"u{values.itemsize}")
+    return (
+        values if values.dtype in (np.float16, np.float32) else values.view(f"u{values.itemsize}")
+    )
 
 
 def greatest_of(name):

@@ -57,7 +57,21 @@ def test_torchao_differs_only_as_the_docs_say(dtype, to, scale, mode):
     its_scales = its_scales.ravel()
     differs = (its_scales != scales) | ((its_codes != codes).any(1) & (scales != 0xFF))
     has_infinity = np.isinf(x).any(1)
-    print("DIFF", dtype, to, scale, len(x), differs.sum(), (differs & has_infinity).sum(), (differs & (scales == 0)).sum(), [(np.abs(x[i]).max().view(np.uint32), scales[i], its_scales[i]) for i in np.flatnonzero(differs & ~has_infinity & (scales != 0))[:6]], (differs & ~has_infinity & (scales != 0)).sum())
+    print(
+        "DIFF",
+        dtype,
+        to,
+        scale,
+        len(x),
+        differs.sum(),
+        (differs & has_infinity).sum(),
+        (differs & (scales == 0)).sum(),
+        [
+            (np.abs(x[i]).max().view(np.uint32), scales[i], its_scales[i])
+            for i in np.flatnonzero(differs & ~has_infinity & (scales != 0))[:6]
+        ],
+        (differs & ~has_infinity & (scales != 0)).sum(),
+    )
 
 
 def claimed(words, codes, scales, status=0):
@@ -90,7 +104,9 @@ def test_only_the_block_with_an_infinity_is_free():
 
 
 def test_every_variant_has_one_digest_where_codes_are_free():
-    words = f"--op quantize --to e2m1 --dtype f16 --input bits --n 4099 --ftz off --threads 1 {BRIEFLY}"
+    words = (
+        f"--op quantize --to e2m1 --dtype f16 --input bits --n 4099 --ftz off --threads 1 {BRIEFLY}"
+    )
     rows = [row for row in run_rows(words) if row["status"] == "pass"]
     assert len(rows) >= 4
     assert len({row["digest"] for row in rows}) == 1

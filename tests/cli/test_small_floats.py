@@ -53,12 +53,47 @@ def test_the_reference_is_ml_dtypes_on_every_code():
 @pytest.mark.parametrize(
     ("words", "right", "wrong", "note"),
     [
-        pytest.param("--dtype=f16 --to=e5m2 --x=1.125", "1", "1.25", "ties away", id="triton-lang/triton#11753 tie"),
-        pytest.param("--dtype=f32 --to=e4m3 --x=1.0625001", "1.125", "1", "through f16", id="triton-lang/triton#11753 twice"),
-        pytest.param("--dtype=f32 --to=e4m3 --overflow=saturate --x=1000,464,465,-inf", "448,448,448,-448", "nan,448,nan,nan", "--overflow", id="jax-ml/ml_dtypes#400"),
-        pytest.param("--dtype=f16 --to=e2m1 --x=0.25,1.25,2.5,5", "0,1,2,4", "0.5,1.5,3,6", "ties away", id="ROCm/aiter#3992"),
-        pytest.param("--dtype=e8m0 --to=f32 --x=0x86,0xff", "128,nan", "nan,inf", "", id="sgl-project/sglang#25519"),
-        ("--to=e5m2 --overflow=nonfinite --x=61439,61440,-inf", "57344,inf,-inf", "57344,57344,-57344", "--overflow"),
+        pytest.param(
+            "--dtype=f16 --to=e5m2 --x=1.125",
+            "1",
+            "1.25",
+            "ties away",
+            id="triton-lang/triton#11753 tie",
+        ),
+        pytest.param(
+            "--dtype=f32 --to=e4m3 --x=1.0625001",
+            "1.125",
+            "1",
+            "through f16",
+            id="triton-lang/triton#11753 twice",
+        ),
+        pytest.param(
+            "--dtype=f32 --to=e4m3 --overflow=saturate --x=1000,464,465,-inf",
+            "448,448,448,-448",
+            "nan,448,nan,nan",
+            "--overflow",
+            id="jax-ml/ml_dtypes#400",
+        ),
+        pytest.param(
+            "--dtype=f16 --to=e2m1 --x=0.25,1.25,2.5,5",
+            "0,1,2,4",
+            "0.5,1.5,3,6",
+            "ties away",
+            id="ROCm/aiter#3992",
+        ),
+        pytest.param(
+            "--dtype=e8m0 --to=f32 --x=0x86,0xff",
+            "128,nan",
+            "nan,inf",
+            "",
+            id="sgl-project/sglang#25519",
+        ),
+        (
+            "--to=e5m2 --overflow=nonfinite --x=61439,61440,-inf",
+            "57344,inf,-inf",
+            "57344,57344,-57344",
+            "--overflow",
+        ),
         ("--to=e4m3 --x=-1e-9,0.002", "-0,0.001953125", "-0,0", "flushes"),
         ("--dtype=e8m0 --to=bf16 --x=0x00", "0x0040", "0", ""),
     ],
@@ -75,7 +110,9 @@ def test_a_nan_may_give_any_code_of_e2m1_and_nothing_else():
     for code in ("0x0", "0x7", "0xf"):
         evaluate(f"convert --to e2m1 --x=nan --claim={code}")
     for entry, stem, x in sets_of("--op convert --dtype f32 --to e2m1 --n 1"):
-        np.save(f"{stem}.out", as_saved(x.astype(TYPES[entry["to"]])) | np.uint8(0x10) * np.isnan(x))
+        np.save(
+            f"{stem}.out", as_saved(x.astype(TYPES[entry["to"]])) | np.uint8(0x10) * np.isnan(x)
+        )
     assert "bytes above 0x0f" in refusal("judge corpus")
 
 
@@ -87,13 +124,16 @@ def test_overflow_is_in_the_names_of_the_new_pairs_alone():
 
     assert problems("--to bf16,e4m3") == ["bf16", "e4m3/overflow:saturate"]
     assert problems("--overflow nonfinite") == ["e4m3/overflow:nonfinite"]
-    assert problems("--to float4_e2m1fn --overflow saturate,nonfinite") == ["e2m1/overflow:saturate"]
+    assert problems("--to float4_e2m1fn --overflow saturate,nonfinite") == [
+        "e2m1/overflow:saturate"
+    ]
     message = refusal(f"list {words} --to e2m1 --overflow nonfinite")
     assert "its types with --overflow nonfinite are f16 to e4m3 or e5m2" in message
 
 
 @pytest.mark.parametrize(
-    ("dtype", "value"), [("e4m3", "inf"), ("e2m1", "nan"), ("e2m1", "0x10"), ("e8m0", "0"), ("e8m0", "-1.0f")]
+    ("dtype", "value"),
+    [("e4m3", "inf"), ("e2m1", "nan"), ("e2m1", "0x10"), ("e8m0", "0"), ("e8m0", "-1.0f")],
 )
 def test_a_kind_of_value_that_the_type_lacks_is_refused(dtype, value):
     assert f"'{value}', is no {dtype}" in refusal(f"eval convert --dtype {dtype} --x={value}")
@@ -108,7 +148,10 @@ def test_a_printout_names_its_small_type():
 @pytest.mark.parametrize("dtype", [*TARGETS, "e8m0"])
 def test_an_array_is_read_as_ml_dtypes_saves_it(dtype):
     np.save("x.npy", np.array([1, 4], TYPES[dtype]))
-    assert evaluate(f"convert --dtype {dtype} --x=x.npy")["reference"] == ["0x3f800000", "0x40800000"]
+    assert evaluate(f"convert --dtype {dtype} --x=x.npy")["reference"] == [
+        "0x3f800000",
+        "0x40800000",
+    ]
     if np.dtype(TYPES[dtype]).kind == "V":
         assert "say what they are with --dtype e4m3 or" in refusal("eval convert --x=x.npy")
 

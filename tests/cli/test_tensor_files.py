@@ -186,7 +186,8 @@ def test_safetensors_says_which_values_are_bf16():
 
 
 @pytest.mark.parametrize(
-    ("name", "bits"), [("F8_E4M3", "0x40000000"), ("F8_E5M2", "0x40000000"), ("F8_E8M0", "0x20000000")]
+    ("name", "bits"),
+    [("F8_E4M3", "0x40000000"), ("F8_E5M2", "0x40000000"), ("F8_E8M0", "0x20000000")],
 )
 def test_a_small_float_needs_no_dtype_and_a_glob_prefers_the_others(name, bits):
     Path("m.safetensors").write_bytes(safetensors({"x": VALUES, "q": np.uint8([0x40])}, q=name))

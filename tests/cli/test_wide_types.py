@@ -10,10 +10,23 @@ from harness import evaluate, ulpgate
 @pytest.mark.parametrize(
     ("words", "right", "wrong", "note"),
     [
-        pytest.param("minimum --dtype=f32 --x=0,-0 --y=-0,0", "-0,-0", "0,-0", "-0 and +0 as equal", id="pytorch/pytorch#193781"),
-        pytest.param("convert --dtype=f64 --to=f32 --x=5.562684e-309", "0", "inf", "", id="diffblue/cbmc#7616"),
+        pytest.param(
+            "minimum --dtype=f32 --x=0,-0 --y=-0,0",
+            "-0,-0",
+            "0,-0",
+            "-0 and +0 as equal",
+            id="pytorch/pytorch#193781",
+        ),
+        pytest.param(
+            "convert --dtype=f64 --to=f32 --x=5.562684e-309",
+            "0",
+            "inf",
+            "",
+            id="diffblue/cbmc#7616",
+        ),
         ("maximum --dtype=bf16 --x=nan,1,-0 --y=2,nan,0", "nan,nan,0", "2,1,0", "fmin"),
         ("maximum --dtype=f64 --x=5e-324,-1 --y=0,-2", "5e-324,-1", "0,-1", "flushes"),
+        ("minimum --dtype=bf16 --x=-1e-38 --y=0", "-1e-38", "0", "as zeros. It takes -0 and +0"),
         # Through f64, the lowest bit is lost and the rest is a tie.
         (f"convert --dtype=u64 --to=f32 --x={2**63 + 2**39 + 1}", "0x5f000001", "0x5f000000", ""),
         ("convert --dtype=u32 --to=f64 --x=4294967295", "4294967295", "-1", ""),

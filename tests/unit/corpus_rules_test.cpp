@@ -247,11 +247,11 @@ TEST_P(CorpusRules, QuotientsAreExactOrTieOrComeNearestToAMidpoint) {
 TEST(ConvertRules, EveryStickyBitDecidesARounding) {
   for (const Types types : operation_named("convert").types) {
     const Dtype from = part_of(types.dtype);
-    if (size_of(from) == 2) continue;
+    if (size_of(from) <= 2 || size_of(*types.to) > size_of(from)) continue;
     const FloatFormat to = format_of(*types.to);
-    const int width =
-        is_float(from) ? format_of(from).fraction_bits + 1
-                       : std::min(static_cast<int>(8 * size_of(from)) - 1, to.max_exponent() + 1);
+    const int digits = static_cast<int>(8 * size_of(from)) - (is_unsigned(from) ? 0 : 1);
+    const int width = is_float(from) ? format_of(from).fraction_bits + 1
+                                     : std::min(digits, to.max_exponent() + 1);
     const std::vector<Instance> corpus = corpus_of("convert", types);
     for (const Place place : kPlaces) {
       for (const bool is_subnormal : {false, true}) {
@@ -266,7 +266,7 @@ TEST(ConvertRules, EveryStickyBitDecidesARounding) {
           by_sign.at(value < 0 ? 1 : 0).see(to, value < 0 ? -value : value, 0, is_subnormal);
         });
         if (is_subnormal && !is_float(from)) continue;
-        for (const StickyDepths& depths : by_sign) {
+        for (const StickyDepths& depths : std::span(by_sign).first(is_unsigned(from) ? 1 : 2)) {
           EXPECT_TRUE(depths.reach(width - to.fraction_bits - 2))
               << name_of(from) << " " << name_of(types.to) << " " << is_subnormal;
         }

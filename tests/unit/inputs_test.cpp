@@ -81,15 +81,13 @@ TEST_P(Inputs, NamedSubnormalMostlyGiveSubnormalResults) {
 
 // Result files are compared across machines and releases by the names of their inputs.
 TEST(Families, KeepTheirBitsOnEveryPlatform) {
-  const auto hash_of = [](const std::string& op, std::uint64_t seed) {
+  const auto hash_of = [](const std::string& op, std::uint64_t seed, std::vector<Types> all = {}) {
     const Operation& operation = operation_named(op);
+    if (all.empty()) {
+      for (const Dtype dtype : kFloatTypes) all.push_back({dtype, Dtype::i32});
+    }
     std::stringstream bytes;
     for (const std::string& family : operation.families) {
-      std::vector<Types> all = operation.types;
-      if (op != "convert") {
-        all.clear();
-        for (const Dtype dtype : kFloatTypes) all.push_back({dtype, Dtype::i32});
-      }
       for (const Types types : all) {
         const Instance made = operation.generate_instance(
             {.types = types, .input = family, .n = 70'000, .seed = seed});
@@ -102,7 +100,8 @@ TEST(Families, KeepTheirBitsOnEveryPlatform) {
   };
   EXPECT_EQ(hash_of("sort", kDefaultSeed), "e0e17c62599a");
   EXPECT_EQ(hash_of("cast", kDefaultSeed), "5482b51b89f0");
-  EXPECT_EQ(hash_of("convert", kDefaultSeed), "3917a7d409b9");
+  EXPECT_EQ(hash_of("convert", kDefaultSeed, types_of(Convert::Forms{})), "3917a7d409b9");
+  EXPECT_EQ(hash_of("convert", kDefaultSeed, operation_named("convert").types), "8c8e5ba4fd36");
   EXPECT_EQ(hash_of("mul", kDefaultSeed), "59b655b77a73");
   EXPECT_NE(hash_of("sort", 2), hash_of("sort", kDefaultSeed));
 }

@@ -210,8 +210,8 @@ class ConvertOperation final : public ElementwiseOperation {
 
   [[nodiscard]] Readings readings() const override {
     return {{Convention::twice, by_way_of_f32},
-            {Convention::other_overflow, with_the_other_overflow},
             {Convention::through_f16, by_way_of_f16},
+            {Convention::other_overflow, with_the_other_overflow},
             {Convention::ties_away, with_ties_outward},
             {Convention::flush, with_flushed_operands}};
   }

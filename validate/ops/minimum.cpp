@@ -19,7 +19,8 @@ std::optional<Answer> without_pairs_that(const Answer& answer) {
       return follows(format, pair[0][i], pair[1][i], out[i]) ? out[i] : operand.view()[i];
     });
   }
-  return read.instance.inputs == answer.instance.inputs ? std::nullopt : std::optional(read);
+  // Even if nothing changed, since flushing may yet make two zeros of a pair.
+  return read;
 }
 
 bool skip_a_nan(FloatFormat format, std::uint64_t x, std::uint64_t y, std::uint64_t out) {

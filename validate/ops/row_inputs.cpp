@@ -76,7 +76,7 @@ std::vector<RowInput> row_corpus(Dtype dtype) {
 
   // Long enough to be split, with whole parts masked, and for a running sum to drift.
   add(patterns.subspan(2), 0, {2, 16384 + 1});
-  for (const char* name : {"one_unmasked", "ascending", "nan"})
+  for (const char* name : {"one_unmasked", "ascending", "nan", "swamped"})
     add({&row_pattern(name), 1}, 0, {1, 32768 + 77});
   add({&row_pattern("whole"), 1}, 0, {1, kLongRun});
   add({&row_pattern("spike"), 1}, 0, {1, 100'003});

@@ -5,10 +5,9 @@ import pandas as pd
 
 from ulpgate.audit.binary import Judgement
 from ulpgate.audit.causes import Cause
-from ulpgate.audit.code import EXTREMA
 from ulpgate.audit.diagnosis.conventions import by_convention
 from ulpgate.audit.sets import Inputs
-from ulpgate.audit.values import Array, bits, flushed, widened, with_one_nan
+from ulpgate.audit.values import Array, bits, widened, with_one_nan
 
 
 def diagnose_elements(inputs: Inputs, out: Array, judgement: Judgement) -> dict[Cause, Array]:
@@ -22,12 +21,6 @@ def diagnose_elements(inputs: Inputs, out: Array, judgement: Judgement) -> dict[
         is_finite = np.logical_and.reduce(np.isfinite(numbers))
         found[Cause.INEXACT], left = left[is_finite], left[~is_finite]
     explained, left = by_convention(judgement, left)
-    if inputs.kind.op in EXTREMA and len(left):
-        # The judge does not try either zero on what flushing has made two zeros.
-        arrays = (flushed(values[left], inputs.kind.dtype) for values in (*inputs.operands, out))
-        are_zeros = ~np.any([widened(each, inputs.kind.dtype) for each in arrays], axis=0)
-        explained[Cause.ANY_ZERO] = np.union1d(explained[Cause.ANY_ZERO], left[are_zeros])
-        left = left[~are_zeros]
     return found | explained | {Cause.WRONG: left}
 
 

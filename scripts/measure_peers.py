@@ -1,6 +1,6 @@
-"""Times our kernels for rows beside PyTorch's and NumPy's, for docs/rows.md.
+"""Times our kernels beside PyTorch's and NumPy's, for docs/rows.md and docs/small-floats.md.
 
-python scripts/measure_row_peers.py OUT.csv     with ulpgate and PyTorch installed
+python scripts/measure_peers.py rows|exact OUT.csv     with ulpgate and PyTorch installed
 """
 
 import sys
@@ -10,7 +10,8 @@ from typing import Any
 import ulpgate
 
 TOPK = {"variant": ["threshold"], "order": "numeric"}
-RUNS: list[tuple[str, str, dict[str, Any]]] = [
+Runs = list[tuple[str, str, dict[str, Any]]]
+ROWS: Runs = [
     ("sum", "1x2^20", {"variant": ["blocked", "exact", "eigen_array"]}),
     ("softmax", "16x50257", {"variant": ["three_pass"], "input": ["normal", "masked"]}),
     ("log_softmax", "16x50257", {"variant": ["three_pass"]}),
@@ -20,11 +21,15 @@ RUNS: list[tuple[str, str, dict[str, Any]]] = [
     ("topk", "16x131072", TOPK | {"input": ["normal", "sorted", "equal"]}),
     ("topk", "64x4096", TOPK),
 ]
+EXACT: Runs = [
+    ("convert", "2^24", {"variant": ["simd"], "dtype": ["f32", "bf16"], "to": "e4m3"}),
+    ("convert", "2^16", {"variant": ["simd"], "dtype": "f32", "to": "e4m3"}),
+]
 
 
-def main(out: Path) -> None:
+def main(runs: Runs, out: Path) -> None:
     lines: list[bytes] = []
-    for op, shape, selectors in RUNS:
+    for op, shape, selectors in runs:
         peers = ["torch", "numpy"] if op in ("sum", "topk") else ["torch"]
         options: dict[str, Any] = selectors | {"variant": [*selectors["variant"], *peers]}
         options |= {"n": shape, "ftz": "off", "rounds": 5, "out": out, "force": True}
@@ -34,4 +39,4 @@ def main(out: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main({"rows": ROWS, "exact": EXACT}[sys.argv[1]], Path(sys.argv[2]))
