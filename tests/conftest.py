@@ -20,3 +20,8 @@ def ctrl_c_works():
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, earlier)
+
+
+def pytest_collection_modifyitems(items):
+    """It takes minutes on one core, and at the end it would leave the others idle."""
+    items.sort(key=lambda item: "test_the_whole_bundle" not in item.name)

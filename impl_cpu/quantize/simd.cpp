@@ -58,17 +58,19 @@ HWY_INLINE void quantize_group(const T* x, Packed<To>* out, e8m0* scales, ScaleR
   hn::Store(hn::Max(hn::ShiftLeft<16>(twos), hn::And(twos, hn::Set(Words(), 0xffff'0000))), Words(),
             greatest.data());
 
+  HWY_ALIGN std::array<std::uint32_t, kGroup> codes;
   std::array<std::uint32_t, kGroup> offsets;
   std::uint32_t has_tiny = 0;
   // Unrolled, this loop would not be vectorised.
 #pragma GCC unroll 1
   for (std::size_t i = 0; i < kGroup; ++i) {
-    const std::uint32_t scale = scale_code<To>(greatest[i], rule);
-    scales[i].bits = static_cast<std::uint8_t>(scale);
+    const std::uint32_t scale = codes[i] = scale_code<To>(greatest[i], rule);
     offsets[i] = (std::max(scale, kLeastPlainScale<To>) - kLeastPlainScale<To>)*0x0100'0100;
     has_tiny |= scale < kLeastPlainScale<To> ? greatest[i] : 0;
   }
   if (has_tiny != 0) return quantize_by_formula<T, To>(x, kept.size(), out, scales, rule);
+  hn::StoreU(hn::U8FromU32(hn::Load(Words(), codes.data())), hn::Rebind<std::uint8_t, Words>(),
+             reinterpret_cast<std::uint8_t*>(scales));
 
 #pragma GCC unroll 1
   for (std::size_t i = 0; i < kept.size(); i += hn::Lanes(Halves())) {

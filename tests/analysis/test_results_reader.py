@@ -244,12 +244,15 @@ def test_an_older_detail_is_taken_apart(status, detail, cells):
 )
 def test_the_later_columns_lose_nothing_of_a_kept_file(path):
     rows = read_results(path)
-    for status, detail, *cells in records(rows, ["status", "detail", *Fault._fields]):
+    for status, detail, remark, *cells in records(
+        rows, ["status", "detail", "remark", *Fault._fields]
+    ):
         fault = Fault(*cells)
         assert bool(fault.counterexample) == (" wrong" in detail)
-        assert "; reproduce: ".join(filter(None, [fault.text(status), fault.reproduce])) == detail
+        told = "; reproduce: ".join(filter(None, [fault.text(status), fault.reproduce]))
+        assert detail == "; ".join(filter(None, [remark, told]))
     for kind, problem in records(rows, ["kind", "problem"]):
-        assert kind == re.split("/direction:|/input:", problem)[0]
+        assert kind == re.split("/direction:|/cols:|/k:|/input:", problem)[0]
 
 
 def test_a_real_detail_gives_the_cells_that_the_program_wrote_beside_it():

@@ -25,7 +25,7 @@ def test_convert_takes_the_pairs_that_exist(words, pairs):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("eval convert --dtype f32 --to f64 --x 1", "f32 to bf16 or f16"),
+        ("eval convert --dtype f32 --to c64 --x 1", "f32 to bf16 or f16"),
         ("eval logaddexp --dtype f16 --ulps 2 --x 1 --y 1", "its types with --ulps are f32, f64"),
         ("eval lt --order numeric --x 1 --y 1", "choose from total, ieee"),
         ("eval sort --order ieee --x 1", "choose from total, numeric"),

@@ -95,7 +95,7 @@ def test_a_literal_with_an_f_is_an_f32():
         (["--x=np.pi"], "'pi', is no f32"),
         (["--x=e.5"], "'e.5', is no f32"),
         (["--x=nanf"], "'nanf', is no f32"),
-        (["--x=array([1], dtype=int16)"], "says 'int16', but the types of neg are f16"),
+        (["--x=array([1], dtype=int16)"], "says 'i16', but the types of neg are f16"),
         (["--x=np.float16(1)", "--claim=np.float32(1)"], "--x says f16, and --claim says f32"),
     ],
 )

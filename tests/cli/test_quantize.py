@@ -56,22 +56,13 @@ def test_torchao_differs_only_as_the_docs_say(dtype, to, scale, mode):
         its_codes = np.stack([its_codes & 15, its_codes >> 4], -1).reshape(-1, 32)
     its_scales = its_scales.ravel()
     differs = (its_scales != scales) | ((its_codes != codes).any(1) & (scales != 0xFF))
-    has_infinity = np.isinf(x).any(1)
-    print(
-        "DIFF",
-        dtype,
-        to,
-        scale,
-        len(x),
-        differs.sum(),
-        (differs & has_infinity).sum(),
-        (differs & (scales == 0)).sum(),
-        [
-            (np.abs(x[i]).max().view(np.uint32), scales[i], its_scales[i])
-            for i in np.flatnonzero(differs & ~has_infinity & (scales != 0))[:6]
-        ],
-        (differs & ~has_infinity & (scales != 0)).sum(),
-    )
+    has_infinity, has_least_scale = np.isinf(x).any(1) & ~np.isnan(x).any(1), scales == 0
+    assert (its_scales[has_infinity] != 0xFF).all()
+    assert differs[has_least_scale].any()
+    one_below = np.nextafter(np.abs(x).max(1), 0, dtype=np.float32)
+    is_an_ulp_past = np.frexp(one_below)[0] == np.frexp(greatest_of(to))[0]
+    explained = has_infinity | has_least_scale | (is_an_ulp_past & (scale == "ceil"))
+    assert not (differs & ~explained).any()
 
 
 def claimed(words, codes, scales, status=0):

@@ -1,8 +1,8 @@
+import itertools
 import shlex
-from pathlib import itertools
+from pathlib import Path
 
 import numpy as np
-import Path
 import pytest
 from harness import BRIEFLY, IS_ARM, ONE_MODE, names, refusal, run_rows, ulpgate
 
@@ -60,7 +60,7 @@ def test_quick_is_the_default_and_a_part_of_full():
     assert quick == names("--preset quick")
     assert set(quick) < set(full)
     assert len(set(full)) == len(full)
-    assert axis(full, "dtype") == {"f16", "bf16", "f32", "f64", "i32", "i64", "c64", "c128"}
+    assert axis(full, "dtype") == {*"f16 bf16 f32 f64 i32 i64 u32 u64 c64 c128 e4m3 e5m2 e2m1 e8m0".split()}
     assert len(axis(full, "n")) >= 7
 
 
@@ -248,6 +248,6 @@ def test_a_list_of_short_lengths_is_a_list(text):
 
 def test_all_names_every_type():
     one = "--op cast,neg --n 1 --variant simd --device cpu --threads 1 --ftz off"
-    spelt_out = names(f"{one} --dtype f16,bf16,f32,f64 --to i32,i64,u8")
+    spelt_out = names(f"{one} --dtype f16,bf16,f32,f64 --to i32,i64,u8,u32,u64,i8,i16,u16")
     assert names(f"{one} --dtype ALL --to all") == spelt_out
-    assert len(spelt_out) == 4 * 3 + 4
+    assert len(spelt_out) == 4 * 8 + 4

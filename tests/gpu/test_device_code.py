@@ -173,7 +173,7 @@ def test_the_conversions_that_flush_are_those_that_the_caveat_names(kernels):
     # None of their values is subnormal in f32.
     flushing = {form for form in flushing if form[0] not in ("f16", "int", "long")}
     allowed_by_the_contract = {("float", "double"), ("double", "float")}
-    assert flushing == {("bf16", "double"), ("bf16", "c128")} | allowed_by_the_contract
+    assert flushing - allowed_by_the_contract == {("bf16", "double"), ("bf16", "c128")}
 
 
 def test_cudas_saturating_fp8_is_one_instruction_and_ours_needs_none(kernels):

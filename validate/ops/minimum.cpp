@@ -46,6 +46,10 @@ class MinimumOperation final : public ElementwiseOperation {
     return problems;
   }
 
+  [[nodiscard]] std::vector<Problem> largest_problems() const override {
+    return {entry({Dtype::f32}, "normal", 26)};
+  }
+
   [[nodiscard]] Judges make_judges(const Problem& problem,
                                    const Operands& operands) const override {
     const ArrayView xs = operands[0].values;
