@@ -182,7 +182,8 @@ class PrintoutReader {
       // A Variable has no comma between its shape and its dtype.
       const bool ends = closes || mark == ',' || rest_.substr(length).starts_with(" dtype=");
       if (depth == 0 && ends) break;
-      depth += contains(std::string_view("([<"), mark) ? 1 : closes ? -1 : 0;
+      if (contains(std::string_view("([<"), mark)) ++depth;
+      if (closes) --depth;
     }
     std::string_view value = take(length);
     // NumPy prints ml_dtypes' types as dtype(bfloat16).

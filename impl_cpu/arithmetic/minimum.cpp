@@ -28,7 +28,8 @@ std::array<Variant<Op>, 4> variants() {
       of_pairs<Op>({.name = kIsMinimum ? "minps" : "maxps",
                     .caveat = "It gives y for two zeros, and if either operand is a NaN."},
                    [](auto x, auto y) {
-                     return (kIsMinimum ? widen(x) < widen(y) : widen(x) > widen(y)) ? x : y;
+                     const bool takes_x = kIsMinimum ? widen(x) < widen(y) : widen(x) > widen(y);
+                     return takes_x ? x : y;
                    })};
 }
 

@@ -23,12 +23,11 @@ void to_small_part(const Part& part) {
   map_steps<T, To, Weight::heavy>(
       part, hn::Lanes(Halves()), [limit](const T* from, To* to) HWY_ATTR {
         const HalfBits x = load_as_odd_bf16(from);
-        HalfBits codes =
+        const HalfBits codes =
             small_codes<To>(x, all_halves((kBias<bf16> - kLeastPlainScale<To>) << 8), limit);
-        if constexpr (Small<To>::kHasNan)
-          codes = hn::IfThenElse(hn::Gt(hn::Add(x, x), all_halves(2U * kInfinityBits<bf16>)),
-                                 all_halves(0x7f), codes);
-        store_codes(codes, to);
+        const auto is_nan = hn::Gt(hn::Add(x, x), all_halves(2U * kInfinityBits<bf16>));
+        store_codes(Small<To>::kHasNan ? hn::IfThenElse(is_nan, all_halves(0x7f), codes) : codes,
+                    to);
       });
 }
 

@@ -15,7 +15,7 @@ bool change_floats(Array& array, const Change& change) {
   const ArrayView parts = array.view().parts();
   if (!is_float(parts.dtype())) return false;
   const FloatFormat format = format_of(parts.dtype());
-  Array changed = Array::from_parts(
+  const Array changed = Array::from_parts(
       array.dtype, Array::generate(parts.dtype(), parts.size(),
                                    [&](std::size_t i) { return change(format, parts[i]); }));
   return std::exchange(array, changed) != changed;

@@ -170,7 +170,8 @@ class RowIntervals {
 
   // Enough for a sum to be exact, and for a bound's `tiny` to break a tie at 1.
   [[nodiscard]] int precision() const {
-    return kind_ == RowKind::sum ? precision_for(kFormat) : Estimate::kIsF64 ? 1088 : 192;
+    if (kind_ == RowKind::sum) return precision_for(kFormat);
+    return Estimate::kIsF64 ? 1088 : 192;
   }
 
   [[nodiscard]] RowTarget<Real> precise_target_at(std::size_t i) const {
