@@ -128,7 +128,7 @@ bool move_if_shaped(Stores stores, const detail::Call& call) {
   switch (stores) {
     case Stores::cached: move_vectors<kInputs, kReads, kWrites, false>(whole); break;
     case Stores::streamed: move_vectors<kInputs, kReads, kWrites, true>(whole); break;
-    case Stores::staged: write_stretches(whole.out, true, fill, StreamVectors{}); break;
+    case Stores::staged: write_stretches(whole.out, true, fill, StreamVectors<>{}); break;
   }
   return true;
 }

@@ -32,11 +32,22 @@ inline constexpr std::size_t kLineBytes = 64;
     __builtin_prefetch(static_cast<const std::byte*>(start) + kAhead + i);
 }
 
+// The same for a loop that computes much between its loads. A line comes to the second cache long
+// before, and to the first just in time, so that few of the first's buffers wait on the memory.
+[[gnu::always_inline]] inline void prefetch_in_stages(const void* start, std::size_t bytes) {
+  for (std::size_t i = 0; i < bytes; i += kLineBytes) {
+    __builtin_prefetch(static_cast<const std::byte*>(start) + 8192 + i, 0, 2);
+    __builtin_prefetch(static_cast<const std::byte*>(start) + 512 + i);
+  }
+}
+
 // Half or twice as many lines do no better.
 inline constexpr std::size_t kStagedBytes = 8 * kLineBytes;
 
 // Streams kStagedBytes with the baseline's instructions. Both addresses are aligned to a line.
 struct StreamLines {
+  static constexpr std::size_t kBytes = kStagedBytes;
+
   [[gnu::always_inline]] void operator()(const void* from, void* to) const {
 #ifdef __x86_64__
 #pragma GCC unroll 32
@@ -63,7 +74,7 @@ inline void finish_streaming() {
 template <class T, class Fill, class Send = StreamLines>
 [[gnu::always_inline]] inline void write_stretches(std::span<T> out, bool stream, const Fill& fill,
                                                    Send send = {}) {
-  alignas(kLineBytes) std::array<T, kStagedBytes / sizeof(T)> staged;
+  alignas(kLineBytes) std::array<T, Send::kBytes / sizeof(T)> staged;
   for (std::size_t done = 0; done < out.size();) {
     std::span<T> stretch = out.subspan(done);
     const std::size_t to_line = -reinterpret_cast<std::uintptr_t>(stretch.data()) % kLineBytes;

@@ -17,12 +17,16 @@ namespace ulpgate::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // StreamLines by whole vectors, which take half as many places in the queue of stores.
+template <std::size_t kSent = kStagedBytes>
 struct StreamVectors {
+  static constexpr std::size_t kBytes = kSent;
+
   void operator()(const void* from, void* to) const {
     using Word = std::uint64_t;
-    const hn::CappedTag<Word, kLineBytes / sizeof(Word)> words;
+    // A short stretch was stored just now, and a load wider than those stores would wait for them.
+    const hn::CappedTag<Word, (kBytes < kStagedBytes ? 16 : kLineBytes) / sizeof(Word)> words;
 #pragma GCC unroll 16
-    for (std::size_t i = 0; i < kStagedBytes / sizeof(Word); i += hn::Lanes(words)) {
+    for (std::size_t i = 0; i < kBytes / sizeof(Word); i += hn::Lanes(words)) {
       hn::Stream(hn::Load(words, static_cast<const Word*>(from) + i), words,
                  static_cast<Word*>(to) + i);
     }
@@ -33,7 +37,7 @@ struct StreamVectors {
 inline constexpr std::size_t kLongestStep = hn::MaxLanes(hn::ScalableTag<std::uint16_t>());
 
 // A light step is a few instructions, and needs unrolling. A heavy one does not, and must fetch
-// ahead as it goes, or the memory would stand idle while it computes.
+// and stream as it goes, or the memory would stand idle while it computes.
 enum class Weight : std::uint8_t { light, heavy };
 
 // Calls `step(x, to)` or `step(x, y, to)` for each `length` elements. The tail takes the same step
@@ -55,21 +59,20 @@ HWY_INLINE void map_steps(const Part& part, std::size_t length, Step step) {
     const T* x = all_x + offset;
     const T* y = all_y + offset;
     To* to = stretch.data();
-    const auto fetch_ahead = [=](std::size_t i, std::size_t count) __attribute__((always_inline)) {
-      prefetch_ahead(x + i, count * sizeof(T));
-      if (kHasY) prefetch_ahead(y + i, count * sizeof(T));
-    };
     const std::size_t left = stretch.size() % length;
     const std::size_t whole = stretch.size() - left;
     if constexpr (kWeight == Weight::light) {
-      if (stream) fetch_ahead(0, stretch.size());
+      if (stream) {
+        prefetch_ahead(x, stretch.size() * sizeof(T));
+        if (kHasY) prefetch_ahead(y, stretch.size() * sizeof(T));
+      }
 #pragma GCC unroll 4
       for (std::size_t i = 0; i != whole; i += length) take(x + i, y + i, to + i);
     } else {
 #pragma GCC unroll 1
       for (std::size_t i = 0; i != whole; i += length) {
-        // Twice as far, since no burst brings the lines early.
-        fetch_ahead(i + 2048 / sizeof(T), length);
+        prefetch_in_stages(x + i, length * sizeof(T));
+        if (kHasY) prefetch_in_stages(y + i, length * sizeof(T));
         take(x + i, y + i, to + i);
       }
     }
@@ -82,7 +85,8 @@ HWY_INLINE void map_steps(const Part& part, std::size_t length, Step step) {
     take(last_x.data(), last_y.data(), last_out.data());
     std::copy_n(last_out.data(), left, to + whole);
   };
-  write_stretches(std::span(static_cast<To*>(part.out), part.n), stream, fill, StreamVectors{});
+  write_stretches(std::span(static_cast<To*>(part.out), part.n), stream, fill,
+                  StreamVectors < kWeight == Weight::light ? kStagedBytes : kLineBytes > {});
 }
 
 // The SCALAR target has no vectors to offer, and in Highway 1.0 converts wrongly at the limits.

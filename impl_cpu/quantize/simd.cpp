@@ -74,7 +74,7 @@ HWY_INLINE void quantize_group(const T* x, Packed<To>* out, e8m0* scales, ScaleR
 
 #pragma GCC unroll 1
   for (std::size_t i = 0; i < kept.size(); i += hn::Lanes(Halves())) {
-    prefetch_ahead(x + kept.size() + i, hn::Lanes(Halves()) * sizeof(T));
+    prefetch_in_stages(x + kept.size() + i, hn::Lanes(Halves()) * sizeof(T));
     const HalfBits offset = hn::BitCast(Halves(), hn::Set(Words(), offsets[i / kScaledBlock]));
     store_codes(small_codes<To>(hn::Load(Halves(), &kept[i]), offset, Small<To>::kGreatest),
                 out + i / kCodesInAByte<To>);
@@ -104,7 +104,7 @@ void quantize_part(const Part& part, e8m0* scales, ScaleRule rule) {
       ++first;
     }
   };
-  write_stretches(groups, part.stream, fill, StreamVectors{});
+  write_stretches(groups, part.stream, fill, StreamVectors<>{});
   const std::size_t done = groups.size() * kLength;
   quantize_by_formula<T, To>(x + done, part.n - done,
                              static_cast<Packed<To>*>(part.out) + done / kCodesInAByte<To>,
