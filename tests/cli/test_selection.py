@@ -60,9 +60,8 @@ def test_quick_is_the_default_and_a_part_of_full():
     assert quick == names("--preset quick")
     assert set(quick) < set(full)
     assert len(set(full)) == len(full)
-    assert axis(full, "dtype") == {
-        *"f16 bf16 f32 f64 i32 i64 u32 u64 c64 c128 e4m3 e5m2 e2m1 e8m0".split()
-    }
+    integers, small = {"i32", "i64", "u32", "u64"}, {"e4m3", "e5m2", "e2m1", "e8m0"}
+    assert axis(full, "dtype") == {"f16", "bf16", "f32", "f64", "c64", "c128"} | integers | small
     assert len(axis(full, "n")) >= 7
 
 
