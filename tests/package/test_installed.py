@@ -63,6 +63,7 @@ def files_in(folder):
 def test_the_headers_are_few_and_nothing_names_the_checkout(prefix):
     headers = {
         "call.h",
+        "exact.h",
         "functions.h",
         "gpu.h",
         "operation.h",
