@@ -157,7 +157,7 @@ void convert_part(const Part& part) {
 template <class T, class To>
 void convert_wide_part(const Part& part) {
   const hn::ScalableTag<std::conditional_t<sizeof(T) + sizeof(To) == 8, float, double>> tag;
-  map_steps<T, To>(part, hn::Lanes(tag), [tag](const T* from, To* to) HWY_ATTR {
+  map_steps<T, To>(part, hn::Lanes(tag), [=](const T* from, To* to) HWY_ATTR {
     const hn::Rebind<T, decltype(tag)> sources;
     const hn::Rebind<To, decltype(tag)> results;
     if constexpr (sizeof(T) == sizeof(To)) {
