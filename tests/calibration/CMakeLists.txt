@@ -13,4 +13,4 @@ function(add_calibration_program name extra_percent)
 endfunction()
 
 add_calibration_program(ulpgate_usual 0)
-add_calibration_program(ulpgate_slowed 15)
+add_calibration_program(ulpgate_slowed 8)
