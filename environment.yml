@@ -19,6 +19,7 @@ dependencies:
   - zlib
   # For the Python package
   - python >=3.11
+  - changeforest
   - cloudpickle
   - jinja2
   - matplotlib-base

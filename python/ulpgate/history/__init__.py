@@ -1,0 +1,1 @@
+"""`ulpgate-report --history`: when each case became slower, faster, wrong or right."""
