@@ -1,11 +1,16 @@
 """Headless Chromium, driven through the DevTools protocol on a pipe."""
 
+import contextlib
 import json
 import os
 import select
+import shutil
 import signal
 import subprocess
 from pathlib import Path
+
+import pytest
+from report_rows import report
 
 FLAGS = [
     "--headless",
@@ -18,6 +23,7 @@ FLAGS = [
     # A request is still reported, but can reach nothing.
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ]
+PHONE = {"width": 390, "height": 844, "deviceScaleFactor": 1, "mobile": False}
 OPEN_EVERYTHING = """(async () => {
   while (document.querySelector("details:not([open]), [data-packed]")) {
     for (const drawer of document.querySelectorAll("details")) drawer.open = true;
@@ -95,6 +101,23 @@ class Browser:
     def click(self, selector):
         self.evaluate(f"document.querySelector({json.dumps(selector)}).click()")
 
+    def enter(self, selector, value):
+        self.evaluate(
+            f"Object.assign(document.querySelector({json.dumps(selector)}), "
+            f"{json.dumps({'value': value})}).dispatchEvent(new Event('input', {{bubbles: true}}))"
+        )
+
+    @contextlib.contextmanager
+    def on_a_phone(self, theme):
+        self.call("Emulation.setDeviceMetricsOverride", **PHONE)
+        wish = {"name": "prefers-color-scheme", "value": theme}
+        self.call("Emulation.setEmulatedMedia", features=[wish])
+        try:
+            yield
+        finally:
+            self.call("Emulation.clearDeviceMetricsOverride")
+            self.call("Emulation.setEmulatedMedia", features=[])
+
     def wait_for(self, selector):
         self.evaluate(
             "(async () => { for (let tries = 0; tries < 3000; ++tries) {"
@@ -116,3 +139,32 @@ class Browser:
     def requests(self):
         urls = [sent["request"]["url"] for sent in self.named("Network.requestWillBeSent")]
         return [url for url in urls if url != self.url and not url.startswith("data:")]
+
+
+IN_CHROMIUM = [
+    pytest.mark.xdist_group("chromium"),
+    pytest.mark.skipif(
+        not shutil.which("chromium") and "CI" not in os.environ, reason="there is no chromium"
+    ),
+]
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    browser = Browser(tmp_path_factory.mktemp("chromium"))
+    yield browser
+    browser.close()
+
+
+@pytest.fixture
+def show(browser):
+    """Opens a report. Every test ends by finding no console error and no request."""
+
+    def show(*arguments):
+        report(*arguments)
+        browser.open("report.html")
+        return browser
+
+    yield show
+    browser.open_everything()
+    assert (browser.complaints, browser.requests) == ([], [])

@@ -91,6 +91,7 @@ def write(path, *cases):
     columns += METHOD_COLUMNS * any("method" in row for row in rows)
     columns += ",corpus_err_ulp" * any("corpus_err_ulp" in row for row in rows)
     columns += ",digest" * any("digest" in row for row in rows)
+    columns += ",flags" * any("flags" in row for row in rows)
     with open(path, "w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, columns.split(","))
         writer.writeheader()

@@ -1,16 +1,14 @@
 """The HTML page, as headless Chromium shows it."""
-# ruff: noqa: RUF001
+# ruff: noqa: F811, RUF001
 
 import itertools
 import json
 import os
 import re
-import shutil
 from pathlib import Path
 
-import pytest
 from harness import ulpgate
-from report_browser import Browser
+from report_browser import IN_CHROMIUM, browser, show  # noqa: F401
 from report_rows import (
     CPU,
     GPU_A,
@@ -28,33 +26,7 @@ from report_rows import (
 from ulpgate.report.canvas import Lines, svg_of
 from ulpgate.results import read_results
 
-pytestmark = [
-    pytest.mark.xdist_group("chromium"),
-    pytest.mark.skipif(
-        not shutil.which("chromium") and "CI" not in os.environ, reason="there is no chromium"
-    ),
-]
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    browser = Browser(tmp_path_factory.mktemp("chromium"))
-    yield browser
-    browser.close()
-
-
-@pytest.fixture
-def show(browser):
-    """Opens a report. Every test ends by finding no console error and no request."""
-
-    def show(*arguments):
-        report(*arguments)
-        browser.open("report.html")
-        return browser
-
-    yield show
-    browser.open_everything()
-    assert (browser.complaints, browser.requests) == ([], [])
+pytestmark = IN_CHROMIUM
 
 
 def test_the_browser_would_notice_an_error_and_a_request(browser):
@@ -155,8 +127,9 @@ def test_ties_and_the_cost_of_ftz_are_shown(show):
         case("b", "mismatch", ftz="on", **SHORTCUT),
     )
     page = show("a.csv")
-    assert page.texts(".summary td")[0].endswith("a tied ■b b is wrong with FTZ on")
-    assert "tied 1.05× (0.875–1.25) ■b" in page.texts(".summary td")
+    page.open_everything()
+    assert page.texts(".summary td")[0].endswith("a too noisy to tell ■b b is wrong with FTZ on")
+    assert "1.05× (0.875–1.25) too noisy to tell ■b" in page.texts(".summary td")
     assert {"0.100×, 25% flushed", "mismatch, FTZ on"} <= set(page.texts("svg text"))
 
 
@@ -169,10 +142,10 @@ def test_methods_are_labelled_and_drawn_apart_and_extra_cores_are_marked(show):
     assert page.texts(".summary .label") == ["method looped", "method judged"]
     assert page.texts("#why summary .label") == ["method looped", "method judged"]
     assert len(page.texts("figure")) == 2
-    assert page.texts("#machines table") == []
+    assert page.texts(".comparison") == []
     reason = "cannot win: it kept 1.9 cores busy, more than its row offers"
     assert page.texts("#use small.warned") == [f"greedy {reason}", reason]
-    assert page.texts("#use b.warned") == ["1.9 cores"]
+    assert page.texts("#use table b.warned") == ["1.9 cores"]
     assert "40.0 ns" in page.texts("#use .long td")
     assert "Nothing that ran was wrong." in page.texts("#wrong p")
 
@@ -255,8 +228,15 @@ def test_text_from_the_files_stays_text(show):
 def test_differences_of_set_up_are_marked_against_the_baseline(show):
     write("a.csv", case("v", 1), case("v", 1, hardware=GPU_A, driver="550"))
     write("b.csv", case("v", 1, hardware=GPU_B, driver="580", libraries="One 1.0; Two 2.1"))
-    assert show("a.csv", "b.csv").texts("td mark") == ["≠ 580", "≠ Two 2.1"]
-    assert show(".", "--baseline", GPU_B).texts("td mark") == ["≠ 550", "≠ Two 2.0"]
+    write("c.csv", case("mine", 1, source="user", compiler="Clang 14", flags="-O1"))
+
+    def marks(*arguments):
+        page = show(".", *arguments)
+        page.click("#origins summary")
+        return page.texts(".origins mark")
+
+    assert marks() == ["≠ 580", "≠ Two 2.1"]
+    assert marks("--baseline", GPU_B) == ["≠ 550", "≠ Two 2.0"]
 
 
 def test_rows_with_no_time_are_in_the_matrix(show, monkeypatch):
@@ -268,34 +248,27 @@ def test_rows_with_no_time_are_in_the_matrix(show, monkeypatch):
     audit = {"source": "numpy", "threads": "", "label": "audit"}
     write("a.csv", case("np", 1, **audit), case("v", "skipped", conforms=""), case("w", 0.5, n=0))
     page = show("a.csv")
+    page.click("#wrong summary")
     assert page.texts(".matrix td:not(.caveat)") == ["✓", "·", "·", "skipped", "·", "✓"]
 
 
 def test_one_operation_can_be_chosen_and_its_table_filtered(show):
     page = show(write("a.csv", *many_cases(GPU_A, ["lt", "neg"], [10])))
-
-    def enter(selector, value):
-        page.evaluate(
-            f"Object.assign(document.querySelector('{selector}'), {{value: '{value}'}})"
-            ".dispatchEvent(new Event('input', {bubbles: true}))"
-        )
-
-    enter("select", "neg")
+    page.enter("select", "neg")
     page.wait_for("input")
-    assert page.texts(".summary .group b") == ["neg"]
-    enter("input", "NAN50 off")
+    assert page.texts(".answer h3") == ["neg: use simd"]
+    page.enter("input", "NAN50 off")
     assert page.texts(".long .group") == ["f32, input nan50, n = 10; FTZ off"]
     page.open("report.html", "?op=lt")
-    assert page.texts(".summary .group b") == ["lt"]
+    assert page.texts(".answer h3") == ["lt: use simd"]
 
 
 def test_all_threads_is_one_case_but_each_machine_shows_its_own_count(show):
     rows = [case("v", 5, label=str(count), threads=count)[0] for count in (2, 64)]
     page = show(write("a.csv", [row | {"case": "v/threads:all"} for row in rows]))
     page.open_everything()
-    line = page.texts("#machines .long tbody")[0]
-    assert "2 threads, FTZ off" in line
-    assert line.endswith("64 threads")
+    # By case and by problem, each as a chart and as a table.
+    assert page.texts(".comparison mark") == ["≠ 2 threads", "≠ 64 threads"] * 4
 
 
 def test_ten_sets_of_the_size_of_the_full_preset_fit_in_ten_megabytes(browser, monkeypatch):

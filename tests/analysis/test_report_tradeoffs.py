@@ -136,8 +136,8 @@ def test_the_digest_gives_the_front_as_a_sentence():
     write("a.csv", *cases, bounded("bad", 1, 1, op="log", conforms="no"))
     assert report("a.csv", "--format", "markdown")[0].splitlines()[-2:] == [
         "| exp | f32, input normal, n = 1,000 | Made-up CPU | 1 thread, FTZ off | "
-        r"up to 1.01 ulps: a\|\*b, 300 ns; up to 2.00 ulps: close, 299 ns (tied with the one "
-        "before); up to 1,910 ulps: fast, 100 ns |",
+        r"up to 1.01 ulps: a\|\*b, 300 ns; up to 2.00 ulps: close, 299 ns (against the one "
+        "before: level); up to 1,910 ulps: fast, 100 ns |",
         "| log | f32, input normal, n = 1,000 | Made-up CPU | 1 thread, FTZ off | "
         "no variant can win |",
     ]

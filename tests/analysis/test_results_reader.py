@@ -129,7 +129,7 @@ def test_the_first_schema_opens_whole():
             assert rows[name].tolist() == pytest.approx(expected, rel=0, abs=0, nan_ok=True)
         else:
             assert rows[name].tolist() == cells
-    assert set(rows["shard"]) == set(rows["values"]) == set(rows["executable"]) == {""}
+    assert set(rows["shard"]) == set(rows["values"]) == set(rows["flags"]) == {""}
     assert set(rows["method"]) == {"looped"}
     assert rows["cores"].isna().all()
 
@@ -280,13 +280,14 @@ def test_a_real_run_writes_every_column_and_names_its_method():
 
 def test_the_columns_of_the_method_survive_writing_and_reading():
     cells = {"method": "judged", "values": "repeated", "cores": 1.9, "executable": "x123456e78901"}
-    rows = read(TEXT).assign(**cells, corpus_err_ulp=1990.5)
+    rows = read(TEXT).assign(**cells, corpus_err_ulp=1990.5, flags="-O3 -Wl,-z,now -g")
     write_results(rows, Path("out.csv"))
     text = Path("out.csv").read_text()
-    assert text.splitlines()[0].endswith(",cores,corpus_err_ulp,digest,same_bits,executable")
+    assert text.splitlines()[0].endswith(",cores,corpus_err_ulp,digest,same_bits,executable,flags")
     pd.testing.assert_frame_equal(read(text), rows, check_exact=True)
+    write_results(rows.drop(columns="flags"), Path("older.csv"))
     with pytest.raises(ResultError, match=r"line 13: .*cut off in executable"):
-        read(text[:-3])
+        read(Path("older.csv").read_text()[:-3])
 
 
 def test_a_digest_is_read_in_any_letter_case_and_a_damaged_one_is_refused():
@@ -310,7 +311,7 @@ def test_an_older_audit_is_known_by_its_names_and_gives_its_causes():
     }
 
 
-@pytest.fixture(scope="module", params=["phase", "executable"])
+@pytest.fixture(scope="module", params=["phase", "flags"])
 def later_text(tmp_path_factory, request):
     """The fixture with the columns up to this one. Its last row passed, and ends in empty cells."""
     path = tmp_path_factory.mktemp("later") / "later.csv"
@@ -336,7 +337,7 @@ def test_a_resaved_file_with_every_column_gives_the_same_rows(later_text, change
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda text: text.replace("19727,", "19727,0,"), "line 4: it has (53|60) cells"),
+        (lambda text: text.replace("19727,", "19727,0,"), "line 4: it has (53|61) cells"),
         (lambda text: text.rstrip()[:-1], "line 13: .*cut off"),
         (
             lambda text: text[: re.search(r"(?s).*,inp(?=ut[,\r])", text).end()],

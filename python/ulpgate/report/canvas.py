@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ulpgate.escaping import printable
-from ulpgate.report.palette import Style
+from ulpgate.report.palette import Style, themed
 from ulpgate.report.words import TIMES
 
 INK, FAINT, WRONG = "#1c2128", "#59636e", "#b3261e"
@@ -103,7 +103,13 @@ def svg_of(plot: Drawing, salt: str) -> str:
         figure.savefig(text, format="svg", metadata=no_metadata)
     svg = text.getvalue()
     # Every plot names its groups alike, and nothing refers to them.
-    return re.sub(r'<g id="\w+"', "<g", svg[svg.index("<svg") :])
+    svg = re.sub(r'<g id="\w+"', "<g", svg[svg.index("<svg") :])
+    # Only within tags, since a name may look like a colour.
+    return re.sub(r'<[^<>]* style="[^"]*"', _in_both_themes, svg)
+
+
+def _in_both_themes(tag: re.Match[str]) -> str:
+    return re.sub(r"(?<=: )#[0-9a-f]{6}", lambda colour: themed(colour[0]), tag[0])
 
 
 @contextmanager

@@ -5,8 +5,8 @@ from collections.abc import Hashable
 import pandas as pd
 
 from ulpgate.report.inputs import ReportError
-from ulpgate.report.model import Case, Machine, Mode, Problem
-from ulpgate.results.columns import REPEATED
+from ulpgate.report.model import Case, Machine, Mode, Problem, grouped
+from ulpgate.results.columns import BUILT_IN, REPEATED, USER
 from ulpgate.results.rounds import fold_rounds, records
 
 MOST_MACHINES = 100
@@ -14,11 +14,15 @@ _PROBLEM_COLUMNS = [
     *["op", "dtype", "to", "order", "direction", "params"],
     *["input", "n", "problem", "kind", "input_repeats"],
 ]
-_CASE_COLUMNS = ["machine", "problem", "params", "threads", "isa", "ftz", "variant", "source"]
+# The rows that agree in these are the rounds of one case.
+CASE_COLUMNS = ["machine", "problem", "params", "threads", "run_isa", "ftz", "variant", "source"]
 
 
 def machines_of(rows: pd.DataFrame) -> tuple[list[Machine], pd.DataFrame]:
-    """In the order of the files, and in one file the CPU first. The rows gain their `machine`."""
+    """In the order of the files, and in one file the CPU first.
+
+    The rows gain their `machine` and their `run_isa`.
+    """
     named = rows["method"].where(rows["method"] != "")
     methods = named.dropna().unique().tolist()
     # A row with no method, as of an audit, goes with its machine's first, or else the report's.
@@ -38,9 +42,28 @@ def machines_of(rows: pd.DataFrame) -> tuple[list[Machine], pd.DataFrame]:
     firsts = firsts.assign(place=pd.factorize(firsts["file"])[0]).sort_values(["place", "device"])
     found = records(firsts, Machine._fields[1:])
     numbers = {cells: number for number, cells in enumerate(records(firsts, key))}
+    rows = rows.assign(machine=[numbers[cells] for cells in records(rows, key)])
+    machines = [Machine(number, *cells) for number, cells in enumerate(found)]
+    return machines, rows.assign(run_isa=_run_isas(rows))
+
+
+def _run_isas(rows: pd.DataFrame) -> pd.Series:
+    """The instruction set that the run chose for its built-in kernels.
+
+    A user's kernel has the `isa` that it was compiled for, yet competes with those beside it.
+    """
+    # Under `--isa`, only a case's name tells which choice such a row ran beside.
+    choice = rows["case"].str.extract("/isa:([^/]*)", expand=False).fillna("")
+    on_machine = [rows["machine"], choice]
+    in_run = [*on_machine, rows["run_id"]]
+    isa, is_users = rows["isa"], rows["source"] == USER
+    built_in, others = isa.where(rows["source"] == BUILT_IN), isa.where(~is_users)
     return (
-        [Machine(number, *cells) for number, cells in enumerate(found)],
-        rows.assign(machine=[numbers[cells] for cells in records(rows, key)]),
+        built_in.fillna(built_in.groupby(in_run).transform("first"))
+        .fillna(others)
+        .fillna(others.groupby(in_run).transform("first"))
+        .fillna(built_in.groupby(on_machine).transform("first"))
+        .fillna(isa.groupby(on_machine).transform("first"))
     )
 
 
@@ -49,18 +72,30 @@ def cases_of(rows: pd.DataFrame, machines: list[Machine]) -> list[Case]:
     rows["input_repeats"] = rows["problem"].isin(rows["problem"][rows["values"] == REPEATED])
     firsts = records(rows.drop_duplicates(["problem", "params"]), _PROBLEM_COLUMNS)
     problem_of = {(each.key, each.params): each for each in map(Problem._make, firsts)}
-    isa_counts = rows.groupby("machine")["isa"].nunique().to_dict()
+    isa_counts = rows.groupby("machine")["run_isa"].nunique().to_dict()
 
-    keys = records(rows, _CASE_COLUMNS)
+    keys = records(rows, CASE_COLUMNS)
     cases: dict[Hashable, Case] = {}
+    built_for = dict(zip(keys, rows["isa"].tolist(), strict=True))
     for key, name in dict.fromkeys(zip(keys, rows["case"].tolist(), strict=True)):
         if key not in cases:
             machine, problem, params, threads, isa, ftz, variant, source = key
             mode = Mode(threads, isa, ftz, names_isa=isa_counts[machine] > 1)
-            cases[key] = Case(machines[machine], problem_of[problem, params], mode, variant, source)
+            cases[key] = Case(
+                machines[machine],
+                problem_of[problem, params],
+                mode,
+                variant,
+                source,
+                built_for[key],
+            )
         cases[key].names.append(name)
     fold_rounds(rows, map(cases.__getitem__, keys))
 
+    for rivals in grouped(cases.values(), lambda case: (case.machine, case.problem)).values():
+        entrants = frozenset(case.variant for case in rivals)
+        for case in rivals:
+            case.entrants = entrants
     _bar_from_winning(list(cases.values()))
     place = {each: each._replace(params=each.other_params) for each in problem_of.values()}
     return sorted(

@@ -65,6 +65,10 @@ class Row:
         return any(cell.verdict == "failed" for cell in self.cells.values())
 
     @property
+    def is_surprise(self) -> bool:
+        return self.machines_disagree or self.failed_the_gate
+
+    @property
     def caveats(self) -> list[str]:
         return sorted({case.caveat for cell in self.cells.values() for case in cell.wrong} - {""})
 

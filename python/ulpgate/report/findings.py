@@ -39,10 +39,11 @@ def findings_of(inputs: Inputs, baseline: str | None) -> Findings:
     baselines = [] if baseline is None else _baselines(baseline, machines, rows, inputs.gaps)
     warnings = inputs.gaps + method_warnings(machines) + pooling_warnings(rows, machines)
     if baseline is not None and not baselines:
-        warnings.append(f"--baseline {baseline!r} fits no machine, so the first is the baseline.")
+        warnings.append(f"--baseline {baseline!r} fits no machine, so another is the baseline.")
     cases = cases_of(rows, machines)
     contests = contests_of(cases)
     by_op = grouped(contests, lambda contest: contest.problem.op)
+    by_case, by_problem = same_cases(cases, baselines), best_cases(contests, baselines)
     return Findings(
         file_count=rows["file"].nunique(),
         warnings=warnings,
@@ -52,10 +53,10 @@ def findings_of(inputs: Inputs, baseline: str | None) -> Findings:
         advice={op: advice for op, own in by_op.items() if (advice := advice_of(own))},
         tradeoffs=tradeoffs_of(cases),
         matrix=matrix_of(cases),
-        best_cases=best_cases(contests, baselines),
-        same_cases=same_cases(cases, baselines),
+        best_cases=by_problem,
+        same_cases=by_case,
         agreements=agreements_of(cases),
-        origins=origins_of(rows, machines, baselines),
+        origins=origins_of(rows, machines, [each.baseline for each in by_case]),
     )
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ulpgate.report import shards
 from ulpgate.results import ResultError, read_results
+from ulpgate.results.columns import ReportFileError
 
 _NEEDED_CELLS = ["problem", "op", "variant", "hardware"]
 _BOUNDED_CELLS = ["n", "threads", "flushed", "throttled", "noise", "limit_frac", "planned", "cores"]
@@ -44,10 +45,15 @@ def read_inputs(arguments: Sequence[Path]) -> Inputs:
 
     frames: dict[str, pd.DataFrame] = {}
     gaps: list[str] = []
-    for path in paths:
+    for path in list(paths):
         name = str(path.relative_to(top))
         try:
             frames[name] = _read(path).assign(file=name)
+        except ReportFileError:
+            # It is no input, so the next report may also replace it.
+            paths.remove(path)
+            if path in map(_absolute, arguments):
+                gaps.append(f"{name} is a report, and not a file of results, so it is left out.")
         except ResultError as error:
             if path not in expected:
                 raise
@@ -60,7 +66,8 @@ def read_inputs(arguments: Sequence[Path]) -> Inputs:
     filled = [rows for rows in frames.values() if not rows.empty]
     if not filled:
         if not expected:
-            raise ReportError(f"there are no rows in {', '.join(map(str, arguments))}")
+            lack = "no rows" if paths else "only reports, and no results,"
+            raise ReportError(f"there are {lack} in {', '.join(map(str, arguments))}")
         return Inputs(paths, pd.DataFrame(), gaps)
 
     # A copy of a file, or one joined from others, must not count as more rounds.

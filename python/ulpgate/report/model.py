@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from ulpgate.report.words import counted, length
-from ulpgate.results.columns import AUDIT_INPUT
+from ulpgate.results.columns import AUDIT_INPUT, BUILT_IN, USER
 from ulpgate.results.rounds import Folded
 from ulpgate.results.shapes import Shape, split_shape
 
@@ -135,8 +135,12 @@ class Case(Folded):
     mode: Mode
     variant: str
     source: str
+    # The row's own `isa`. That of a user's kernel may differ from its mode's.
+    built_for: str
     # Several where, say, `threads:all` and `threads:8` are the same thing.
     names: list[str] = field(default_factory=list)
+    # The variants that ran the same problem on the same machine, this one among them.
+    entrants: frozenset[str] = field(default=frozenset(), repr=False)
     # The wrong case, this or another of its kind, that bars its variant from winning here.
     barred_by: "Case | None" = field(default=None, repr=False)
 
@@ -159,7 +163,11 @@ class Case(Folded):
 
     @property
     def is_library(self) -> bool:
-        return self.source != "ulpgate"
+        return self.source not in (BUILT_IN, USER)
+
+    @property
+    def is_users(self) -> bool:
+        return self.source == USER
 
     @property
     def items_per_s(self) -> float:

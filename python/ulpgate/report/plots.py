@@ -206,7 +206,7 @@ def _ftz_effect(cases: list[Case], styles: Styles) -> list[Plot]:
     strongest: dict[tuple[str, str], Range] = {}
     for ratio, case in sorted(timed, key=lambda pair: -_certain_change(pair[0])):
         flushed = case.flushed / (case.problem.n or 1)
-        note = ratio.times + (", tied" if ratio.tied else "")
+        note = ratio.times + (f", {ratio.tie}" if ratio.tied else "")
         note += f", {percent(flushed)} flushed" if flushed else ""
         row = Range(_full_name(case), styles[case.variant], ratio[:3], note)
         strongest.setdefault((case.problem.op, case.variant), row)

@@ -5,20 +5,23 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from ulpgate.report.cases import CASE_COLUMNS
 from ulpgate.report.model import Machine
-from ulpgate.results.columns import AUDIT_INPUT, LOOPED
+from ulpgate.report.words import joined, some_of
+from ulpgate.results.columns import BUILT_IN, LOOPED, USER
 
 _HEADINGS = {
     "isa": "Instructions",
     "driver": "Driver",
     "compiler": "Compiler",
+    "flags": "Flags",
     "libraries": "Libraries",
     "commit": "Commit",
     "seed": "Seed",
     "power_limit_w": "Power limit, W",
 }
 # Rounds that differ in these measured different things.
-_NOT_TO_BE_POOLED = ["driver", "compiler", "libraries", "commit", "seed", "power_limit_w"]
+_NOT_TO_BE_POOLED = ["driver", "compiler", "flags", "libraries", "commit", "seed", "power_limit_w"]
 
 
 class Fact(NamedTuple):
@@ -31,6 +34,8 @@ class Origin:
     """The files that one machine wrote with one set-up."""
 
     machine: Machine
+    # The user's own kernels, which are built apart from the others. Empty for the others.
+    kernels: list[str]
     files: dict[str, int]
     rounds: int
     dates: list[str]
@@ -49,7 +54,10 @@ def origins_of(
 ) -> list[Origin]:
     """A fact differs if the baseline of the same kind of device does not have it."""
     origins = []
-    for _, own in rows.groupby(["machine", *_NOT_TO_BE_POOLED], dropna=False, sort=False):
+    rows = rows.assign(is_users=rows["source"] == USER)
+    for _, own in rows.groupby(
+        ["machine", "is_users", *_NOT_TO_BE_POOLED], dropna=False, sort=False
+    ):
         facts = {}
         for column in _HEADINGS:
             cells = [_text(cell) for cell in own[column].unique()]
@@ -59,6 +67,7 @@ def origins_of(
         origins.append(
             Origin(
                 machines[own["machine"].iloc[0]],
+                sorted(own["variant"][own["is_users"]].unique()),
                 {str(file): count for file, count in own["file"].value_counts(sort=False).items()},
                 len(own.drop_duplicates("round")),
                 sorted({days[0], days[-1]}),
@@ -67,9 +76,9 @@ def origins_of(
             )
         )
 
-    usual: dict[str, dict[str, list[Fact]]] = {}
+    usual: dict[tuple[str, bool], dict[str, list[Fact]]] = {}
     for origin in sorted(origins, key=lambda each: (each.machine not in baselines, each.machine)):
-        known = usual.setdefault(origin.machine.device, origin.facts)
+        known = usual.setdefault((origin.machine.device, bool(origin.kernels)), origin.facts)
         origin.facts = {
             column: [Fact(fact.text, fact not in known[column]) for fact in facts]
             for column, facts in origin.facts.items()
@@ -99,15 +108,24 @@ def method_warnings(machines: list[Machine]) -> list[str]:
 
 
 def pooling_warnings(rows: pd.DataFrame, machines: list[Machine]) -> list[str]:
-    # Each audited framework has libraries of its own, and cases of its own too.
-    framework = rows["source"].where(rows["input"] == AUDIT_INPUT, "")
-    counts = rows.groupby(["machine", framework])[_NOT_TO_BE_POOLED].nunique()
     warnings = []
-    for machine, row in zip(machines, counts.groupby("machine").max().to_numpy(), strict=True):
-        mixed = [column for column, count in zip(_NOT_TO_BE_POOLED, row, strict=True) if count > 1]
-        if mixed:
-            warnings.append(
-                f"{machine.name} pools runs that differ in {' and '.join(mixed)}. "
-                "To compare them, give each its own --label."
-            )
+    for machine, (_, own) in zip(machines, rows.groupby("machine"), strict=True):
+        # One build holds all the built-in kernels. Any other kernel may have a build of its own,
+        # so it is compared only with itself.
+        built_in, guests = own[own["source"] == BUILT_IN], own[own["source"] != BUILT_IN]
+        by_case = guests.groupby(CASE_COLUMNS, dropna=False)[["isa", *_NOT_TO_BE_POOLED]]
+        is_mixed = by_case.nunique() > 1
+        is_users = is_mixed.index.get_level_values("source") == USER
+
+        differs = is_mixed[~is_users].any()
+        differs[_NOT_TO_BE_POOLED] |= built_in[_NOT_TO_BE_POOLED].nunique() > 1
+        kernels = is_mixed[is_users & is_mixed.any(axis="columns")]
+        names = some_of(sorted(kernels.index.unique("variant")), 4)
+        for runs, columns in (("runs", differs), (f"runs of {names}", kernels.any())):
+            if columns.any():
+                warnings.append(
+                    f"{machine.name} pools {runs} that differ in "
+                    f"{joined(list(columns.index[columns]))}. "
+                    "To compare them, give each its own --label."
+                )
     return warnings

@@ -30,16 +30,27 @@ class Contest:
     @property
     def leaders(self) -> list[Case]:
         """The winner, and those that the rounds cannot tell from it."""
-        tied = [versus.rival for versus in self.rivals if versus.ratio.tied]
-        return [self.winner, *tied] if self.winner else []
+        return [self.winner, *(versus.rival for versus in self.ties)] if self.winner else []
+
+    @property
+    def ties(self) -> list[Versus]:
+        return [versus for versus in self.rivals if versus.ratio.tied]
+
+    @property
+    def has_users_kernel(self) -> bool:
+        return any(case.is_users and case.status != "skipped" for case in self.timed + self.untimed)
+
+    @property
+    def outran_the_winner(self) -> list[Case]:
+        """But for those that do not conform, of which the price tells."""
+        faster = takewhile(lambda case: case is not self.winner, self.timed)
+        return [case for case in faster if case.conforms is not False]
 
     @property
     def passed_over(self) -> list[str]:
-        """Why faster variants did not win. The price tells of those that do not conform."""
         return [
             f"{case.variant} cannot win: {case.why_it_cannot_win}"
-            for case in takewhile(lambda case: case is not self.winner, self.timed)
-            if case.conforms is not False
+            for case in self.outran_the_winner
         ]
 
     @property
@@ -139,22 +150,13 @@ def _doubt_about(leader: Case, wrong: list[Case]) -> str:
     return f"{leader.variant} is wrong {where}"
 
 
-def best_of(advice: list[Advice], machine: Machine) -> Advice | None:
-    """At a glance: the machine's fastest mode, which need not be the one with most threads."""
-    own = [line for line in advice if line.contest.machine == machine]
-    return min(
-        (line for line in own if line.contest.problem == own[0].contest.problem),
-        key=lambda line: line.contest.winner.time_ns if line.contest.winner else math.inf,
-        default=None,
-    )
-
-
 def typical_first(contests: list[Contest]) -> dict[Problem, int]:
     by_problem = grouped(contests, lambda contest: contest.problem)
 
     def oddness(problem: Problem) -> tuple[float, ...]:
         machines: set[Machine] = {each.machine for each in by_problem[problem] if each.winner}
         return (
+            not any(each.has_users_kernel for each in by_problem[problem]),
             -len(machines),
             problem.dtype != "f32",
             abs(math.log2(max(problem.n, 1) / _USUAL_LENGTH)),

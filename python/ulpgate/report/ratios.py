@@ -1,4 +1,8 @@
-"""Ratios of times, with the spread that the rounds give them."""
+"""Ratios of times, with the spread that the rounds give them.
+
+templates/baseline.js repeats these rules for a baseline that the reader picks, and a test in the
+browser holds the two together.
+"""
 
 import math
 from bisect import bisect_left
@@ -12,6 +16,16 @@ from ulpgate.report.words import TIMES, figures
 # Fewer rounds can reach no significance, so the noise within each has to do.
 ENOUGH_ROUNDS = 3
 _ONE_SIDED_FIVE_PERCENT = 1.645
+# A tie whose whole spread is within this factor of 1 shows that the two are about as fast.
+LEVEL_WITHIN = 1.05
+
+
+class Span(NamedTuple):
+    """A time, between its fastest and its slowest round."""
+
+    middle: float
+    low: float
+    high: float
 
 
 class Ratio(NamedTuple):
@@ -19,6 +33,17 @@ class Ratio(NamedTuple):
     low: float
     high: float
     tied: bool
+
+    @property
+    def is_level(self) -> bool:
+        return self.tied and self.low >= 1 / LEVEL_WITHIN and self.high <= LEVEL_WITHIN
+
+    @property
+    def tie(self) -> str:
+        """Which kind of tie it is, if it is one."""
+        if not self.tied:
+            return ""
+        return "level" if self.is_level else "too noisy to tell"
 
     @property
     def times(self) -> str:
@@ -29,7 +54,7 @@ class Ratio(NamedTuple):
         return f"{figures(self.low)}\N{EN DASH}{figures(self.high)}"
 
     def __str__(self) -> str:
-        return f"{self.times} ({self.spread}{', tied' if self.tied else ''})"
+        return f"{self.times} ({self.spread}{self.tie and ', '}{self.tie})"
 
 
 def time_range(case: Case, widen: bool) -> tuple[float, float]:
@@ -64,10 +89,14 @@ def time_ratio(over: Case, under: Case) -> Ratio:
     return Ratio(value, over_low / under_high, over_high / under_low, tied)
 
 
-def mean_ratio(ratios: Sequence[Ratio]) -> Ratio:
-    """Cases of one round drift together, so the spread takes all at their worst, then best."""
-    if len(ratios) == 1:
-        return ratios[0]
-    low = geometric_mean(ratio.low for ratio in ratios)
-    high = geometric_mean(ratio.high for ratio in ratios)
-    return Ratio(geometric_mean(ratio.value for ratio in ratios), low, high, low <= 1 <= high)
+def mean_span(cases: Sequence[Case]) -> Span:
+    """Cases of one round drift together, so the span takes all at their best, then worst."""
+    ranges = [time_range(case, widen=len(case.rounds) < ENOUGH_ROUNDS) for case in cases]
+    lows, highs = zip(*ranges, strict=True)
+    middle = geometric_mean(case.time_ns for case in cases)
+    return Span(middle, geometric_mean(lows), geometric_mean(highs))
+
+
+def span_ratio(over: Span, under: Span) -> Ratio:
+    low, high = over.low / under.high, over.high / under.low
+    return Ratio(over.middle / under.middle, low, high, low <= 1 <= high)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ulpgate.escaping import spreadsheet_cell
 from ulpgate.report.findings import Findings
+from ulpgate.report.likeness import unlike_in
 from ulpgate.report.model import Case
 from ulpgate.report.ranking import Contest
 from ulpgate.report.ratios import Ratio
@@ -21,6 +22,7 @@ _COLUMNS = [
     *["shortcut", *(f"price{part}" for part in _RATIO_PARTS)],
     *["baseline", *(f"speedup{part}" for part in _RATIO_PARTS)],
     *["params", "method", "input_repeats", "cores", "passed_over", "bits"],
+    *["lead_tie", "library_lead_tie", "price_tie", "speedup_tie", "unlike", "built_for"],
 ]
 
 
@@ -60,6 +62,7 @@ def _place(subject: Case | Contest) -> Cells:
 
 def _outcome(case: Case) -> Cells:
     cells: Cells = {"case": case.names[0], "variant": case.variant, "status": case.status}
+    cells["built_for"] = case.built_for
     cells["conforms"] = None if case.status == "skipped" else not case.barred_by
     if case.rounds:
         cells.update(time_ns=case.time_ns, items_per_s=case.items_per_s, limit_frac=case.limit_frac)
@@ -68,7 +71,8 @@ def _outcome(case: Case) -> Cells:
 
 
 def _ratio(name: str, ratio: Ratio) -> Cells:
-    return {name + part: value for part, value in zip(_RATIO_PARTS, ratio, strict=True)}
+    cells: Cells = {name + part: value for part, value in zip(_RATIO_PARTS, ratio, strict=True)}
+    return cells | {f"{name}_tie": ratio.tie}
 
 
 def _summary(findings: Findings) -> Iterator[Cells]:
@@ -99,10 +103,11 @@ def _side_by_side(findings: Findings) -> Iterator[Cells]:
     tables += [("best_case", comparison) for comparison in findings.best_cases]
     for table, comparison in tables:
         for line in comparison.lines:
+            unlike = unlike_in([line])
             for machine, case in sorted(line.items()):
                 cells: Cells = {"table": table, **_place(case), **_outcome(case)}
-                cells["baseline"] = comparison.baseline.name
-                ratio = comparison.figures_of(line, machine).ratio if case.rounds else None
+                cells.update(baseline=comparison.baseline.name, unlike=unlike[machine])
+                ratio = comparison.speedup(line, machine)
                 yield cells | (_ratio("speedup", ratio) if ratio else {})
 
 

@@ -51,5 +51,9 @@ def joined(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def some_of(items: Sequence[str], most: int) -> str:
+    return joined([*items[:most], f"{len(items) - most} more"] if items[most:] else items)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -36,6 +36,8 @@ STATUSES = _names("pass mismatch error skipped")
 FAILURES = _names("mismatch error")
 # The `input` of the rows of `ulpgate-audit`, which are never timed.
 AUDIT_INPUT = "corpus"
+# The `source` of a kernel whose algorithm is written in ulpgate, and that of the user's own.
+BUILT_IN, USER = "ulpgate", "user"
 # The `method` of a file without that column: its calls were looped on one input.
 LOOPED = "looped"
 # The `values` of a row whose every call got the same input.
@@ -44,6 +46,10 @@ REPEATED = "repeated"
 
 class ResultError(Exception):
     """A result file cannot be read. The message names the file, the line and the cause."""
+
+
+class ReportFileError(ResultError):
+    """The file is a report's CSV. It has some columns of a result file, but no measurements."""
 
 
 def name_of(op: str, /, **axes: str) -> str:

@@ -9,7 +9,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TextIO
 
-from ulpgate.results.columns import COLUMNS, NEVER_EMPTY, REQUIRED, ResultError, fault_at, quoted
+from ulpgate.results.columns import (
+    COLUMNS,
+    NEVER_EMPTY,
+    REQUIRED,
+    ReportFileError,
+    ResultError,
+    fault_at,
+    quoted,
+)
 
 LARGEST_FILE = 2 << 30
 LONGEST_LINE = 1 << 17
@@ -19,6 +27,7 @@ _BYTE_ORDER_MARK = "\ufeff"
 _LINE_ENDS = ("\r", "\n")
 # A row as ulpgate writes it ends in these, or in the first few, and most can be empty.
 _FROM_KIND_ON = COLUMNS[COLUMNS.index("kind") :]
+_ONLY_IN_A_REPORT = {"table", "tied_with", "lead_tied"}
 _NO_HEADER = f"no header that names the columns {', '.join(REQUIRED)}; is it from `ulpgate run`?"
 
 
@@ -106,6 +115,8 @@ def _table_headed_by(line: str, lines: _Lines) -> Table | None:
         known = [name for name in header if name in COLUMNS]
         if len(set(known)) < len(REQUIRED):
             continue
+        if _ONLY_IN_A_REPORT.issubset(header):
+            raise ReportFileError(f"{lines.path}: it is a report, and not a file of results")
         if absent := [name for name in REQUIRED if name not in known]:
             raise lines.fault(f"the header lacks the column {' and '.join(absent)}")
         if twice := [name for name in COLUMNS if known.count(name) > 1]:

@@ -21,6 +21,7 @@ async function unpack(holder) {
   delete holder.dataset.packed;
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   holder.innerHTML = await new Response(stream).text();
+  holder.dispatchEvent(new Event("unpacked", { bubbles: true }));
   showChosenOperation();
 }
 
@@ -46,7 +47,8 @@ document.addEventListener(
 );
 
 document.addEventListener("input", (event) => {
-  if (event.target !== operation) return filterRows(event.target);
+  if (event.target.type === "search") filterRows(event.target);
+  if (event.target !== operation) return;
   showChosenOperation();
   for (const drawer of document.querySelectorAll("details[data-op]")) {
     drawer.open = drawer.dataset.op === operation.value;
