@@ -1,5 +1,5 @@
 # Compares a pull request with its base. The report goes to the job's summary, not to a comment,
-# so the token is read-only and pull requests from forks work. See docs/compare.md.
+# so the token is read-only and pull requests from forks work. See docs/compare-revisions.md.
 name: Compare with the base
 
 on: pull_request

@@ -1,4 +1,4 @@
-"""Made-up result files and stand-in programs. No time here was measured."""
+"""Made-up result files, noise and stand-in programs. No time here was measured."""
 
 import ast
 import contextlib
@@ -6,10 +6,13 @@ import csv
 import io
 import json
 import marshal
+import math
+import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+from scipy import stats
 from ulpgate.compare.cli import main
 
 USUAL = {
@@ -96,3 +99,39 @@ def logged_runs():
     """Each `run` of a stand-in so far."""
     lines = Path("log").read_text().splitlines()
     return [SimpleNamespace(**ast.literal_eval(line)) for line in lines]
+
+
+def heavy_tails(rng, scale, size):
+    """Student's t with 3 degrees of freedom, and one process in 20 held up by up to 2x."""
+    delays = (rng.random(size) < 0.05) * rng.uniform(0, math.log(2), size)
+    return scale * rng.standard_t(3, size) + delays
+
+
+def two_speeds(rng, scale, size):
+    """As from a lucky or unlucky place in memory."""
+    return 10 * scale * (rng.random(size) < 0.2) + rng.normal(0, scale / 10, size)
+
+
+def normal(rng, scale, size):
+    return rng.normal(0, scale, size)
+
+
+def assert_rare(alarms):
+    """With 95% confidence, by Clopper and Pearson's bound."""
+    bound = stats.binomtest(sum(alarms), len(alarms), alternative="less").proportion_ci().high
+    print(f"{sum(alarms)} of {len(alarms)} runs had a false alarm: at most {bound:.2%}")
+    assert bound <= 0.05
+
+
+def git(folder, *words):
+    settings = ["user.name=test", "user.email=test@example.invalid", "commit.gpgsign=false"]
+    # Git refuses a submodule at a local path without this.
+    settings.append("protocol.file.allow=always")
+    options = [word for setting in settings for word in ("-c", setting)]
+    return subprocess.check_output(["git", "-C", folder, *options, *words], text=True)
+
+
+def commit_all(folder):
+    git(folder, "init", "--quiet")
+    git(folder, "add", ".")
+    git(folder, "commit", "--quiet", "--message", "A revision")

@@ -136,6 +136,25 @@ def test_too_few_rounds_come_with_what_to_run():
     assert "--rounds 10" in out
 
 
+def test_builds_are_compared_case_by_case_and_headed_by_the_users_commit():
+    def rows(commit, **own):
+        built_in = steady("theirs", compiler="GNU 12", isa="AVX2", flags="-O3")
+        usual = {"compiler": "GNU 12", "isa": "SSE2", "flags": "-O2"}
+        other = steady("other", source="user", commit=commit, **usual)
+        return built_in + other + steady("mine", source="user", commit=commit, **usual | own)
+
+    assert judged(rows("aaa"), rows("bbb")).warnings == []
+    # Each side has both instruction sets.
+    isa, flags = judged(rows("aaa"), rows("bbb", isa="AVX2", flags="-O0")).warnings
+    assert "sets differ in 1 of 3 cases: SSE2 in the base, AVX2 in the head" in isa
+    assert "flags differ in 1 of 3 cases: -O2 in the base, -O0 in the head" in flags
+    assert "Head: b.csv, commit bbb, on" in compare_rows(rows("aaa"), rows("bbb")).out
+
+
+def test_a_file_without_flags_is_not_said_to_have_others():
+    assert judged(PASSES, steady("x", flags="-O3")).warnings == []
+
+
 @pytest.mark.parametrize("column", ["hardware", "compiler", "libraries"])
 def test_another_setting_is_said_plainly(column):
     (warning,) = judged(PASSES, steady("x", **{column: "Other 2"})).warnings

@@ -31,18 +31,17 @@ def test_every_verdict_and_the_rows_behind_it():
     rows = read_results(Path("out/head.csv"))
     rounds = rows.groupby("case")["round"].agg(list)
     assert rows["run_id"].nunique() == 1
-    assert (rounds["a_same"], rounds["a_broken"], rounds["a_new"]) == ([1, 2, 3, 4, 5, 6], [1], [1])
-    # The 12 pairs that made it a suspect are kept, and are no part of its test.
-    assert len(rounds["a_slower"]) == 12 + report.by_name["a_slower"]["head_rounds"]
+    assert (rounds["a_same"], rounds["a_broken"], rounds["a_new"]) == ([*range(1, 11)], [1], [1])
+    assert len(rounds["a_slower"]) == report.by_name["a_slower"]["head_rounds"]
     again = parsed(compare("out/base.csv", "out/head.csv", "--format", "json"))
     assert again.verdicts == report.verdicts
 
 
-def test_across_methods_only_screening_is_run_and_only_correctness_is_judged():
+def test_across_methods_only_the_least_pairs_are_run_and_only_correctness_is_judged():
     base = stand_in("base", {"a_slower": 100, "a_faster": 100, "a_broken": 100})
     head = stand_in("head", {"a_slower": 200, "a_faster": 50, "a_broken": "error"}, cells=JUDGED)
     report = run(base, head, "--allow-broken", "broken", "--out-dir", "out")
-    assert (report.status, report.advice, len(logged_runs())) == (0, "", 2 * 6)
+    assert (report.status, report.advice, report.cases[1]["head_rounds"]) == (0, "", 10)
     assert [(case["verdict"], case["ratio"]) for case in report.cases] == [
         ("broken", None),
         ("inconclusive", pytest.approx(2)),
@@ -54,25 +53,34 @@ def test_across_methods_only_screening_is_run_and_only_correctness_is_judged():
     assert (again.verdicts, again.warnings) == (report.verdicts, report.warnings)
 
 
+def test_a_build_may_have_a_commit_for_each_case():
+    base, head = (stand_in(name, {"a": 1, "b": 1}, commits={"a": "1a", "b": "2b"}) for name in "xy")
+    assert run(base, head).headline == "Passed: 2 same"
+
+
 def test_a_new_kernel_that_fails_the_gate_fails_a_paired_run():
     report = run(stand_in("base", {"a": 1}), stand_in("head", {"a": 1, "b": "mismatch"}))
     assert (report.status, report.headline) == (1, "Failed: 1 new (1 failing the gate), 1 same")
 
 
-def test_pairs_are_adjacent_small_balanced_and_alike():
+def test_the_builds_take_turns_at_small_groups_in_random_order():
     times = {f"{problem}{number}": 100 for problem in "ab" for number in range(4)}
     selectors = ["--op", "sort", "--seed", "7", "--input=normal,x.npy", "--label", "=a b"]
-    report = run(stand_in("base", times), stand_in("head", times), "--", *selectors)
+    # A line end in a cell is not the end of a row.
+    settings = {"waits": True, "cells": {"label": '"two\nlines"'}}
+    base, head = (stand_in(name, times, **settings) for name in ("base", "head"))
+    report = run(base, head, "--pairs", "20", "--", *selectors)
     assert report.headline == "Passed: 8 same"
+    turns = [line.split() for line in Path("turns").read_text().splitlines()]
+    assert len(turns) == 2 * 2 * 20
+    for first, second in zip(turns[::2], turns[1::2], strict=True):
+        assert {first[0], second[0]} == {"base", "head"}
+        assert first[1:] == second[1:]
+        assert len({case[0] for case in first[2:]}) == 1
+    assert {name for name, *_ in turns[::2]} == {"base", "head"}
     runs = logged_runs()
-    pairs = list(zip(runs[::2], runs[1::2], strict=True))
-    for first, second in pairs:
-        assert {first.name, second.name} == {"base", "head"}
-        assert first.cases == second.cases
-        assert len({case[0] for case in first.cases}) == 1
-    for case in times:
-        leaders = sorted(first.name for first, _ in pairs if case in first.cases)
-        assert leaders == ["base"] * 3 + ["head"] * 3
+    # For each build and group, the first pair and then all the others.
+    assert len(runs) == 2 * 2 * 2
     for process in runs:
         assert {"--seed=7", "--input=x.npy", "--label==a b"} <= set(process.words)
         assert "--op" not in process.words
@@ -89,14 +97,17 @@ def test_a_selector_that_one_build_refuses_is_no_error(lacking, verdict):
 
 @pytest.mark.usefixtures("ctrl_c_works")
 @pytest.mark.parametrize(
-    ("stop_by", "status"),
-    [("SIGINT", 130), ("SIGTERM", 130), ("crashing", 2), ("being_rebuilt", 2)],
+    ("stop_by", "status", "pairs"),
+    # Any round of a run may be of the new build.
+    [("SIGINT", 130, 3), ("SIGTERM", 130, 3), ("crashing", 2, 3), ("being_rebuilt", 2, 1)],
 )
-def test_measurements_outlast_an_early_end(stop_by, status):
-    base, head = (stand_in(name, {"a": 1}, stop_at=6, stop_by=stop_by) for name in "xy")
+def test_measurements_outlast_an_early_end(stop_by, status, pairs):
+    settings = {"waits": True, "stop_at": 3, "stop_in": 3, "stop_by": stop_by}
+    base, head = (stand_in(name, {"a": 1}, **settings) for name in "xy")
     report = run(base, head, "--out-dir", "out")
     assert (report.status, report.headline) == (status, "Unfinished: 1 inconclusive")
-    assert [len(read_results(Path(f"out/{side}.csv"))) for side in ("base", "head")] == [2, 2]
+    assert {len(read_results(Path(f"out/{side}.csv"))) for side in ("base", "head")} == {pairs}
+    assert not any(Path("/proc", str(process.pid)).exists() for process in logged_runs())
     assert json.loads(Path("out/report.json").read_text())["cut_short"]
 
 
@@ -120,7 +131,7 @@ def test_max_time_ends_a_hung_run_and_the_advice_works():
         ({"a": 1}, ["--", "--gpu", "all"], "one card at a time"),
         ({"a": 1}, ["--", "--seed"], "expected one argument"),
         ({"a": 1}, ["--", "--cases", "cases"], "unknown case typo"),
-        ({"a": 1}, ["--pairs", "7"], "an even number"),
+        ({"a": 1}, ["--pairs", "5"], "from 6 to 200"),
         ({"a": 1}, ["--max-time", "-1"], "number of seconds"),
     ],
 )

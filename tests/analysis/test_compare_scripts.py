@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from compare_support import stand_in
+from compare_support import commit_all, git, stand_in
 from harness import ROOT
 
 CALIBRATE = ROOT / "tests/calibration/calibrate.py"
@@ -18,11 +18,6 @@ CMAKE = """#!/bin/sh
 echo "$@" >>"$CONDA_PREFIX/calls"
 [ "$1" != --build ] || { mkdir -p "$2/bin" && cp "$2"/../ulpgate* "$2/bin"; }
 """
-
-
-def git(*words):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    return subprocess.check_output(["git", "-C", "repo", *identity, *words], text=True)
 
 
 def add_program(path, text):
@@ -36,11 +31,9 @@ def compare_commits():
     shutil.copytree(ROOT / "scripts", "repo/scripts")
     shutil.copytree(ROOT / "python", "repo/python")
     shutil.copy(ROOT / ".gitignore", "repo")
-    git("init", "--quiet")
     for times in ({"a": 1, "b": 1}, {"a": 1, "b": "mismatch"}):
         stand_in("repo/ulpgate", times)
-        git("add", ".")
-        git("commit", "--quiet", "--no-gpg-sign", "--message", "A revision")
+        commit_all("repo")
     # In a conda environment the scripts install nothing.
     add_program(Path("bin/cmake"), CMAKE)
     add_program(Path("bin/python3"), f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
@@ -56,7 +49,7 @@ def compare_commits():
 def test_it_compares_two_revisions_and_leaves_the_work_tree_alone(compare_commits):
     def state():
         commands = ("status --porcelain --branch", "diff", "worktree list", "for-each-ref")
-        return [git(*command.split()) for command in commands]
+        return [git("repo", *command.split()) for command in commands]
 
     stand_in("repo/ulpgate", {"uncommitted": 1})
     before = state()
@@ -96,7 +89,7 @@ def calibrate():
 
 def test_the_calibration_counts_what_the_comparisons_find(calibrate):
     planted = f"cast{calibrate.PLANTED}"
-    usual, slowed = stand_in("usual", {planted: 100}), stand_in("slowed", {planted: 115})
+    usual, slowed = stand_in("usual", {planted: 100}), stand_in("slowed", {planted: 108})
     result = subprocess.run(
         [
             sys.executable,
@@ -114,22 +107,31 @@ def test_the_calibration_counts_what_the_comparisons_find(calibrate):
         text=True,
     )
     assert "raised a false alarm | 0 of 1 |" in result.stdout
-    assert "found the planted 15% | 1 of 1 |" in result.stdout
+    assert "`same` in those | 1 of 1 |" in result.stdout
+    assert "found the planted 8% | 1 of 1 |" in result.stdout
     # One case is too few.
     assert (result.returncode, result.stdout.splitlines()[-1]) == (1, "A target is missed.")
 
 
 @pytest.mark.parametrize(
-    ("alarms", "finds", "seconds", "is_met"),
-    [(0, 9, 180, True), (1, 10, 60, False), (0, 8, 60, False), (0, 10, 181, False)],
+    ("alarms", "same", "finds", "seconds", "is_met"),
+    [
+        (0, 27, 9, 180, True),
+        (1, 29, 10, 60, False),
+        (0, 26, 10, 60, False),
+        (0, 30, 8, 60, False),
+        (0, 30, 10, 181, False),
+    ],
 )
-def test_the_calibration_holds_each_figure_to_its_target(calibrate, alarms, finds, seconds, is_met):
+def test_the_calibration_holds_each_figure_to_its_target(
+    calibrate, alarms, same, finds, seconds, is_met
+):
     def trial(is_slowed, is_flagged):
-        same = {"case": "other", "verdict": "same", "fails": False, "ratio": 1}
+        usual = {"case": "other", "verdict": "same", "fails": False, "ratio": 1}
         flags = {"verdict": "slower", "fails": True} if is_flagged else {}
         report = {
-            "cases": [same | {"case": calibrate.PLANTED} | flags] + [same] * 29,
-            "counts": {"inconclusive": 0},
+            "cases": [usual | {"case": calibrate.PLANTED} | flags] + [usual] * 29,
+            "counts": {"same": same},
             "head": {"hardware": [], "compiler": [], "commit": []},
         }
         return calibrate.Trial(is_slowed, seconds, report)

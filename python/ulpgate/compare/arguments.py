@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ulpgate.compare.paired import MOST_PAIRS
-from ulpgate.compare.procedure import SCREENING_PAIRS
+from ulpgate.compare.procedure import USUAL_LEAST_PAIRS, USUAL_SECONDS
 
+_PAIRS = range(6, 201)
 _USAGE = """%(prog)s BASE.csv HEAD.csv [options]
        %(prog)s --run BASE_BIN HEAD_BIN [options] [-- selectors]
-       %(prog)s --run BASE.py HEAD.py [options] [-- selectors]"""
+       %(prog)s --run BASE.py HEAD.py [options] [-- selectors]
+       %(prog)s --git BASE [HEAD] --program PATH [--build COMMAND] [options] [-- selectors]"""
 _EPILOGUE = """exit status:
   0  nothing got worse; inconclusive cases are counted in the headline
   1  a case is slower, broken, missing, or new and failing the gate; or it is inconclusive
@@ -20,21 +21,36 @@ _EPILOGUE = """exit status:
 
 examples:
   ulpgate-compare before.csv after.csv --format markdown
-  ulpgate-compare --run old/bin/ulpgate build/bin/ulpgate --out-dir out -- --op cast --threads 1"""
+  ulpgate-compare --run old/bin/ulpgate build/bin/ulpgate --out-dir out -- --op cast --threads 1
+  ulpgate-compare --git main --program bench.py
+  ulpgate-compare --git v1.2 v1.3 --build 'make bench' --program out/bench"""
 
 
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     split = words.index("--") if "--" in words else len(words)
     parser = _parser()
-    arguments, unknown = parser.parse_known_args(words[:split])
+    arguments, unknown = parser.parse_known_intermixed_args(words[:split])
     if unknown:
         parser.error(f"unknown arguments: {' '.join(unknown)}; selectors go after --run and a --")
     arguments.selectors = list(words[split + 1 :])
-    if not arguments.run and (arguments.selectors or arguments.max_time or arguments.pairs):
-        parser.error("selectors, --pairs and --max-time go with --run")
-    if not arguments.run and (arguments.base_python or arguments.head_python):
-        parser.error("--base-python and --head-python go with --run")
-    arguments.pairs = arguments.pairs or SCREENING_PAIRS
+    if arguments.run and arguments.git:
+        parser.error("--run takes two programs and --git two revisions; give one of them")
+    if arguments.git and not arguments.program:
+        parser.error("--git needs --program, the benchmark's path in the repository")
+    if arguments.head is None and not arguments.git:
+        parser.error("the following arguments are required: HEAD")
+    for name in ("program", "build", "python", "repo", "build_dir"):
+        if getattr(arguments, name) is not None and not arguments.git:
+            parser.error(f"--{name.replace('_', '-')} goes with --git")
+    has_pythons = arguments.base_python or arguments.head_python
+    if has_pythons and arguments.python:
+        parser.error("--python is for both sides, in place of --base-python and --head-python")
+    if not arguments.run and not arguments.git:
+        if arguments.selectors or arguments.max_time or arguments.pairs:
+            parser.error("selectors, --pairs and --max-time go with --run or --git")
+        if has_pythons:
+            parser.error("--base-python and --head-python go with --run or --git")
+    arguments.pairs = arguments.pairs or USUAL_LEAST_PAIRS
     return arguments
 
 
@@ -47,10 +63,10 @@ def _parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument(
-        "base", metavar="BASE", help="a result file; with --run, a program or script"
-    )
-    parser.add_argument("head", metavar="HEAD", help="the same, after the change")
+    about = "a result file; with --run, a program or script; with --git, a revision"
+    parser.add_argument("base", metavar="BASE", help=about)
+    about = "the same, after the change; with --git, HEAD by default"
+    parser.add_argument("head", metavar="HEAD", nargs="?", help=about)
 
     add = parser.add_argument_group("verdict").add_argument
     add("--threshold", type=_share, default=0.05, metavar="5%", help="the change that matters")
@@ -63,18 +79,26 @@ def _parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("paired runs").add_argument
     add("--run", action="store_true", help="run two programs in pairs: for shared machines")
-    add("--pairs", type=_pairs, metavar="N", help=f"to screen with (default {SCREENING_PAIRS})")
-    add("--max-time", type=_seconds, metavar="SECONDS", help="stop then, and judge what there is")
+    about = f"the least that a case gets (default {USUAL_LEAST_PAIRS})"
+    add("--pairs", type=_pairs, metavar="N", help=about)
+    about = f"to spend on measuring (default {USUAL_SECONDS}, or more for many cases)"
+    add("--max-time", type=_seconds, metavar="SECONDS", help=about)
     for side in ("base", "head"):
         add(f"--{side}-python", metavar="PATH", help=f"the environment of the {side}'s script")
+
+    add = parser.add_argument_group("two revisions").add_argument
+    add("--git", action="store_true", help="copy and build two revisions, and run them in pairs")
+    add("--program", metavar="PATH", help="the program or Python script, in each copy")
+    add("--build", metavar="COMMAND", help="a shell command to run in each copy first")
+    add("--python", metavar="PATH", help="an environment that --build makes in each copy")
+    add("--repo", type=Path, metavar="DIR", help="a folder of the repository (default: this one)")
+    add("--build-dir", type=Path, metavar="DIR", help="keep the copies here, to use them again")
 
     add = parser.add_argument_group("output").add_argument
     add("--format", type=str.lower, choices=["text", "markdown", "json"], default="text")
     add("--all", action="store_true", help="list every case in the text table")
     add("--out-dir", type=Path, metavar="DIR", help="keep every format, JUnit XML and the rows")
     add("--force", action="store_true", help="replace an earlier comparison in --out-dir")
-    # For scripts/compare-commits, before it builds.
-    add("--check-options", action="store_true", help=argparse.SUPPRESS)
     return parser
 
 
@@ -101,8 +125,8 @@ def _seconds(text: str) -> float:
 
 
 def _pairs(text: str) -> int:
-    if _number(text) not in range(SCREENING_PAIRS, MOST_PAIRS + 1, 2):
-        wanted = f"an even number from {SCREENING_PAIRS} to {MOST_PAIRS}"
+    if _number(text) not in _PAIRS:
+        wanted = f"a whole number from {_PAIRS[0]} to {_PAIRS[-1]}"
         raise argparse.ArgumentTypeError(f"{text!r} is not {wanted}")
     return int(float(text))
 

@@ -1,20 +1,23 @@
-"""Runs two builds in adjacent pairs of processes, and keeps their rows."""
+"""Runs two builds in adjacent pairs of rounds, and keeps their rows."""
 
-import itertools
 import math
+import random
 import secrets
 import sys
 import time
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import closing
 
 import pandas as pd
 
 from ulpgate.compare.builds import Benchmark
 from ulpgate.compare.sides import methods_differ
 from ulpgate.results.columns import COLUMNS
+from ulpgate.results.rounds import records
 
-# Enough to share the cost of a process, and few enough that a pair is over in about a second.
+# Enough to share the cost of a worker and its limit loops, and few enough that a case's two times
+# are under a second apart.
 _LARGEST_GROUP = 6
 _SECONDS_BETWEEN_NOTES = 10
 
@@ -46,51 +49,77 @@ class Recording:
 class PairedBench:
     def __init__(self, base: Benchmark, head: Benchmark, max_time: float | None) -> None:
         self.base, self.head = Recording(base), Recording(head)
+        self.log_ratios: defaultdict[str, list[float]] = defaultdict(list)
+        self._failed: set[str] = set()
         self._start = time.monotonic()
         self._deadline = None if max_time is None else self._start + max_time
         self._problems: dict[str, str] = {}
-        self._last_note = "", 0.0
+        self._coin = random.Random()
+        self._last_note = -math.inf
 
-    def is_half_time(self) -> bool:
-        return self._deadline is not None and time.monotonic() > (self._start + self._deadline) / 2
+    def seconds(self) -> float:
+        return time.monotonic() - self._start
+
+    def has_failed(self, case: str) -> bool:
+        return case in self._failed
 
     def is_comparable(self, case: str) -> bool:
         return not methods_differ(self.base.methods[case], self.head.methods[case])
 
-    def run_pairs(
-        self, cases: Sequence[str], head_first: bool, stage: str, progress: str
-    ) -> Iterator[tuple[str, float | None]]:
-        for group in self._groups(cases):
-            self._say(stage, f"{len(cases):,} case{'s' * (len(cases) > 1)}, {progress}")
-            for side in (self.head, self.base) if head_first else (self.base, self.head):
-                side.build.run(group, self._deadline)
-            # Only now, so that nothing comes between the two processes.
-            base, head = self.base.build.last_rows(group), self.head.build.last_rows(group)
-            self.base.keep(base)
-            self.head.keep(head)
-            self._problems.update(zip(base["case"], base["problem"], strict=True))
-            base_times = dict(zip(base["case"], base["time_ns"], strict=True))
-            for case, time_ns in zip(head["case"], head["time_ns"], strict=True):
-                ratio = time_ns / base_times[case]
-                yield case, None if math.isnan(ratio) else math.log(ratio)
+    def groups(self, cases: Sequence[str]) -> list[list[str]]:
+        """A problem's cases share an input. Their first rows tell which those are."""
+        by_problem = defaultdict(list)
+        for case in cases:
+            builds = self.base.build.build_of(case), self.head.build.build_of(case)
+            by_problem[builds, self._problems.get(case)].append(case)
+        groups = []
+        for alike in by_problem.values():
+            size = math.ceil(len(alike) / math.ceil(len(alike) / _LARGEST_GROUP))
+            groups += [alike[start : start + size] for start in range(0, len(alike), size)]
+        return groups
+
+    def run_pairs(self, group: Sequence[str], pairs: int, progress: str) -> None:
+        self._say(progress)
+        base, head = self.base.build.build_of(group[0]), self.head.build.build_of(group[0])
+        runs = base.new_run(group, pairs), head.new_run(group, pairs)
+        finished = 0
+        try:
+            with closing(runs[0]), closing(runs[1]):
+                while finished < pairs:
+                    # The test rests on a fresh coin for each pair. See betting.py.
+                    for run in self._coin.sample(runs, 2):
+                        run.take_turn(self._deadline)
+                    finished += 1
+        finally:
+            if finished:
+                self._keep(
+                    base.rows_of(runs[0], group, finished), head.rows_of(runs[1], group, finished)
+                )
 
     def run_alone(self, side: Recording, cases: Sequence[str]) -> None:
-        if cases:
-            self._say("running", f"what only {side.build.name} has")
-            side.build.run(cases, self._deadline)
-            side.keep(side.build.last_rows(cases))
+        by_build = defaultdict(list)
+        for case in cases:
+            by_build[side.build.build_of(case)].append(case)
+        for build, its_cases in by_build.items():
+            self._say(f"running what only {build.name} has")
+            with closing(build.new_run(its_cases, 1)) as run:
+                run.take_turn(self._deadline)
+            side.keep(build.rows_of(run, its_cases, 1))
 
-    def _groups(self, cases: Sequence[str]) -> Iterator[list[str]]:
-        """A problem's cases share an input. Their first rows tell which those are."""
-        for _, run in itertools.groupby(cases, key=self._problems.get):
-            alike = list(run)
-            size = math.ceil(len(alike) / math.ceil(len(alike) / _LARGEST_GROUP))
-            for start in range(0, len(alike), size):
-                yield alike[start : start + size]
+    def _keep(self, base: pd.DataFrame, head: pd.DataFrame) -> None:
+        self.base.keep(base)
+        self.head.keep(head)
+        self._problems.update(zip(base["case"], base["problem"], strict=True))
+        columns = "case", "round", "time_ns"
+        base_times = {(case, number): ns for case, number, ns in records(base, columns)}
+        for case, number, ns in records(head, columns):
+            ratio = ns / base_times[case, number]
+            if math.isnan(ratio):
+                self._failed.add(case)
+            else:
+                self.log_ratios[case].append(math.log(ratio))
 
-    def _say(self, stage: str, progress: str) -> None:
-        seconds = time.monotonic() - self._start
-        last_stage, last_seconds = self._last_note
-        if stage != last_stage or seconds - last_seconds >= _SECONDS_BETWEEN_NOTES:
-            self._last_note = stage, seconds
-            print(f"[{seconds:4.0f} s] {stage} {progress}", file=sys.stderr, flush=True)
+    def _say(self, progress: str) -> None:
+        if self.seconds() - self._last_note >= _SECONDS_BETWEEN_NOTES:
+            self._last_note = self.seconds()
+            print(f"[{self._last_note:4.0f} s] {progress}", file=sys.stderr, flush=True)

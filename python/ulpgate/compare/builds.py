@@ -2,27 +2,17 @@
 
 import os
 import shutil
-import subprocess
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
 import pandas as pd
 
+from ulpgate.compare.launch import Launch, RefusedError
 from ulpgate.compare.model import CompareError
 from ulpgate.compare.selectors import Selectors
+from ulpgate.compare.turns import SuspendedRun
 from ulpgate.results import read_results
-
-_USAGE_STATUS = 2
-
-
-class RefusedError(CompareError):
-    """The program ended with status 2: it does not know a selector or a case."""
-
-
-class OutOfTimeError(Exception):
-    pass
 
 
 class Benchmark(Protocol):
@@ -32,29 +22,26 @@ class Benchmark(Protocol):
 
     def chosen_cases(self) -> list[str]: ...
     def known_among(self, cases: Sequence[str]) -> list[str]: ...
-    def run(self, cases: Sequence[str], deadline: float | None) -> None: ...
-    def last_rows(self, cases: Sequence[str]) -> pd.DataFrame: ...
+    def build_of(self, case: str) -> "Build": ...
 
 
 def program_named(name: str) -> list[str]:
     program = os.path.abspath(name) if os.path.exists(name) else shutil.which(name)
     if not program or not os.path.isfile(program) or not os.access(program, os.X_OK):
-        raise CompareError(
-            f"{name} is not a program; --run takes two like build/bin/ulpgate, or Python scripts"
-        )
+        raise CompareError(f"{name} is not a program like build/bin/ulpgate, nor a Python script")
     return [program]
 
 
 class Build:
-    def __init__(self, name: str, program: list[str], selectors: Selectors, folder: Path) -> None:
-        self.name = name
-        self._program = program
-        self._built_at = os.stat(program[0]).st_mtime_ns
-        self._commits: set[str] = set()
+    def __init__(self, launch: Launch, selectors: Selectors, folder: Path) -> None:
+        self.name = launch.subject.name
+        self._launch = launch
+        self._built_at = self._modified_at()
+        # A user's kernels have the user's commit, and the built-in ones ulpgate's.
+        self._commit_of: dict[str, str] = {}
         self._selectors = selectors
+        self._folder = folder
         folder.mkdir()
-        self._cases_file = folder / "cases.txt"
-        self._out_file = folder / "out.csv"
 
     def chosen_cases(self) -> list[str]:
         return self._listed(self._selectors.to_choose)
@@ -69,49 +56,40 @@ class Build:
             half = len(cases) // 2
             return self.known_among(cases[:half]) + self.known_among(cases[half:]) if half else []
 
-    def run(self, cases: Sequence[str], deadline: float | None) -> None:
-        """One round in a fresh process. Status 1 is a failed gate, which the rows tell of."""
-        self._out_file.unlink(missing_ok=True)
-        words = ["run", *self._naming(cases), *self._selectors.to_run]
-        self._call([*words, "--rounds", "1", "--out", str(self._out_file)], (0, 1), deadline)
+    def build_of(self, case: str) -> "Build":
+        return self
 
-    def last_rows(self, cases: Sequence[str]) -> pd.DataFrame:
-        rows = read_results(self._out_file) if self._out_file.exists() else None
-        if rows is None or sorted(rows["case"]) != sorted(cases):
+    def new_run(self, cases: Sequence[str], rounds: int) -> SuspendedRun:
+        words = ["run", *self._naming(cases), *self._selectors.to_run]
+        return SuspendedRun(self._launch, words, len(cases), rounds, self._folder)
+
+    def rows_of(self, run: SuspendedRun, cases: Sequence[str], rounds: int) -> pd.DataFrame:
+        """Of its first rounds, in their order."""
+        # A copy, since a run that is ended early may leave half a row.
+        copy = self._folder / "written.csv"
+        copy.write_bytes(run.written)
+        rows = read_results(copy) if run.written else None
+        if rows is not None:
+            rows = rows[rows["round"] <= rounds]
+        if rows is None or sorted(rows["case"]) != sorted([*cases] * rounds):
             raise CompareError(f"{self.name} did not write one row for each case that it was given")
-        self._commits.update(rows["commit"])
-        if len(self._commits) > 1 or os.stat(self._program[0]).st_mtime_ns != self._built_at:
+        if self._modified_at() != self._built_at or any(
+            self._commit_of.setdefault(case, commit) != commit
+            for case, commit in zip(rows["case"], rows["commit"], strict=True)
+        ):
             raise CompareError(f"{self.name} was rebuilt while it was being measured")
         return rows
 
+    def _modified_at(self) -> int:
+        return os.stat(self._launch.program[0]).st_mtime_ns
+
     def _listed(self, selectors: list[str]) -> list[str]:
-        names = self._call(["list", *selectors], (0,)).splitlines()
-        return list(dict.fromkeys(filter(None, names)))
+        status, names, errors = self._launch.finish(["list", *selectors])
+        if status:
+            raise self._launch.failure("list", status, errors)
+        return list(dict.fromkeys(filter(None, names.splitlines())))
 
     def _naming(self, cases: Sequence[str]) -> list[str]:
-        self._cases_file.write_text("".join(f"{case}\n" for case in cases), encoding="utf-8")
-        return ["--cases", str(self._cases_file), *self._selectors.beside_names]
-
-    def _call(
-        self, words: list[str], good_statuses: tuple[int, ...], deadline: float | None = None
-    ) -> str:
-        try:
-            result = subprocess.run(
-                [*self._program, *words],
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                encoding="utf-8",
-                errors="replace",
-                timeout=None if deadline is None else deadline - time.monotonic(),
-            )
-        except subprocess.TimeoutExpired as error:
-            raise OutOfTimeError from error
-        except OSError as error:
-            raise CompareError(f"{self.name} cannot be run: {error.strerror}") from error
-        if result.returncode in good_statuses:
-            return result.stdout
-        status = result.returncode
-        ending = f"status {status}" if status > 0 else f"signal {-status}"
-        last_words = result.stderr.strip().rpartition("\n")[2].removeprefix("ulpgate: ")
-        kind = RefusedError if status == _USAGE_STATUS else CompareError
-        raise kind(f"`{self.name} {words[0]}` ended with {ending}: {last_words or 'no message'}")
+        file = self._folder / "cases.txt"
+        file.write_text("".join(f"{case}\n" for case in cases), encoding="utf-8")
+        return ["--cases", str(file), *self._selectors.beside_names]

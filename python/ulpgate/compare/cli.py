@@ -9,13 +9,16 @@ from pathlib import Path
 
 from ulpgate.compare.arguments import parse_arguments
 from ulpgate.compare.files import compare_files
+from ulpgate.compare.launch import Subject
 from ulpgate.compare.model import CompareError, Comparison, Policy
 from ulpgate.compare.output.folder import UNDECIDED_FILE, prepare_folder, write_folder
 from ulpgate.compare.output.json_report import render_json
 from ulpgate.compare.output.markdown import render_markdown
 from ulpgate.compare.output.text import render_text
 from ulpgate.compare.paired import PairedRun, compare_builds
-from ulpgate.compare.selectors import split_selectors
+from ulpgate.compare.repository import Repository
+from ulpgate.compare.revisions import Recipe, built_revisions
+from ulpgate.compare.selectors import split_selectors, with_absolute_paths
 from ulpgate.escaping import printable
 from ulpgate.results import ResultError
 from ulpgate.terminal import print_report, stopped_like_ctrl_c
@@ -35,18 +38,13 @@ def main(words: Sequence[str] | None = None) -> int:
 
 
 def _compare(arguments: argparse.Namespace) -> int:
-    base, head, folder = Path(arguments.base), Path(arguments.head), arguments.out_dir
+    folder = arguments.out_dir
+    # Before a build or a measurement, which a mistake here would waste.
+    split_selectors(arguments.selectors)
     if folder:
-        prepare_folder(folder, [base, head], arguments.force)
-    if arguments.check_options:
-        split_selectors(arguments.selectors)
-        return 0
-    failure = None
-    if arguments.run:
-        comparison, failure = compare_builds(_paired_run(arguments))
-    else:
-        _refuse_programs(base, head)
-        comparison = compare_files(base, head, arguments.threshold)
+        inputs = [] if arguments.git else [Path(arguments.base), Path(arguments.head)]
+        prepare_folder(folder, inputs, arguments.force)
+    comparison, failure = _comparison(arguments)
     comparison.policy = Policy(
         arguments.strict,
         arguments.allow_missing,
@@ -64,18 +62,59 @@ def _compare(arguments: argparse.Namespace) -> int:
     return int(comparison.has_failed())
 
 
-def _paired_run(arguments: argparse.Namespace) -> PairedRun:
-    return PairedRun(
-        base=arguments.base,
-        head=arguments.head,
-        base_python=arguments.base_python,
-        head_python=arguments.head_python,
-        selectors=arguments.selectors,
-        threshold=arguments.threshold,
-        pairs=arguments.pairs,
-        max_time=arguments.max_time,
-        undecided_file=arguments.out_dir and arguments.out_dir / UNDECIDED_FILE,
+def _comparison(arguments: argparse.Namespace) -> tuple[Comparison, BaseException | None]:
+    if arguments.git:
+        return _between_revisions(arguments)
+    if arguments.run:
+        base = _subject(arguments.base, arguments.base_python)
+        head = _subject(arguments.head, arguments.head_python)
+        naming = ["--run", arguments.base, arguments.head]
+        return _in_pairs(arguments, base, head, naming, arguments.selectors)
+    files = Path(arguments.base), Path(arguments.head)
+    _refuse_programs(*files)
+    return compare_files(*files, arguments.threshold), None
+
+
+def _subject(path: str, python: str | None) -> Subject:
+    return Subject(f"{path} in {python}" if python else path, path, python)
+
+
+def _between_revisions(arguments: argparse.Namespace) -> tuple[Comparison, BaseException | None]:
+    revisions = [arguments.base, "HEAD" if arguments.head is None else arguments.head]
+    recipe = Recipe(arguments.program, arguments.build, arguments.python)
+    pythons = [arguments.base_python, arguments.head_python]
+    selectors = with_absolute_paths(arguments.selectors)
+    naming = ["--git", *revisions]
+    naming += _flags(arguments, "repo", "build", "program", "python", "build_dir")
+    repository = Repository(arguments.repo or Path())
+    with built_revisions(repository, revisions, pythons, recipe, arguments.build_dir) as sides:
+        return _in_pairs(arguments, sides[0], sides[1], naming, selectors)
+
+
+def _in_pairs(
+    arguments: argparse.Namespace,
+    base: Subject,
+    head: Subject,
+    naming: list[str],
+    selectors: list[str],
+) -> tuple[Comparison, BaseException | None]:
+    return compare_builds(
+        PairedRun(
+            base=base,
+            head=head,
+            naming=naming + _flags(arguments, "base_python", "head_python"),
+            selectors=selectors,
+            threshold=arguments.threshold,
+            least_pairs=arguments.pairs,
+            max_time=arguments.max_time,
+            undecided_file=arguments.out_dir and arguments.out_dir / UNDECIDED_FILE,
+        )
     )
+
+
+def _flags(arguments: argparse.Namespace, *names: str) -> list[str]:
+    values = {name.replace("_", "-"): getattr(arguments, name) for name in names}
+    return [word for flag, value in values.items() if value for word in (f"--{flag}", str(value))]
 
 
 def _refuse_programs(*paths: Path) -> None:

@@ -1,150 +1,135 @@
-"""Screening and confirming: which cases get how many pairs, and in what order."""
+"""Which cases get the next pairs, and how many."""
 
-import math
-import random
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from statistics import fmean, median
+from collections.abc import Mapping, Sequence
+from statistics import median
 from typing import Protocol
 
-from scipy import special
-
+from ulpgate.compare.betting import Evidence, estimate_by_pairs, weigh
 from ulpgate.compare.model import Finding
-from ulpgate.compare.statistics import ALPHA, Estimate, margin_of, signed_rank
-from ulpgate.compare.verdicts import judge_by_interval, judge_speed
+from ulpgate.compare.statistics import ALPHA, TAIL, holm, margin_of
+from ulpgate.compare.verdicts import judge_speed
 
-# The fewest that give a 95% interval by ranks.
-SCREENING_PAIRS = 6
-MOST_CONFIRMING_PAIRS = 60
-_POWER = 0.99
-# The signed-rank test never needs more than 1 / 0.864 times the pairs of a t test.
-_RANK_EFFICIENCY = 0.864
-# A stray pair costs a rank test the same however far it strays.
-_FARTHEST_STRAY = 0.3
+# A quiet case needs 8 to be `same`.
+USUAL_LEAST_PAIRS = 10
+# Without --max-time: these seconds, or for a large selection a multiple of its first pass.
+USUAL_SECONDS = 150
+_USUAL_PASSES = 20
+# A case that is open after these lies at the threshold, and no number of pairs would decide it.
+_MOST_PAIRS = 2000
+# A batch pays for the edge corpus, which costs as much as 2 to 6 pairs. A long one goes on
+# measuring cases that it has decided.
+_SHORTEST_BATCH = 4
+_LONGEST_BATCH = 30
+# `slower` has to pass Holm's correction, and takes several times the pairs that `same` does.
+_SUSPECTS_SHARE = 5
 
 
 class Bench(Protocol):
-    def run_pairs(
-        self, cases: Sequence[str], head_first: bool, stage: str, progress: str
-    ) -> Iterator[tuple[str, float | None]]:
-        """One pair for each case: its log(head / base), or None unless both passed."""
+    @property
+    def log_ratios(self) -> Mapping[str, Sequence[float]]:
+        """Of head / base, for each pair so far in which both passed."""
 
-    def is_half_time(self) -> bool: ...
+    def groups(self, cases: Sequence[str]) -> list[list[str]]:
+        """Divides cases into those that can share a process."""
+
+    def run_pairs(self, group: Sequence[str], pairs: int, progress: str) -> None: ...
+
+    def seconds(self) -> float: ...
+
+    def has_failed(self, case: str) -> bool: ...
 
     def is_comparable(self, case: str) -> bool:
         """Whether its times can give a verdict on speed, and not only a ratio."""
 
 
-@dataclass
 class Procedure:
-    """What was measured before an exception stays here, and can still be judged."""
+    """The bench keeps what was measured before an exception, and that can still be judged."""
 
-    bench: Bench
-    threshold: float
-    order: random.Random
-    screening_pairs: int = SCREENING_PAIRS
-    screening: dict[str, list[float]] = field(default_factory=dict)
-    confirming: dict[str, list[float]] = field(default_factory=dict)
-    _untimed: set[str] = field(default_factory=set)
+    def __init__(
+        self, bench: Bench, threshold: float, least_pairs: int, max_time: float | None
+    ) -> None:
+        self._bench = bench
+        self._margin = margin_of(threshold)
+        self._least_pairs = least_pairs
+        self._max_time = max_time
+        self.allowance = max_time or USUAL_SECONDS
+        self._evidence: dict[str, Evidence] = {}
+        self._seconds_spent: dict[str, float] = {}
+        self._suspects: set[str] = set()
 
-    @property
-    def margin(self) -> float:
-        return margin_of(self.threshold)
+    def first_pass(self, cases: Sequence[str]) -> None:
+        """A pair of each, so that a wrong kernel is found however short the time."""
+        for group in self._bench.groups(cases):
+            self._measure(group, 1, f"first pass, {len(self._evidence):,} of {len(cases):,} cases")
+        if not self._max_time:
+            self.allowance = max(USUAL_SECONDS, _USUAL_PASSES * self._bench.seconds())
 
-    def run(self, cases: Sequence[str]) -> None:
-        self.screening = {case: [] for case in cases}
-        self._measure(dict.fromkeys(cases, self.screening_pairs), self.screening, "screening")
-        unclear = dict.fromkeys(self._unclear(), self.screening_pairs)
-        self._measure(unclear, self.screening, "rescreening")
-
-        # Fixed before any confirming pair is run: stopping when a result looks significant, or
-        # reusing the data that made a case a suspect, would raise false alarms.
-        plan = self._plan()
-        self.confirming = {case: [] for case in plan}
-        self._measure(plan, self.confirming, "confirming")
+    def decide(self) -> None:
+        """Until every case is decided or the allowance is spent."""
+        while cases := self._open_cases():
+            neediest = min(cases, key=self._share_had)
+            # The rest of its group costs less now than in processes of their own.
+            group = next(group for group in self._bench.groups(cases) if neediest in group)
+            progress = f"{len(cases):,} of {len(self._evidence):,} cases undecided"
+            self._measure(group, self._batch_for(neediest, len(group)), progress)
 
     def judge(self, findings: Sequence[Finding]) -> None:
         """Gives a verdict on speed to each of these, which passed in both builds."""
-        confirmed = []
+        tested = []
         for finding in findings:
-            fresh = self.confirming.get(finding.case)
-            ratios = fresh or self.screening[finding.case]
-            finding.base_rounds = finding.head_rounds = len(ratios)
-            if fresh:
-                confirmed.append((finding, signed_rank(ratios, self.margin)))
-            elif ratios:
-                judge_by_interval(finding, signed_rank(ratios, self.margin), self.margin)
-        judge_speed(confirmed, self.margin)
+            if ratios := self._bench.log_ratios.get(finding.case):
+                finding.base_rounds = finding.head_rounds = len(ratios)
+                tested.append((finding, estimate_by_pairs(ratios, self._margin)))
+        judge_speed(tested, self._margin)
 
-    def _measure(self, plan: dict[str, int], into: dict[str, list[float]], stage: str) -> None:
-        """A pair of every case before the next of any, which spreads a case over the drift."""
-        pairs = max(plan.values(), default=0)
-        for pair, head_first in zip(range(pairs), self._balanced_orders(), strict=False):
-            has_first_look = pair >= 2 or stage != "screening"
-            if into is self.screening and has_first_look and self.bench.is_half_time():
-                return
-            cases = [case for case in plan if pair < plan[case] and case not in self._untimed]
-            progress = f"pair {pair + 1} of {pairs}"
-            for case, log_ratio in self.bench.run_pairs(cases, head_first, stage, progress):
-                if log_ratio is None:
-                    self._untimed.add(case)
-                else:
-                    into[case].append(log_ratio)
+    def _measure(self, group: Sequence[str], pairs: int, progress: str) -> None:
+        start = self._bench.seconds()
+        self._bench.run_pairs(group, pairs, progress)
+        seconds_each = (self._bench.seconds() - start) / len(group)
+        for case in group:
+            ratios = self._bench.log_ratios[case]
+            self._evidence[case] = weigh(ratios, self._margin)
+            self._seconds_spent[case] = self._seconds_spent.get(case, 0) + seconds_each
+            self._suspects.discard(case)
+            if ratios and median(ratios) > self._margin / 2:
+                self._suspects.add(case)
 
-    def _balanced_orders(self) -> Iterator[bool]:
-        while True:
-            yield from self.order.sample([False, True], 2)
-
-    def _unclear(self) -> dict[str, Estimate]:
-        estimates = {
-            case: signed_rank(ratios, self.margin)
-            for case, ratios in self.screening.items()
-            if ratios and case not in self._untimed and self.bench.is_comparable(case)
-        }
-        return {
-            case: found for case, found in estimates.items() if not found.is_within(self.margin)
-        }
-
-    def _plan(self) -> dict[str, int]:
-        suspects = {
-            case: abs(found.shift)
-            for case, found in self._unclear().items()
-            if not -self.margin <= found.shift <= self.margin / 2
-        }
-        if not suspects:
-            return {}
-        noises = {case: _noise(ratios) for case, ratios in self.screening.items() if ratios}
-        # A few pairs can look quiet by luck, so no case counts as quieter than all do together.
-        usual = _root_mean_square(noises.values())
-        return {
-            case: max(
-                confirming_pairs(max(noises[case], usual), shift, self.threshold, len(suspects)),
-                2 * self.screening_pairs,
+    def _open_cases(self) -> list[str]:
+        has_time = self._bench.seconds() < self.allowance
+        undecided = self._undecided() if has_time else set()
+        return [
+            case
+            for case in self._evidence
+            if not self._bench.has_failed(case)
+            and (
+                self._pairs_of(case) < self._least_pairs
+                or (case in undecided and self._pairs_of(case) < _MOST_PAIRS)
             )
-            for case, shift in suspects.items()
+        ]
+
+    def _undecided(self) -> set[str]:
+        """By the rules of `judge_speed`, without the cost of an interval."""
+        slower = holm([each.p_slower for each in self._evidence.values()])
+        faster = holm([each.p_faster for each in self._evidence.values()])
+        return {
+            case
+            for (case, each), *adjusted in zip(self._evidence.items(), slower, faster, strict=True)
+            if each.p_same >= TAIL
+            and (min(each.p_slower, each.p_faster) >= TAIL or min(adjusted) > ALPHA)
+            and self._bench.is_comparable(case)
         }
 
+    def _share_had(self, case: str) -> float:
+        return self._seconds_spent[case] / (_SUSPECTS_SHARE if case in self._suspects else 1)
 
-def confirming_pairs(noise: float, shift: float, threshold: float, suspects: int) -> int:
-    """An even count that finds a slowdown of three times the threshold with the chance _POWER.
+    def _batch_for(self, case: str, group_size: int) -> int:
+        had = self._pairs_of(case)
+        if had < self._least_pairs:
+            return min(self._least_pairs - had, _LONGEST_BATCH)
+        seconds_a_pair = group_size * self._seconds_spent[case] / had
+        # One slow group must not take all the time that is left.
+        affordable = (self.allowance - self._bench.seconds()) / 2 / seconds_a_pair
+        return max(_SHORTEST_BATCH, int(min(had, affordable, _LONGEST_BATCH)))
 
-    `noise` is the standard deviation of a pair's log ratio, and `shift` is what screening saw: a
-    gross change needs fewer pairs.
-    """
-    margin = margin_of(threshold)
-    gap = max(margin_of(3 * threshold) - margin, (shift - margin) / 2, 0.01)
-    level = ALPHA / suspects
-    z = float(special.ndtri(1 - level) + special.ndtri(_POWER))
-    for_power = (z * noise / gap) ** 2 / _RANK_EFFICIENCY
-    # With this many, the level can be reached although the most extreme pair points the other way.
-    for_ranks = 7 - math.log2(level)
-    return min(2 * math.ceil(max(for_power, for_ranks) / 2), MOST_CONFIRMING_PAIRS)
-
-
-def _noise(ratios: list[float]) -> float:
-    centre = median(ratios)
-    return _root_mean_square(min(abs(ratio - centre), _FARTHEST_STRAY) for ratio in ratios)
-
-
-def _root_mean_square(values: Iterable[float]) -> float:
-    return math.sqrt(fmean(value**2 for value in values))
+    def _pairs_of(self, case: str) -> int:
+        return len(self._bench.log_ratios[case])

@@ -4,7 +4,7 @@ import pandas as pd
 
 from ulpgate.compare.model import Finding, Source
 from ulpgate.results.columns import AUDIT_INPUT
-from ulpgate.results.rounds import unfinished_runs
+from ulpgate.results.rounds import records, unfinished_runs
 
 _NO_VERDICT = "Those cases get a ratio, and no verdict on speed."
 _NOT_THE_CODE = "That alone can move a time."
@@ -15,6 +15,7 @@ _CONSEQUENCES = {
     "driver": ("drivers differ", _NOT_THE_CODE),
     "power_limit_w": ("power limits differ", _NOT_THE_CODE),
     "compiler": ("compilers differ", _NOT_THE_CODE),
+    "flags": ("build flags differ", _NOT_THE_CODE),
     "libraries": ("libraries differ", _NOT_THE_CODE),
     "seed": ("seeds differ", "So do the inputs, which can move a time."),
 }
@@ -23,7 +24,7 @@ _MOST_SHOWN = 4
 
 def distinct(rows: pd.DataFrame, column: str) -> list[str]:
     values = rows[column].dropna().unique().tolist()
-    return sorted({f"{v:g}" if isinstance(v, float) else str(v) for v in values} - {""})
+    return sorted(set(map(_text, values)) - {""})
 
 
 def listed(values: list[str]) -> str:
@@ -56,18 +57,45 @@ def warnings_about(base: Source, head: Source, findings: list[Finding]) -> list[
     return sentences + _differences(base, head)
 
 
+def commits_of(rows: pd.DataFrame) -> list[str]:
+    """The user's, if it has kernels of theirs. Built-in variants carry ulpgate's own."""
+    return distinct(rows[rows["source"] == "user"], "commit") or distinct(rows, "commit")
+
+
 def _differences(base: Source, head: Source) -> list[str]:
-    """A sentence for each, over the cases that both sides have."""
-    base_names, head_names = (list(map(str.lower, s.rows["case"].tolist())) for s in (base, head))
-    common = set(base_names).intersection(head_names)
-    columns = [*_CONSEQUENCES, "input"]
-    base_rows = base.rows.loc[[name in common for name in base_names], columns]
-    head_rows = head.rows.loc[[name in common for name in head_names], columns]
-    are_audits = (head_rows["input"] == AUDIT_INPUT).all()
+    """Case by case, since a user's kernels and the built-in ones are not built alike."""
+    are_audits = (head.rows["input"] == AUDIT_INPUT).all()
     sentences = []
     for column, (what, consequence) in _CONSEQUENCES.items():
-        in_base, in_head = distinct(base_rows, column), distinct(head_rows, column)
-        if set(map(str.lower, in_base)) != set(map(str.lower, in_head)):
-            fact = f"The {what}: {listed(in_base)} in the base, {listed(in_head)} in the head."
-            sentences.append(fact if are_audits else f"{fact} {consequence}")
+        before, after = _values_by_case(base.rows, column), _values_by_case(head.rows, column)
+        common = before.keys() & after.keys()
+        # A file from before that column says nothing of its flags.
+        if column == "flags":
+            common = {case for case in common if before[case] and after[case]}
+        differing = [case for case in common if _folded(before[case]) != _folded(after[case])]
+        if not differing:
+            continue
+        in_base, in_head = (
+            listed(sorted({value for case in differing for value in side[case]}))
+            for side in (before, after)
+        )
+        where = f" in {len(differing):,} of {len(common):,} cases" * (len(differing) < len(common))
+        fact = f"The {what}{where}: {in_base} in the base, {in_head} in the head."
+        sentences.append(fact if are_audits else f"{fact} {consequence}")
     return sentences
+
+
+def _values_by_case(rows: pd.DataFrame, column: str) -> dict[str, set[str]]:
+    values: dict[str, set[str]] = {}
+    cells = rows[["case", column]].drop_duplicates().astype(object).fillna("")
+    for case, value in records(cells, ["case", column]):
+        values.setdefault(case.lower(), set()).update({_text(value)} - {""})
+    return values
+
+
+def _folded(values: set[str]) -> set[str]:
+    return set(map(str.lower, values))
+
+
+def _text(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)

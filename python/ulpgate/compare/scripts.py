@@ -4,15 +4,14 @@ import argparse
 import json
 import os
 import re
-import subprocess
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
-
 from ulpgate.api.job_folder import COMMAND_FILE, KEEP_VARIABLE, words_of
-from ulpgate.compare.builds import Build, RefusedError
+from ulpgate.compare.builds import Build
+from ulpgate.compare.launch import Launch, RefusedError, Subject, ending, last_words
 from ulpgate.compare.model import CompareError
 from ulpgate.compare.selectors import split_selectors
 from ulpgate.modules import interpreter_of
@@ -32,8 +31,8 @@ def is_script(name: str) -> bool:
 class Script:
     """It is run once, and each call of `ulpgate.run` leaves a job that serves as a program."""
 
-    def __init__(self, path: str, python: str | None, words: list[str], folder: Path) -> None:
-        self.name = f"{path} in {python}" if python else path
+    def __init__(self, subject: Subject, words: list[str], folder: Path) -> None:
+        self.name = subject.name
         parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
         # Its names may be of several jobs, and no one job would take them all.
         parser.add_argument("--cases", nargs="?", type=Path)
@@ -45,7 +44,7 @@ class Script:
             named.add("cols")
         self._parts: list[Build] = []
         self._part_of: dict[str, Build] = {}
-        for job in self._jobs(path, interpreter_of(python or sys.executable), folder):
+        for job in self._jobs(subject, folder):
             command = json.loads(job.read_text(encoding="utf-8"))
             # The built-in variants are ulpgate's, and no part of the benchmark.
             flags = {"variant": command["kernels"]} | command["flags"]
@@ -53,9 +52,8 @@ class Script:
                 del flags["variant"]
             own = {flag: values for flag, values in flags.items() if flag not in named | _DROPPED}
             selectors = split_selectors([*words_of(own), *words])
-            self._parts.append(
-                Build(self.name, command["program"], selectors, job.parent / "pairs")
-            )
+            launch = Launch(subject, command["program"])
+            self._parts.append(Build(launch, selectors, job.parent / "pairs"))
 
     def chosen_cases(self) -> list[str]:
         refusals = []
@@ -80,47 +78,26 @@ class Script:
                 known.append(case)
         return list(dict.fromkeys(known))
 
-    def run(self, cases: Sequence[str], deadline: float | None) -> None:
-        for part, its_cases in self._divided(cases).items():
-            part.run(its_cases, deadline)
-
-    def last_rows(self, cases: Sequence[str]) -> pd.DataFrame:
-        rows = [part.last_rows(its_cases) for part, its_cases in self._divided(cases).items()]
-        return pd.concat(rows, ignore_index=True)
+    def build_of(self, case: str) -> Build:
+        return self._part_of[case]
 
     def _assign(self, cases: Sequence[str], part: Build) -> None:
         for case in cases:
             if self._part_of.setdefault(case, part) is not part:
                 raise CompareError(f"{self.name} runs {case} twice; give its kernels other names")
 
-    def _divided(self, cases: Sequence[str]) -> dict[Build, list[str]]:
-        divided: dict[Build, list[str]] = {}
-        for case in cases:
-            divided.setdefault(self._part_of[case], []).append(case)
-        return divided
-
-    def _jobs(self, path: str, python: str, folder: Path) -> list[Path]:
+    def _jobs(self, subject: Subject, folder: Path) -> list[Path]:
+        python = os.path.abspath(interpreter_of(subject.python or sys.executable))
         folder.mkdir()
         print(f"running {self.name} once, to find its kernels", file=sys.stderr, flush=True)
-        try:
-            result = subprocess.run(
-                [python, "--", path],
-                env=os.environ | {KEEP_VARIABLE: str(folder)},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                encoding="utf-8",
-                errors="replace",
-            )
-        except OSError as error:
-            raise CompareError(f"{python} cannot be run: {error.strerror}") from error
+        environment = {**(subject.environment or os.environ), KEEP_VARIABLE: str(folder)}
+        launch = Launch(replace(subject, environment=environment), [python])
+        status, _, errors = launch.finish(["--", subject.path])
         jobs = sorted(folder.glob(f"*/{COMMAND_FILE}"))
-        last_words = result.stderr.strip().rpartition("\n")[2] or "no message"
-        ending = f"{self.name} ended with status {result.returncode}: {last_words}"
+        failure = f"{self.name} ended with {ending(status)}: {last_words(errors)}"
         if not jobs:
-            raise CompareError(
-                ending if result.returncode else f"{self.name} never calls ulpgate.run"
-            )
+            raise CompareError(failure if status else f"{self.name} never calls ulpgate.run")
         # A benchmark may well end so because a kernel is wrong, which its rows will show.
-        if result.returncode:
-            print(f"{ending}; its calls until then are compared", file=sys.stderr)
+        if status:
+            print(f"{failure}; its calls until then are compared", file=sys.stderr)
         return jobs

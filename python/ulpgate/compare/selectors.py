@@ -8,10 +8,10 @@ from pathlib import Path
 from ulpgate.compare.model import CompareError
 
 # Processes differ by more than samples do, so time is better spent on pairs.
-_MIN_TIME = "0.01s"
+_MIN_TIME = "0.005s"
 _ARRAY_FILE = re.compile(r"\.(npy|npz|safetensors)(:|$)", re.IGNORECASE)
 _TAKEN_OVER = {
-    "rounds": "--pairs, before the --, sets the number of pairs",
+    "rounds": "--pairs, before the --, sets the least number of pairs",
     "out": "--out-dir, before the --, keeps the rows",
     "benchmark_out": "--out-dir, before the --, keeps the rows",
 }
@@ -54,6 +54,27 @@ def split_selectors(words: list[str]) -> Selectors:
     )
 
 
+def with_absolute_paths(words: list[str]) -> list[str]:
+    """For programs that run in another folder."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    parser.add_argument("--cases", type=Path)
+    parser.add_argument("--input", action="append", default=[])
+    try:
+        given, others = parser.parse_known_args(words)
+    except argparse.ArgumentError as error:
+        raise CompareError(str(error)) from error
+    if given.cases:
+        others += ["--cases", str(given.cases.absolute())]
+    for inputs in given.input:
+        files = _files_among(inputs)
+        items = [str(Path(item).absolute()) if item in files else item for item in _items(inputs)]
+        others.append(f"--input={','.join(items)}")
+    return others
+
+
+def _items(inputs: str) -> list[str]:
+    return [inputs] if Path(inputs).is_file() else [item.strip() for item in inputs.split(",")]
+
+
 def _files_among(inputs: str) -> list[str]:
-    items = [inputs] if Path(inputs).is_file() else [item.strip() for item in inputs.split(",")]
-    return [item for item in items if "/" in item or _ARRAY_FILE.search(item)]
+    return [item for item in _items(inputs) if "/" in item or _ARRAY_FILE.search(item)]

@@ -12,8 +12,8 @@ from scipy import special
 
 ALPHA = 0.05
 CONFIDENCE = 0.95
+TAIL = (1 - CONFIDENCE) / 2
 
-_TAIL = (1 - CONFIDENCE) / 2
 # Past this many differences, the normal curve stands in for the rank sum's exact distribution.
 _MOST_EXACT = 2500
 # An interval needs every difference of two rounds, so longer samples are thinned to quantiles.
@@ -41,15 +41,6 @@ def margin_of(threshold: float) -> float:
     return math.log1p(threshold) + 1e-12
 
 
-def signed_rank(log_ratios: Sequence[float], margin: float) -> Estimate:
-    """Wilcoxon's test on pairs, with the Hodges-Lehmann estimate and its interval."""
-    ratios = np.asarray(log_ratios)
-    firsts, seconds = _pairings(len(ratios))
-    averages = (ratios[firsts] + ratios[seconds]) / 2
-    averages.sort()
-    return _from_ranks(averages, _signed_rank_cdf(len(ratios)), margin)
-
-
 def rank_sum(base: Sequence[float], head: Sequence[float], margin: float) -> Estimate:
     """Mann and Whitney's test on rounds, with the Hodges-Lehmann estimate and its interval."""
     size = len(base) * len(head)
@@ -59,7 +50,7 @@ def rank_sum(base: Sequence[float], head: Sequence[float], margin: float) -> Est
 
     bases, heads = np.sort(base), np.sort(head)
     spread = math.sqrt((len(base) + len(head) + 1) / (12 * size))
-    reach = -float(special.ndtri(_TAIL)) * spread
+    reach = -float(special.ndtri(TAIL)) * spread
     shares = np.clip([0.5, 0.5 - reach, 0.5 + reach], 0, 1)
     shift, low, high = np.quantile(np.subtract.outer(_thinned(heads), _thinned(bases)), shares)
     not_slower = np.searchsorted(heads, bases + margin, side="right").sum() / size
@@ -81,7 +72,7 @@ def welch(
         return total**0.5, total**2 / (of_base**2 / (len(base) - 1) + of_head**2 / (len(head) - 1))
 
     error, freedom = error_and_freedom(0)
-    reach = -float(special.stdtrit(freedom, _TAIL)) * error
+    reach = -float(special.stdtrit(freedom, TAIL)) * error
     error, freedom = error_and_freedom(least_variance)
     p_slower = float(special.stdtr(freedom, (margin - shift) / error))
     p_faster = float(special.stdtr(freedom, (margin + shift) / error))
@@ -103,9 +94,9 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def _from_ranks(differences: Floats, cdf: Floats, margin: float) -> Estimate:
-    """Either statistic is a count of the sorted differences. A tie counts against an alarm."""
+    """The statistic is a count of the sorted differences. A tie counts against an alarm."""
     size = len(differences)
-    outside = int(cdf.searchsorted(_TAIL, side="right"))
+    outside = int(cdf.searchsorted(TAIL, side="right"))
     return Estimate(
         shift=float(differences[size // 2] + differences[(size - 1) // 2]) / 2,
         low=float(differences[outside - 1]) if outside else -math.inf,
@@ -115,22 +106,8 @@ def _from_ranks(differences: Floats, cdf: Floats, margin: float) -> Estimate:
     )
 
 
-@cache
-def _pairings(count: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Each index with itself and with every earlier one."""
-    return np.tril_indices(count)
-
-
-# SciPy's rank tests give no interval, and take a millisecond a case; the tests hold these two
-# distributions to its p-values.
-@cache
-def _signed_rank_cdf(pairs: int) -> Floats:
-    chances = np.ones(1)
-    for rank in range(1, pairs + 1):
-        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
-    return np.cumsum(chances)
-
-
+# SciPy's rank test gives no interval, and takes a millisecond a case; the tests hold this
+# distribution to its p-values.
 @cache
 def _rank_sum_cdf(base_rounds: int, head_rounds: int) -> Floats:
     """From the Gaussian binomial coefficient, in integers because its terms cancel."""

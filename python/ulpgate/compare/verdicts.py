@@ -41,10 +41,10 @@ def judge_speed(tested: list[tuple[Finding, Estimate]], margin: float) -> None:
         elif estimate.high < -margin and p_faster <= ALPHA:
             finding.verdict = Verdict.FASTER
         else:
-            judge_by_interval(finding, estimate, margin)
+            _judge_by_interval(finding, estimate, margin)
 
 
-def judge_by_interval(finding: Finding, estimate: Estimate, margin: float) -> None:
+def _judge_by_interval(finding: Finding, estimate: Estimate, margin: float) -> None:
     """Can find a case unchanged, and nothing else."""
     finding.estimate = estimate
     if estimate.is_within(margin):

@@ -28,7 +28,7 @@ def render_json(comparison: Comparison) -> str:
 
 
 def _source(source: Source) -> dict[str, object]:
-    columns = ("commit", "label", "hardware", "compiler", "libraries", "method")
+    columns = ("commit", "label", "hardware", "compiler", "libraries", "method", "isa", "flags")
     return {"name": source.name} | {column: distinct(source.rows, column) for column in columns}
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from ulpgate.compare.model import Bits, Comparison, Finding, Source, Verdict
-from ulpgate.compare.provenance import distinct, listed
+from ulpgate.compare.provenance import commits_of, distinct, listed
 from ulpgate.compare.statistics import CONFIDENCE
 from ulpgate.escaping import printable
 
@@ -88,11 +88,12 @@ def _outcome(comparison: Comparison) -> str:
 
 
 def describe(source: Source, as_code: Callable[[str], str] = printable) -> str:
-    facts = [
-        f"{prefix}{as_code(listed(values))}"
-        for column, prefix in (("commit", "commit "), ("label", "label "), ("hardware", "on "))
-        if (values := distinct(source.rows, column))
-    ]
+    values = {
+        "commit": commits_of(source.rows),
+        "label": distinct(source.rows, "label"),
+        "on": distinct(source.rows, "hardware"),
+    }
+    facts = [f"{word} {as_code(listed(each))}" for word, each in values.items() if each]
     return ", ".join([as_code(source.name), *facts])
 
 
