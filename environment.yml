@@ -19,7 +19,6 @@ dependencies:
   - zlib
   # For the Python package
   - python >=3.11
-  - changeforest
   - cloudpickle
   - jinja2
   - matplotlib-base
@@ -37,5 +36,6 @@ dependencies:
   - pytest-xdist
   - pip:
       - auditwheel
+      - changeforest >=1.2  # For the Python package
       - nanobind >=2.10
       - patchelf

@@ -1,6 +1,7 @@
 """`ulpgate-report --history` on folders of made-up nights, as its Markdown tells of them."""
 # ruff: noqa: RUF001
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -100,6 +101,13 @@ def test_a_new_compiler_that_slows_every_case_is_one_change():
     }
 
 
+def test_a_move_of_every_case_in_the_latest_run_is_not_said_to_be_over():
+    write_nights(lambda night: bystanders(night, 1300 if night == 8 else 1000))
+    assert sections()["All cases together"] == [
+        "30% slower lately, and it may last | 12 of 12 | 2026-01-08, run8 | c7..c8"
+    ]
+
+
 def test_one_wrong_night_counts_and_neither_a_skip_nor_a_known_shortcut_does():
     def cases_of(night):
         yield case("flaky", {2: "skipped", 3: "mismatch"}.get(night, 1000), **on(night))
@@ -137,7 +145,8 @@ def test_the_shards_of_a_night_are_one_run():
 @pytest.mark.parametrize(
     ("cases_of", "warning"),
     [
-        (lambda n: [timed("a", 1, n, label=n)], "[1] has 1 run, and it takes 6"),
+        (lambda n: [timed("a", 1, n, label=n)], "so give every night the same one"),
+        (lambda n: [timed(f"v{n % 2}", 1, n)], "no case in more than 3 runs, and it takes 6"),
         (lambda n: [timed("a", 1 + (n > 3), n)], f"{CPU} timed fewer than 5 kernels"),
         (lambda n: [case("a", "error", **on(n))], "failed the gate in every run"),
     ],
@@ -186,6 +195,12 @@ def test_files_in_which_nothing_ran_are_refused():
 
 
 def test_a_history_past_a_limit_is_refused(monkeypatch):
+    Path("huge").mkdir()
+    for name in "abc":
+        with open(f"huge/{name}.csv", "w") as sparse:
+            sparse.truncate(3 << 29)
+    assert "past the limit of 4 GiB in all" in report("--history", "huge", status=2)[1]
+    shutil.rmtree("huge")
     write("labels.csv", *(case("radix", 1, label=number) for number in range(101)))
     assert "past the limit of 100" in report("--history", "labels.csv", status=2)[1]
     monkeypatch.setattr(gathering, "MOST_POINTS", 23)

@@ -55,8 +55,10 @@ class Change:
 class CommonChange(NamedTuple):
     move: Move
     run: Run
-    # The commits and the setup that most cases have, if the move lasted.
+    # The commits and the setup that most cases have, unless the move is over.
     span: Span | None
+    # It has gone on to the latest run, and so may yet last.
+    is_open: bool
 
     @property
     def ratio(self) -> float:
@@ -92,7 +94,10 @@ def story_of(timeline: Timeline) -> Story:
         _lasting(timeline, courses),
         _recent(timeline, courses),
         _of_verdict(timeline),
-        [_common(timeline, move) for move in sorted(together.moves, key=lambda m: -abs(m.size))],
+        [
+            _common(timeline, move, together)
+            for move in sorted(together.moves, key=lambda m: -abs(m.size))
+        ],
         _odd_nights(timeline, courses),
     )
 
@@ -173,13 +178,14 @@ def _of_verdict(timeline: Timeline) -> list[Change]:
     return list(changes.values())
 
 
-def _common(timeline: Timeline, move: Move) -> CommonChange:
+def _common(timeline: Timeline, move: Move, together: Together) -> CommonChange:
+    alike = {each.run for each in together.moves if each.size * move.size > 0}
+    is_open = not move.is_lasting and alike.issuperset(range(move.run, len(timeline.runs)))
     spans: Counter[Span] = Counter()
-    if move.is_lasting:
+    if move.is_lasting or is_open:
         for case in np.flatnonzero(~np.isnan(timeline.logs[:, move.run])).tolist():
             runs = timeline.timed_runs(case)
             if runs[0] < move.run:
                 spans[timeline.span(case, int(runs[runs < move.run][-1]), move.run)] += 1
-    return CommonChange(
-        move, timeline.runs[move.run], spans.most_common(1)[0][0] if spans else None
-    )
+    usual = spans.most_common(1)[0][0] if spans else None
+    return CommonChange(move, timeline.runs[move.run], usual, is_open)

@@ -41,11 +41,13 @@ def history_of(inputs: Inputs) -> History:
 
 def _warnings(story: Story, stories: list[Story]) -> list[str]:
     timeline, warnings = story.timeline, []
-    if len(timeline.runs) < 2 * LASTING:
+    longest = max((len(course.runs) for course in story.courses.values()), default=0)
+    if 0 < longest < 2 * LASTING:
         hint = " Each --label counts as a machine, so give every night the same one."
+        may_be_by_label = len(timeline.runs) == 1 and len(stories) > 1
         warnings.append(
-            f"{timeline.machine} has {counted(len(timeline.runs), 'run')}, and it takes "
-            f"{2 * LASTING} to find a lasting change in time.{hint * (len(stories) > 1)}"
+            f"{timeline.machine} timed no case in more than {counted(longest, 'run')}, and it "
+            f"takes {2 * LASTING} to find a lasting change in time.{hint * may_be_by_label}"
         )
     elif story.lasting and not story.together.has_witnesses:
         warnings.append(

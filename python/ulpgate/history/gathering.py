@@ -1,14 +1,17 @@
 """Sorts the rows of many runs into a timeline for each machine."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from ulpgate.history.timeline import ONE_NIGHT, SETUP, Indices, Kernel, Run, Timeline, Verdict
-from ulpgate.report.inputs import ReportError
+from ulpgate.report.inputs import Inputs, ReportError, read_inputs
 from ulpgate.results.columns import FAILURES, quoted
 
+MOST_BYTES = 4 << 30
 MOST_MACHINES = 100
 # Cases times runs, over all the machines.
 MOST_POINTS = 5_000_000
@@ -17,6 +20,17 @@ _MACHINE = ["hardware", "label", "method"]
 _QUOTED = [*SETUP, "commit", "detail", "caveat"]
 _USED = [*_MACHINE, *_QUOTED, "case", "gpu", "op", "variant", "status", "conforms", "time_ns"]
 _PLACING = ["run_id", "shard", "timestamp", "file", "line"]
+
+
+def read_nights(arguments: Sequence[Path]) -> Inputs:
+    """A folder that only grows will some day fill the memory, so its size is checked first."""
+    found = (path for each in arguments for path in [each, *each.rglob("*.[cC][sS][vV]")])
+    if sum(path.stat().st_size for path in set(found) if path.is_file()) > MOST_BYTES:
+        raise ReportError(
+            f"the files are past the limit of {MOST_BYTES >> 30} GiB in all; give fewer nights, "
+            "or one machine at a time"
+        )
+    return read_inputs(arguments)
 
 
 def timelines_of(rows: pd.DataFrame) -> list[Timeline]:

@@ -37,7 +37,8 @@ def _environment(history: History, is_html: bool) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    for phrase in (counted, duration, wording.moved, wording.headline, wording.outlook):
+    phrases = wording.moved, wording.headline, wording.outlook, wording.extent
+    for phrase in (counted, duration, *phrases):
         environment.filters[phrase.__name__] = phrase
     environment.globals.update(
         history=history,

@@ -1,6 +1,6 @@
 """The phrases that the page and the Markdown share."""
 
-from ulpgate.history.changes import Change
+from ulpgate.history.changes import Change, CommonChange
 from ulpgate.history.timeline import Span, Verdict
 from ulpgate.report.words import TIMES, figures
 
@@ -19,6 +19,12 @@ def headline(change: Change) -> str:
         is_wrong = change.became == "wrong"
         return "wrong on the edge corpus" if is_wrong else "right on its input, not on the corpus"
     return change.became
+
+
+def extent(change: CommonChange) -> str:
+    if change.is_open:
+        return "lately, and it may last"
+    return "from then on" if change.move.is_lasting else "for one night"
 
 
 def commits(span: Span) -> str:

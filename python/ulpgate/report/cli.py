@@ -8,6 +8,7 @@ from pathlib import Path
 from ulpgate.escaping import printable
 from ulpgate.history import page as history_page
 from ulpgate.history.findings import history_of
+from ulpgate.history.gathering import read_nights
 from ulpgate.report.findings import findings_of
 from ulpgate.report.inputs import ReportError, read_inputs
 from ulpgate.report.page import html_of, markdown_of
@@ -75,7 +76,7 @@ def _report(arguments: argparse.Namespace) -> None:
     if arguments.history and arguments.baseline is not None:
         raise ReportError("--history compares each machine with its own past; leave out --baseline")
 
-    inputs = read_inputs(arguments.inputs)
+    inputs = (read_nights if arguments.history else read_inputs)(arguments.inputs)
     if out:
         _refuse_to_lose_results(out, inputs.paths)
     if arguments.history:
