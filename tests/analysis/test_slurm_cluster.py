@@ -72,6 +72,21 @@ def test_a_requeued_job_resumes_and_a_cancelled_one_is_named():
     assert f"Shard 2/2, first/shard-2.csv, stopped after {len(read_rows(files[1]))} of" in page
 
 
+def test_slurm_grants_a_whole_nodes_memory_unless_the_user_asks_by_the_core():
+    selection = f"--shards 1 -- {SELECTION} --benchmark_min_time 5s"
+    result = sweep(f"--partition first {selection}")
+    job = result.stdout.split()[2].rstrip(",")
+    wait_until(lambda: "JobState=RUNNING" in slurm("scontrol", "show", "job", job), "the task")
+    assert "mem=32000M" in slurm("scontrol", "show", "job", job)
+
+    result = sweep(f"--gpu-type absent --sbatch --mem-per-cpu=1G {selection}")
+    assert result.returncode == 0, result.stderr
+    job = result.stdout.split()[2].rstrip(",")
+    assert "MinMemoryCPU=1G" in slurm("scontrol", "show", "job", job)
+    slurm("scancel", "--me")
+    wait_until(lambda: not slurm("squeue", "--noheader"), "an empty queue")
+
+
 def test_a_mistyped_target_submits_nothing():
     result = sweep("--partition first,thrid")
     assert result.returncode == 2

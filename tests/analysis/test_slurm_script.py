@@ -16,15 +16,16 @@ echo "$(wc -l <submitted);cluster"
 """
 
 
-def sweep(*arguments):
+def sweep(*arguments, ulpgate=f'exec "{ULPGATE}" "$@"', **environment):
     tools = Path("bin").absolute()
     tools.mkdir(exist_ok=True)
-    for name in ("sbatch", "ulpgate", "ulpgate-report"):
-        (tools / name).write_text(SBATCH)
+    scripts = {"sbatch": SBATCH, "ulpgate-report": "", "ulpgate": f"#!/bin/sh\n{ulpgate}\n"}
+    for name, script in scripts.items():
+        (tools / name).write_text(script)
         (tools / name).chmod(0o755)
     return subprocess.run(
         [ROOT / "scripts/slurm-sweep", "--bin=bin", "--out", "my sweep", *arguments],
-        env={"PATH": f"{tools}:{os.environ['PATH']}"},
+        env={"PATH": f"{tools}:{os.environ['PATH']}", "CUDA_VISIBLE_DEVICES": "", **environment},
         capture_output=True,
         text=True,
     )
@@ -36,7 +37,7 @@ def submitted():
 
 def test_it_submits_an_array_for_each_target_and_a_report_after_them_all():
     targets = ["--gpu-type", "a100,h100@big", "--partition", "cpu", "--target", "zen=-C zen"]
-    options = ["--shards", "3", "--sbatch", "--account=a b", "--baseline", "a100"]
+    options = ["--shards", "3", "--sbatch", "--account=a b", "--baseline", "a100", "--no-check"]
     assert sweep(*targets, *options, "--", "--input", "$(x) y.npy").returncode == 0
     a100, h100, cpu, zen, last = jobs = submitted()
     assert {"--gres=gpu:a100:1", "--array=1-3", "--requeue"} <= set(a100)
@@ -47,6 +48,64 @@ def test_it_submits_an_array_for_each_target_and_a_report_after_them_all():
     assert "-C" in zen
     assert {"--dependency=afterany:1:2:3:4", "--baseline=a100"} <= set(last)
     assert all("--account=a b" in job for job in jobs)
+
+
+@pytest.mark.parametrize(
+    ("options", "requests"),
+    [
+        ([], ["--mem=24G", "--mem=0", "--mem=24G", "--mem=4G"]),
+        (["--sbatch", "--exclusive"], ["--mem=0"] * 3 + ["--mem=4G"]),
+        (["--sbatch", "--mem-per-cpu=2G"], ["--mem-per-cpu=2G"] * 4),
+        (["--sbatch", "--mem-per-gpu=9G"], ["--mem-per-gpu=9G"] * 3 + ["--mem=4G"]),
+        (
+            ["--sbatch=--mem-per-cpu=2G", "--report-sbatch=--mem=1G"],
+            ["--mem-per-cpu=2G"] * 3 + ["--mem=1G"],
+        ),
+        (
+            ["--target", "own=--mem-per-cpu 3G --mem-bind=local"],
+            ["--mem=24G", "--mem=0", "--mem=24G", "--mem-bind=local --mem-per-cpu=3G", "--mem=4G"],
+        ),
+    ],
+)
+def test_every_job_asks_for_memory_in_one_way(options, requests):
+    sweep("--gpu-type", "a100", "--partition", "cpu", "--target", "zen=-C zen", *options)
+    asked = [" ".join(word for word in job if word.startswith("--mem")) for job in submitted()]
+    assert asked == requests
+
+
+def test_memory_that_the_environment_asks_for_is_left_alone():
+    sweep("--partition", "cpu", SBATCH_MEM_PER_CPU="2G")
+    assert [word for job in submitted() for word in job if word.startswith("--mem")] == []
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "--device gpu --op sort",
+        "--gpu=3",
+        "--isa neon",
+        "--op sort --benchmark_filter device:gpu",
+    ],
+)
+def test_hardware_that_the_login_node_lacks_is_left_to_the_jobs(words):
+    result = sweep("--partition", "cpu", "--", *words.split())
+    assert (result.returncode, len(submitted())) == (0, 2)
+    assert "not every option can be checked on this node" in result.stderr
+    assert submitted()[0][-len(words.split()) :] == words.split()
+
+
+def test_a_program_that_cannot_run_on_the_login_node_is_still_submitted():
+    result = sweep("--partition", "cpu", ulpgate="echo no such library >&2; exit 127")
+    assert (result.returncode, len(submitted())) == (0, 2)
+    assert "no such library" in result.stderr
+
+
+def test_the_check_runs_no_case_and_leaves_no_file():
+    Path("scratch").mkdir()
+    spy = f'"{ULPGATE}" "$@" && cat scratch/*/*.csv >rows'
+    result = sweep("--partition", "cpu", "--", "--op", "neg", ulpgate=spy, TMPDIR="scratch")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert (read_rows(Path("rows")), os.listdir("scratch")) == ([], [])
 
 
 def test_the_report_names_every_shard_of_a_sweep_that_never_ran():
@@ -88,6 +147,13 @@ def test_the_same_sweep_may_be_given_again_but_no_other():
         ("--partition cpu --shards", "needs a value"),
         ("--partition cpu --preset full", "go after --"),
         ("--partition cpu -- --label=x", "leave out --label"),
+        ("--partition cpu -- --op srot", "unknown operation 'srot'"),
+        ("--partition cpu -- --rounds 0", "--rounds"),
+        ("--partition cpu -- --input absent.npy", "absent.npy"),
+        ("--partition cpu -- --benchmark_filter zzz", "matches nothing"),
+        ("--gpu-type a100 -- --device gpu --variant radics", "unknown --variant 'radics'"),
+        ("--gpu-type a100 -- --device gpus", "unknown --device 'gpus'"),
+        ("--partition cpu --sbatch --mem", "--mem needs a value"),
         ("--partition cpu --out bin", "neither an empty folder nor a sweep"),
         ("--partition cpu --out 5%a", "choose another --out"),
         ("--partition cpu --bin elsewhere", "elsewhere/ulpgate"),
