@@ -18,6 +18,8 @@ LASTING = 3
 SIGNIFICANT = 5.0
 
 _WINDOW = 2 * LASTING - 1
+# In standard deviations. At the usual 3, the filter moves more steps to the run beside them.
+_SPIKE = 4.5
 # The standard deviation of normal noise over its median absolute deviation.
 _SD_PER_MAD = 1.4826
 # Made-up or rounded times can have no noise at all.
@@ -69,7 +71,7 @@ def _without_spikes(series: Floats, noise: float) -> Floats:
     starts = np.arange(len(series)) - _WINDOW // 2
     starts = np.minimum(np.maximum(starts, 0), len(series) - _WINDOW)
     medians = np.sort(series[starts[:, None] + np.arange(_WINDOW)])[:, _WINDOW // 2]
-    return np.where(np.abs(series - medians) > 3 * noise, medians, series)
+    return np.where(np.abs(series - medians) > _SPIKE * noise, medians, series)
 
 
 def _split_points(series: Floats, noise: float) -> list[int]:

@@ -45,8 +45,8 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--baseline",
         metavar="MACHINE",
-        help="a label, a file or part of the hardware's name; default: one that shares the most "
-        "cases with the others",
+        help="a label, a file or part of the hardware's name; default: the one that shares cases "
+        "with the most others",
     )
     parser.add_argument(
         "--history",
