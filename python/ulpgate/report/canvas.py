@@ -3,6 +3,7 @@
 import io
 import math
 import re
+import textwrap
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,7 +23,8 @@ NEUTRAL = Style(FAINT, "o", "●")
 
 # In inches. Margins are fixed, since a layout engine would draw every plot twice.
 _PLOT_HEIGHT, _LINE, _TOP, _BOTTOM = 2.5, 0.17, 0.1, 0.5
-_CHARACTER = 0.068
+_CHARACTER, _ACROSS = 0.068, 5.4
+_CHARACTERS_ACROSS, _LONGEST_NAME_BESIDE = 64, 20
 # An error below this many ulps is as good as none.
 _LEAST_LOGGED = 0.01
 
@@ -307,8 +309,15 @@ def _scale_x(axes: Axes, values: list[float]) -> float:
 def _draw_ranges(plot: Ranges) -> Figure:
     count = len(plot.ranges)
     names = [_label(each.name, longest=110) for each in plot.ranges]
-    left = 0.2 + _CHARACTER * max(map(len, names))
-    figure, axes = _frame(left, 3.4, 2.2, (count + 0.4) * _LINE * 1.15)
+    # Long names stand above their rows, or on a phone they would leave no room for the scale.
+    names_above = max(map(len, names)) > _LONGEST_NAME_BESIDE
+    names = [textwrap.fill(name, _CHARACTERS_ACROSS) for name in names]
+    lines = 1 + names_above * max(name.count("\n") + 1.3 for name in names)
+    left = 0.2 + (0 if names_above else _CHARACTER * 1.15 * max(map(len, names)))
+    right = min(0.2 + _CHARACTER * 1.15 * max(len(each.note) for each in plot.ranges), 3)
+    figure, axes = _frame(
+        left, max(_ACROSS - left - right, 2), right, (count + 0.4) * lines * _LINE * 1.15
+    )
     beside = axes.get_yaxis_transform()
     for row, each in enumerate(plot.ranges):
         colour, marker, _ = each.style
@@ -320,7 +329,13 @@ def _draw_ranges(plot: Ranges) -> Figure:
         else:
             # Beside the scale, where it cannot be read as a value.
             axes.plot([1.04], [row], "x", color=WRONG, mew=1.6, transform=beside, clip_on=False)
-        axes.text(-0.02, row, names[row], ha="right", va="center", transform=beside)
+        if names_above:
+            paper = {"facecolor": "white", "linewidth": 0, "pad": 1}
+            axes.text(
+                0.01, row - 0.5 / lines, names[row], va="bottom", bbox=paper, transform=beside
+            )
+        else:
+            axes.text(-0.02, row, names[row], ha="right", va="center", transform=beside)
         indent, note_colour = (1.02, FAINT) if each.values else (1.07, WRONG)
         axes.text(indent, row, each.note, color=note_colour, va="center", transform=beside)
 
@@ -335,8 +350,8 @@ def _draw_ranges(plot: Ranges) -> Figure:
         axes.axvline(1, color=FAINT, linewidth=0.8, zorder=1)
     else:
         axes.set_xlim(0, max(*values, 1) * 1.05)
-    axes.set_ylim(count - 0.3, -0.7)
+    axes.set_ylim(count - 1 + 0.7 / lines, -1 + 0.3 / lines)
     axes.set_yticks([])
-    axes.set_xlabel(plot.x_label)
+    axes.set_xlabel(plot.x_label, loc="left")
     axes.grid(axis="x")
     return figure
