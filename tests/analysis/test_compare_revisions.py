@@ -61,7 +61,8 @@ def test_paths_are_from_the_users_folder(monkeypatch):
     assert verdicts("HEAD~1", *RECIPE, "--", "--cases", "untracked.txt") == {"b": "broken"}
 
 
-def test_each_revision_has_its_own_commit_of_a_submodule_that_has_since_moved():
+@pytest.mark.parametrize("is_checked_out", [True, False])
+def test_each_revision_has_its_own_commit_of_a_submodule_that_has_moved(is_checked_out):
     two_revisions("library")
     git(".", "init", "--quiet", "repo")
     git("repo", "submodule", "--quiet", "add", os.path.abspath("library"), "old")
@@ -70,6 +71,8 @@ def test_each_revision_has_its_own_commit_of_a_submodule_that_has_since_moved():
     git("repo", "mv", "old", "new")
     git("repo/new", "checkout", "--quiet", "-")
     commit_all("repo")
+    if not is_checked_out:
+        git("repo", "submodule", "--quiet", "deinit", "--all")
     build = "mkdir out && cp */bench* out/"
     assert verdicts("HEAD~1", "--repo=repo", *RECIPE, "--build", build) == CHANGES
 

@@ -67,6 +67,9 @@ def _differences(base: Source, head: Source) -> list[str]:
     are_audits = (head.rows["input"] == AUDIT_INPUT).all()
     sentences = []
     for column, (what, consequence) in _CONSEQUENCES.items():
+        # Most columns hold one value, and a large file is slow to go through by case.
+        if pd.concat([base.rows[column], head.rows[column]]).nunique(dropna=False) == 1:
+            continue
         before, after = _values_by_case(base.rows, column), _values_by_case(head.rows, column)
         common = before.keys() & after.keys()
         # A file from before that column says nothing of its flags.
