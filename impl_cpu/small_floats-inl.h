@@ -15,37 +15,34 @@ namespace ulpgate::cpu::HWY_NAMESPACE {
 
 #if HWY_TARGET != HWY_SCALAR
 
-// A vector holds at most a block.
-using Halves = hn::CappedTag<std::uint16_t, kScaledBlock>;
+using Bytes = hn::ScalableTag<std::uint8_t>;
+using Halves = hn::ScalableTag<std::uint16_t>;
+using Words = hn::ScalableTag<std::uint32_t>;
 using HalfBits = hn::Vec<Halves>;
+
+inline constexpr std::size_t kHalves = hn::MaxLanes(Halves());
+static_assert(kHalves <= kScaledBlock, "a vector has one scale");
 
 HWY_INLINE HalfBits all_halves(std::uint32_t bits) {
   return hn::Set(Halves(), static_cast<std::uint16_t>(bits));
 }
 
+HWY_INLINE hn::Vec<Bytes> bytes_of(HalfBits halves) { return hn::BitCast(Bytes(), halves); }
+HWY_INLINE HalfBits halves_of(hn::Vec<Bytes> bytes) { return hn::BitCast(Halves(), bytes); }
+
 // As bf16, rounded to odd. That has bits enough for a small float, and twice the lanes of an f32.
+// The two vectors of f32 take turns in the lanes, which needs no shuffle; pack_codes undoes that.
 template <class T>
 HWY_INLINE HalfBits load_as_odd_bf16(const T* from) {
-  const Halves halves;
+  const auto at = [from](std::size_t half) HWY_ATTR {
+    return halves_of(hn::LoadU(Bytes(), reinterpret_cast<const std::uint8_t*>(from) + 2 * half));
+  };
   if constexpr (std::is_same_v<T, bf16>) {
-    return hn::LoadU(halves, reinterpret_cast<const std::uint16_t*>(from));
+    return at(0);
   } else {
-    const hn::Repartition<float, Halves> floats;
-    const hn::Repartition<std::uint32_t, Halves> words;
-    const auto folded = [&](const T* at) HWY_ATTR {
-      const auto bits = hn::BitCast(words, load(floats, at));
-      const auto low = hn::Set(words, 0xffff);
-#if HWY_TARGET <= HWY_AVX3
-      // With masks this takes two instructions, not three.
-      return hn::BitCast(
-          halves,
-          hn::IfThenElse(hn::Mask512<std::uint32_t>{_mm512_test_epi32_mask(bits.raw, low.raw)},
-                         hn::Or(bits, hn::Set(words, 0x10000)), bits));
-#else
-      return hn::BitCast(halves, hn::Or(bits, hn::Add(hn::And(bits, low), low)));
-#endif
-    };
-    return hn::ConcatOdd(halves, folded(from + hn::Lanes(floats)), folded(from));
+    static_assert(std::is_same_v<T, float>);
+    const auto lows = hn::OddEven(at(kHalves - 1), at(0));
+    return hn::Or(hn::OddEven(at(kHalves), at(1)), hn::Min(lows, all_halves(1)));
   }
 }
 
@@ -54,71 +51,78 @@ template <class To>
 inline constexpr std::uint32_t kLeastPlainScale = small_layout<To>().bias
                                                   + small_layout<To>().fraction_bits + 1;
 
-using HalfBytes = hn::Repartition<std::uint8_t, Halves>;
-
-// For indices below 16, in a table that starts with 0.
-HWY_INLINE HalfBits look_up(const std::array<std::uint8_t, 16>& table, HalfBits indices) {
-  return hn::BitCast(Halves(), hn::TableLookupBytes(hn::LoadDup128(HalfBytes(), table.data()),
-                                                    hn::BitCast(HalfBytes(), indices)));
-}
-
-// The high byte of each of `sizes` counts binades: 0 for all that rounds to zero, and two more than
-// the fraction has bits for the first normal one. The low byte is the fraction, and is even.
+// What a scale takes from bf16's exponent, in the high byte of each half.
 template <class To>
-HWY_INLINE HalfBits round_sizes(HalfBits sizes) {
-  const auto first_normal =
-      hn::BitCast(HalfBytes(), all_halves((small_layout<To>().fraction_bits + 2) << 8));
-  const auto binade = hn::BitCast(Halves(), hn::Min(hn::BitCast(HalfBytes(), sizes), first_normal));
-  // Few machines shift 16-bit lanes by different counts, so this multiplies.
-  alignas(16) static constexpr std::array<std::uint8_t, 16> kWeights{0, 1, 2, 4, 8, 16};
-  const auto fixed = hn::Mul(hn::Add(hn::Sub(sizes, binade), all_halves(0x100)),
-                             look_up(kWeights, hn::ShiftRight<8>(binade)));
-  const auto is_odd = hn::And(hn::ShiftRight<9>(fixed), all_halves(1));
-  return hn::ShiftRight<9>(hn::Add(hn::Add(fixed, all_halves(0xff)), is_odd));
+constexpr std::uint32_t offset_for(std::uint32_t scale) {
+  return (std::max(scale, kLeastPlainScale<To>) - kLeastPlainScale<To>)*0x0100'0100;
 }
 
-// All ties of e2m1 lie on quarters of a binade, and those that round up are in its upper half. So
-// once they are nudged, a table has every step but the first.
-template <>
-HWY_INLINE HalfBits round_sizes<e2m1>(HalfBits sizes) {
-  const hn::RebindToSigned<HalfBytes> bytes;
-  const hn::RebindToSigned<Halves> ints;
-  const auto each = hn::BitCast(bytes, sizes);
-  const auto nudged = hn::BitCast(Halves(), hn::IfThenElse(hn::Lt(each, hn::Zero(bytes)),
-                                                           hn::Add(each, hn::Set(bytes, 1)), each));
-  alignas(16) static constexpr std::array<std::uint8_t, 16> kSteps{0, 1, 1, 1, 2, 2, 3,
-                                                                   3, 4, 4, 5, 5, 6, 6};
-  const auto steps =
-      look_up(kSteps, hn::ShiftRight<6>(hn::SaturatedSub(nudged, all_halves(0x241))));
-  const auto is_not_zero = hn::Gt(hn::BitCast(ints, sizes), hn::Set(ints, 0x100));
-  return hn::IfThenElse(hn::RebindMask(Halves(), is_not_zero), hn::Add(steps, all_halves(1)),
-                        steps);
-}
-
-// The code of each bf16 over a scale, up to `limit`. `offset` is that scale less kLeastPlainScale,
-// in the high byte.
-template <class To>
+// The code of each bf16 over a scale, up to `limit`, in the high byte of its lane. With kKeepsNan,
+// a NaN gives the greatest code.
+template <class To, bool kKeepsNan>
 HWY_INLINE HalfBits small_codes(HalfBits x, HalfBits offset, std::uint32_t limit) {
   constexpr int kFraction = small_layout<To>().fraction_bits;
-  // Doubling drops the sign, and leaves the exponent in the high byte.
-  const auto sizes = hn::Min(hn::SaturatedSub(hn::Add(x, x), offset),
-                             all_halves((limit << (8 - kFraction)) + ((kFraction + 1) << 8)));
-  return hn::Or(round_sizes<To>(sizes), hn::And(hn::ShiftRight<15 - Small<To>::kSignShift>(x),
-                                                all_halves(Small<To>::kSign)));
+  // Doubling drops the sign, and leaves the exponent in the high byte. After the offset, that is 0
+  // for all that rounds to zero.
+  const auto doubled = hn::Add(x, x);
+  const auto sizes = bytes_of(hn::SaturatedSub(doubled, offset));
+  const auto first_normal = bytes_of(all_halves((kFraction + 2) << 8));
+  const auto above_least_normal = [](std::uint32_t code) HWY_ATTR {
+    return all_halves((code << (8 - kFraction)) - 0x100);
+  };
+  auto bounded =
+      hn::Min(halves_of(hn::SaturatedSub(sizes, first_normal)), above_least_normal(limit));
+  if constexpr (kKeepsNan) {
+    bounded = hn::IfThenElse(hn::Gt(doubled, all_halves(2U * kInfinityBits<bf16>)),
+                             above_least_normal(0x7f), bounded);
+  }
+  // Few machines shift 16-bit lanes by different counts, so a subnormal is multiplied.
+  alignas(16) static constexpr auto kWeights = [] {
+    std::array<std::uint8_t, 16> weights{};
+    for (std::size_t i = 0; i <= kFraction + 1; ++i)
+      weights[kFraction + 2 - i] = static_cast<std::uint8_t>(128 >> i);
+    return weights;
+  }();
+  const auto weights =
+      hn::TableLookupBytes(hn::LoadDup128(Bytes(), kWeights.data()), hn::Min(sizes, first_normal));
+  const auto fixed = hn::MulHigh(hn::ShiftLeft<kFraction + 1>(hn::Add(bounded, all_halves(0x100))),
+                                 halves_of(weights));
+  const auto past_a_tie_if_odd = hn::OrAnd(fixed, hn::ShiftRight<8>(fixed), all_halves(1));
+  return hn::OrAnd(hn::Add(past_a_tie_if_odd, all_halves(0x7f)),
+                   hn::ShiftRight<7 - Small<To>::kSignShift>(x), all_halves(Small<To>::kSign << 8));
+}
+
+// The high bytes of two vectors that were loaded from T, in the order of their elements.
+template <class T>
+HWY_INLINE hn::Vec<Bytes> pack_codes(HalfBits first, HalfBits second) {
+  if constexpr (std::is_same_v<T, bf16>) {
+    return hn::ConcatOdd(Bytes(), bytes_of(second), bytes_of(first));
+  } else {
+    // Each word then has a code from each of four vectors of f32, so two transposes remain.
+    const auto mixed = hn::OrAnd(hn::ShiftRight<8>(first), second, all_halves(0xff00));
+    alignas(16) static constexpr std::array<std::uint8_t, 16> kBytes{0, 4, 8, 12, 2, 6, 10, 14,
+                                                                     1, 5, 9, 13, 3, 7, 11, 15};
+    static constexpr auto kWords = [] {
+      std::array<std::uint32_t, kHalves / 2> order{};
+      for (std::uint32_t i = 0; i < order.size(); ++i) order[i % 4 * (kHalves / 8) + i / 4] = i;
+      return order;
+    }();
+    const auto fours =
+        hn::TableLookupBytes(bytes_of(mixed), hn::LoadDup128(Bytes(), kBytes.data()));
+    return hn::BitCast(Bytes(), hn::TableLookupLanes(hn::BitCast(Words(), fours),
+                                                     hn::SetTableIndices(Words(), kWords.data())));
+  }
 }
 
 template <class Codes>
-HWY_INLINE void store_codes(HalfBits codes, Codes* to) {
+HWY_INLINE void store_codes(hn::Vec<Bytes> codes, Codes* to) {
+  auto* bytes = reinterpret_cast<std::uint8_t*>(to);
   if constexpr (std::is_same_v<Codes, e2m1x2>) {
-    const hn::Repartition<std::uint32_t, Halves> pairs;
-    const hn::Rebind<std::uint8_t, decltype(pairs)> bytes;
-    const auto apart = hn::BitCast(pairs, codes);
-    const auto joined = hn::Or(apart, hn::ShiftRight<12>(apart));
-    hn::StoreU(hn::TruncateTo(bytes, joined), bytes, reinterpret_cast<std::uint8_t*>(to));
+    const hn::Rebind<std::uint8_t, Halves> pairs;
+    const auto joined = hn::Or(halves_of(codes), hn::ShiftRight<4>(halves_of(codes)));
+    hn::StoreU(hn::TruncateTo(pairs, joined), pairs, bytes);
   } else {
-    const hn::Rebind<std::uint8_t, Halves> bytes;
-    hn::StoreU(hn::DemoteTo(bytes, hn::BitCast(hn::RebindToSigned<Halves>(), codes)), bytes,
-               reinterpret_cast<std::uint8_t*>(to));
+    hn::StoreU(codes, Bytes(), bytes);
   }
 }
 

@@ -89,6 +89,55 @@ HWY_INLINE void map_steps(const Part& part, std::size_t length, Step step) {
                   StreamVectors < kWeight == Weight::light ? kStagedBytes : kLineBytes > {});
 }
 
+template <class T, class To, class Step>
+HWY_NOINLINE void map_lines(const T* x, const T* y, std::span<To> out, bool stream, Step step) {
+  constexpr bool kHasY = std::is_invocable_v<Step, const T*, const T*>;
+  constexpr std::size_t kLine = kLineBytes / sizeof(To);
+  const hn::ScalableTag<To> tag;
+  for (std::size_t line = 0; line != out.size(); line += kLine) {
+    prefetch_in_stages(x + line, kLine * sizeof(T));
+    if (kHasY) prefetch_in_stages(y + line, kLine * sizeof(T));
+#pragma GCC unroll 2
+    for (std::size_t lane = 0; lane != kLine; lane += hn::MaxLanes(tag)) {
+      const std::size_t i = line + lane;
+      hn::Vec<decltype(tag)> made;
+      if constexpr (kHasY) {
+        made = step(x + i, y + i);
+      } else {
+        made = step(x + i);
+      }
+      stream ? hn::Stream(made, tag, &out[i]) : hn::StoreU(made, tag, &out[i]);
+    }
+  }
+}
+
+// For a heavy `step(x)` or `step(x, y)` that returns a whole vector of the output. It is streamed
+// from its register, since staging it would take as many instructions as the step.
+template <class T, class To, class Step>
+void map_vectors(const Part& part, Step step) {
+  constexpr std::size_t kLine = kLineBytes / sizeof(To);
+  const auto* x = static_cast<const T*>(part.x);
+  const auto* y = static_cast<const T*>(part.y == nullptr ? part.x : part.y);
+  auto* out = static_cast<To*>(part.out);
+  const auto map_padded = [&](std::size_t begin, std::size_t end) HWY_ATTR {
+    if (begin == end) return;
+    std::array<T, kLine> few_x{};
+    std::array<T, kLine> few_y{};
+    std::array<To, kLine> few_out;
+    std::copy(x + begin, x + end, few_x.data());
+    std::copy(y + begin, y + end, few_y.data());
+    map_lines<T, To>(few_x.data(), few_y.data(), few_out, false, step);
+    std::copy_n(few_out.data(), end - begin, out + begin);
+  };
+  const std::size_t to_line = -reinterpret_cast<std::uintptr_t>(out) % kLineBytes / sizeof(To);
+  const std::size_t begin = part.stream ? std::min(to_line, part.n) : 0;
+  const std::size_t end = part.n - (part.n - begin) % kLine;
+  map_padded(0, begin);
+  map_lines<T, To>(x + begin, y + begin, {out + begin, out + end}, part.stream, step);
+  map_padded(end, part.n);
+  if (part.stream) finish_streaming();
+}
+
 // The SCALAR target has no vectors to offer, and in Highway 1.0 converts wrongly at the limits.
 #if HWY_TARGET != HWY_SCALAR
 

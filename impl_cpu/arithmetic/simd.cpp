@@ -127,18 +127,17 @@ requires std::same_as<Op, Minimum> || std::same_as<Op, Maximum>
 void compute_part(Op /*op*/, const Part& part) {
   using Bits = std::make_signed_t<BitsOf<T>>;
   const hn::ScalableTag<Bits> tag;
-  map_steps<Bits, Bits, Weight::heavy>(
-      part, hn::Lanes(tag), [tag](const Bits* from_x, const Bits* from_y, Bits* to) HWY_ATTR {
-        const auto x = hn::LoadU(tag, from_x);
-        const auto y = hn::LoadU(tag, from_y);
-        const auto y_is_less = hn::Xor(hn::Lt(y, x), hn::Lt(hn::And(x, y), hn::Zero(tag)));
-        const auto chosen = std::same_as<Op, Minimum> ? hn::IfThenElse(y_is_less, y, x)
-                                                      : hn::IfThenElse(y_is_less, x, y);
-        const auto magnitude = hn::Set(tag, std::numeric_limits<Bits>::max());
-        const auto is_nan = hn::Gt(hn::Max(hn::And(x, magnitude), hn::And(y, magnitude)),
-                                   hn::Set(tag, kInfinityBits<T>));
-        hn::StoreU(hn::Or(chosen, hn::VecFromMask(tag, is_nan)), tag, to);
-      });
+  map_vectors<Bits, Bits>(part, [tag](const Bits* from_x, const Bits* from_y) HWY_ATTR {
+    const auto x = hn::LoadU(tag, from_x);
+    const auto y = hn::LoadU(tag, from_y);
+    const auto y_is_less = hn::Xor(hn::Lt(y, x), hn::Lt(hn::And(x, y), hn::Zero(tag)));
+    const auto chosen = std::same_as<Op, Minimum> ? hn::IfThenElse(y_is_less, y, x)
+                                                  : hn::IfThenElse(y_is_less, x, y);
+    const auto magnitude = hn::Set(tag, std::numeric_limits<Bits>::max());
+    const auto is_nan = hn::Gt(hn::Max(hn::And(x, magnitude), hn::And(y, magnitude)),
+                               hn::Set(tag, kInfinityBits<T>));
+    return hn::Or(chosen, hn::VecFromMask(tag, is_nan));
+  });
 }
 
 void compute_any(std::string_view name, const Part& part) {

@@ -20,15 +20,13 @@ namespace {
 template <class T, class To>
 void to_small_part(const Part& part) {
   const std::uint32_t limit = Small<To>::limit(part.overflow);
-  map_steps<T, To, Weight::heavy>(
-      part, hn::Lanes(Halves()), [limit](const T* from, To* to) HWY_ATTR {
-        const HalfBits x = load_as_odd_bf16(from);
-        const HalfBits codes =
-            small_codes<To>(x, all_halves((kBias<bf16> - kLeastPlainScale<To>) << 8), limit);
-        const auto is_nan = hn::Gt(hn::Add(x, x), all_halves(2U * kInfinityBits<bf16>));
-        store_codes(Small<To>::kHasNan ? hn::IfThenElse(is_nan, all_halves(0x7f), codes) : codes,
-                    to);
-      });
+  map_vectors<T, std::uint8_t>(part, [limit](const T* from) HWY_ATTR {
+    const auto codes_at = [limit](const T* at) HWY_ATTR {
+      return small_codes<To, Small<To>::kHasNan>(load_as_odd_bf16(at),
+                                                 all_halves(offset_for<To>(kBias<bf16>)), limit);
+    };
+    return pack_codes<T>(codes_at(from), codes_at(from + kHalves));
+  });
 }
 
 using Lanes32 = hn::ScalableTag<std::int32_t>;

@@ -25,7 +25,6 @@ template <class T, class To>
 
 #if HWY_TARGET != HWY_SCALAR
 
-using Words = hn::Repartition<std::uint32_t, Halves>;
 // A group has a block for each 32-bit lane, so that their scales are found together.
 constexpr std::size_t kGroup = hn::MaxLanes(Words());
 
@@ -35,7 +34,7 @@ HWY_INLINE HalfBits load_blocks(const T* x, std::uint16_t* kept) {
   const Halves halves;
   if constexpr (kBlocks == 1) {
     HalfBits greatest = hn::Zero(halves);
-    for (std::size_t i = 0; i < kScaledBlock; i += 2 * kGroup) {
+    for (std::size_t i = 0; i < kScaledBlock; i += kHalves) {
       const HalfBits values = load_as_odd_bf16(x + i);
       hn::Store(values, halves, kept + i);
       greatest = hn::Max(greatest, hn::And(values, all_halves(0x7fff)));
@@ -65,19 +64,21 @@ HWY_INLINE void quantize_group(const T* x, Packed<To>* out, e8m0* scales, ScaleR
 #pragma GCC unroll 1
   for (std::size_t i = 0; i < kGroup; ++i) {
     const std::uint32_t scale = codes[i] = scale_code<To>(greatest[i], rule);
-    offsets[i] = (std::max(scale, kLeastPlainScale<To>) - kLeastPlainScale<To>)*0x0100'0100;
+    offsets[i] = offset_for<To>(scale);
     has_tiny |= scale < kLeastPlainScale<To> ? greatest[i] : 0;
   }
   if (has_tiny != 0) return quantize_by_formula<T, To>(x, kept.size(), out, scales, rule);
   hn::StoreU(hn::U8FromU32(hn::Load(Words(), codes.data())), hn::Rebind<std::uint8_t, Words>(),
              reinterpret_cast<std::uint8_t*>(scales));
 
+  const auto codes_at = [&](std::size_t i) HWY_ATTR {
+    const auto offset = hn::BitCast(Halves(), hn::Set(Words(), offsets[i / kScaledBlock]));
+    return small_codes<To, false>(hn::Load(Halves(), &kept[i]), offset, Small<To>::kGreatest);
+  };
 #pragma GCC unroll 1
-  for (std::size_t i = 0; i < kept.size(); i += hn::Lanes(Halves())) {
-    prefetch_in_stages(x + kept.size() + i, hn::Lanes(Halves()) * sizeof(T));
-    const HalfBits offset = hn::BitCast(Halves(), hn::Set(Words(), offsets[i / kScaledBlock]));
-    store_codes(small_codes<To>(hn::Load(Halves(), &kept[i]), offset, Small<To>::kGreatest),
-                out + i / kCodesInAByte<To>);
+  for (std::size_t i = 0; i < kept.size(); i += 2 * kHalves) {
+    prefetch_in_stages(x + kept.size() + i, 2 * kHalves * sizeof(T));
+    store_codes(pack_codes<T>(codes_at(i), codes_at(i + kHalves)), out + i / kCodesInAByte<To>);
   }
 }
 
