@@ -181,8 +181,10 @@ def test_cudas_saturating_fp8_is_one_instruction_and_ours_needs_none(kernels):
         found = named(kernels, rf"ToSmall<.*{way}, ulpgate::e(4m3|5m2), \(ulpgate::Overflow\)0")
         return {k.count(r"F2FP\.SATFINITE") > 0 for k in found if k.architecture >= 89}
 
-    assert instructions("CudaSmall") <= {True}
-    assert instructions("OurSmall") <= {False}
+    if all(k.architecture < 89 for k in kernels):
+        pytest.skip("this build has no architecture with fp8 instructions")
+    assert instructions("CudaSmall") == {True}
+    assert instructions("OurSmall") == {False}
 
 
 def test_thrusts_transforms_may_use_bulk_copies(kernels):

@@ -5,6 +5,7 @@
 
 #include "bench/input/content_hash.h"
 #include "support.h"
+#include "ulpgate/exact.h"
 #include "validate/operation.h"
 
 namespace ulpgate {
@@ -76,6 +77,21 @@ TEST_P(Inputs, NamedSubnormalMostlyGiveSubnormalResults) {
     for (std::size_t i = 0; i < results.size(); ++i)
       subnormal += format_.is_subnormal(results.view()[i]) ? 1 : 0;
     EXPECT_GT(subnormal, 500) << op;
+  }
+}
+
+TEST(EveryInput, OfQuantizePutsEachValueInABlockWithTheMagnitude) {
+  for (const std::uint64_t magnitude : {0x0000, 0x3f81, 0x7fff}) {
+    const Instance made = operation_named("quantize")
+                              .inputs_from({.types = {Dtype::bf16, Dtype::e4m3}}, magnitude << 17,
+                                           std::size_t{1} << 17);
+    const auto x = made.inputs.front().view();
+    std::set<std::uint64_t> beside;
+    for (std::size_t block = 0; block < x.size(); block += kScaledBlock) {
+      ASSERT_TRUE(x[block] == magnitude || x[block + kScaledBlock - 1] == magnitude) << block;
+      for (std::size_t i = 0; i < kScaledBlock; ++i) beside.insert(x[block + i]);
+    }
+    EXPECT_EQ(beside.size(), 1U << 16);
   }
 }
 
