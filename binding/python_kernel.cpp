@@ -31,6 +31,7 @@ class PythonGuest final : public Guest {
   explicit PythonGuest(nb::object kernel) : kernel_(std::move(kernel)) {
     remark = text_in(kernel_, "remark");
     libraries = text_in(kernel_, "libraries");
+    commit = text_in(kernel_, "commit");
     arguments = text_in(kernel_, "arguments");
     follows_stream = nb::cast<bool>(kernel_.attr("follows_stream"));
   }
@@ -136,7 +137,9 @@ void add_python_kernel(const nb::object& kernel) {
       .caveat = lasting("caveat"),
       .is_built_in = false,
       .ulps = nb::cast<std::optional<double>>(kernel.attr("ulps")),
-      .same_bits = {promises("repeat"), promises("threads"), promises("batch")}};
+      .same_bits = {promises("repeat"), promises("threads"), promises("batch")},
+      .isa = "",
+      .compiler = lasting("compiler")};
   Types types{dtype_named(text_in(kernel, "dtype"))};
   if (const std::string to = text_in(kernel, "to"); !to.empty()) types.to = dtype_named(to);
   const auto guest = std::make_shared<PythonGuest>(kernel);

@@ -19,7 +19,7 @@ configure_file(cmake/ulpgateConfig.cmake.in ulpgateConfig.cmake @ONLY)
 write_basic_package_version_file(ulpgateConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(
   FILES "${PROJECT_BINARY_DIR}/ulpgateConfig.cmake" "${PROJECT_BINARY_DIR}/ulpgateConfigVersion.cmake"
-        cmake/FindMPFR.cmake cmake/UserKernels.cmake
+        cmake/FindMPFR.cmake cmake/UserKernels.cmake cmake/WriteCommit.cmake
   DESTINATION "${package_folder}")
 
 set(CPACK_GENERATOR TGZ)

@@ -15,6 +15,39 @@ function(ulpgate_add_executable target)
   if(cuda_sources)
     ulpgate_add_cuda_sources(${target} ${cuda_sources})
   endif()
+  ulpgate_record_build(${target})
+endfunction()
+
+# ulpgate_record_build(TARGET): has the rows of the program's own kernels name its commit and flags.
+function(ulpgate_record_build target)
+  set(stem "${CMAKE_CURRENT_BINARY_DIR}/${target}-ulpgate")
+  add_custom_target(${target}_commit
+    COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}" "-DOUTPUT=${stem}.cpp"
+            "-DFLAGS=${stem}-$<CONFIG>" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteCommit.cmake"
+    BYPRODUCTS "${stem}.cpp"
+    COMMENT "Reading the commit"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${stem}.cpp")
+  add_dependencies(${target} ${target}_commit)
+  # The variables that count are those at the end of the folder's file.
+  cmake_language(EVAL CODE
+    "cmake_language(DEFER CALL _ulpgate_write_flags [==[${target}]==] [==[${stem}]==])")
+endfunction()
+
+function(_ulpgate_write_flags target stem)
+  set(CXX "${CMAKE_CXX_FLAGS}")
+  set(CUDA "--gpu-architecture=$<JOIN:${CMAKE_CUDA_ARCHITECTURES},$<COMMA>> ${CMAKE_CUDA_FLAGS}")
+  set(definitions "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,INCLUDE,.>")
+  foreach(language CXX CUDA)
+    foreach(config ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+      string(TOUPPER "CMAKE_${language}_FLAGS_${config}" variable)
+      string(APPEND ${language} "$<$<CONFIG:${config}>: ${${variable}}>")
+    endforeach()
+    string(APPEND ${language} " $<JOIN:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>, >"
+      " $<$<BOOL:${definitions}>:-D$<JOIN:${definitions}, -D>>")
+    file(GENERATE OUTPUT "${stem}-$<CONFIG>-${language}.txt" CONTENT "${${language}}"
+      CONDITION "$<COMPILE_LANGUAGE:${language}>" TARGET ${target})
+  endforeach()
 endfunction()
 
 # ulpgate_add_cuda_sources(TARGET SOURCE...): compiles the sources into TARGET once for each FTZ

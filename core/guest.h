@@ -37,6 +37,8 @@ class Guest {
   // For its rows: how it gives its output, and its framework's version.
   std::string remark{};
   std::string libraries{};
+  // Of the repository that its code is in. Empty for a framework's own function.
+  std::string commit{};
   // What selects it in the call that reproduces a failure.
   std::string arguments{};
   // On a GPU, whether it enqueues on the call's stream. If not, it waits for its own work.

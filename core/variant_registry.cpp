@@ -29,6 +29,11 @@ bool collide(const Kernel& a, const Kernel& b) {
 
 }  // namespace
 
+detail::Project& detail::users_project() noexcept {
+  static Project project;
+  return project;
+}
+
 void detail::add_variant(std::string_view op, Types types, const Options& options,
                          ErasedKernel kernel) {
   add_kernel({std::string(op), types, options, std::move(kernel)});

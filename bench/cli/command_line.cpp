@@ -160,6 +160,7 @@ void add_run_flags(CLI::App& command, Arguments& arguments) {
       output.text("--out", "FILE.csv", "Default: a new file in results/local/", arguments.out);
   CLI::Option* force = output.on_off("--force", "Overwrite --out", arguments.force);
   output.on_off("--resume", "Finish --out", arguments.resume)->needs(out)->excludes(force);
+  output.on_off("--verbose", "Print every problem's table, however many", arguments.verbose);
   output.value("--label", "TEXT", "Written in every row", [&arguments](const std::string& text) {
     if (text.size() > kLongestLabel) {
       throw UsageError("--label is past the limit of {}", counted(kLongestLabel, "byte"));

@@ -27,6 +27,7 @@ struct Arguments {
   std::optional<std::string> benchmark_out{};
   bool force = false;
   bool resume = false;
+  bool verbose = false;
 
   // check
   bool exhaustive = false;

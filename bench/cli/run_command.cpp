@@ -48,8 +48,7 @@ void execute(const Plan& plan, const Schedule& schedule, Supervisor& supervisor,
                {[&](const Step& step) { progress.show(step); }, on_row});
 }
 
-int report(const Plan& plan, const std::vector<CaseResult>& results) {
-  print(run_report(plan.cases, results, plan.devices));
+int status_of(const std::vector<CaseResult>& results) {
   const bool failed = std::any_of(results.begin(), results.end(),
                                   [](const CaseResult& result) { return result.fails_the_gate(); });
   return failed ? kGateFailed : kAllIsWell;
@@ -181,9 +180,10 @@ int run_command(const Arguments& arguments) {
     json->append(benchmark_json(results, csv.run()));
     json->sync();
   }
-  const int status = report(plan, results);
+  print(run_report(plan.cases, results, plan.devices, arguments.verbose));
   print(fmt::format("Results are in {}\n", csv.path()));
-  return status;
+  if (json) print(fmt::format("Google Benchmark's JSON is in {}\n", *arguments.benchmark_out));
+  return status_of(results);
 }
 
 int check_command(const Arguments& arguments) {
@@ -199,7 +199,9 @@ int check_command(const Arguments& arguments) {
     for (const Row& row : rows) csv.add(row);
     csv.finish();
   }
-  const int status = report(plan, results_of(plan.cases, rows));
+  const std::vector<CaseResult> results = results_of(plan.cases, rows);
+  print(check_report(plan.cases, results, plan.devices));
+  const int status = status_of(results);
   if (arguments.skip_corpus)
     print("The edge corpus was skipped, so this does not show that they conform.\n");
   if (!arguments.exhaustive) return status;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "bench/exec/statistics.h"
+
 namespace ulpgate {
 
 const Outcome& CaseResult::outcome() const {
@@ -39,6 +41,11 @@ std::vector<double> CaseResult::figures(double Timing::*figure) const {
   std::vector<double> values;
   for (const Timing& timing : timings()) values.push_back(timing.*figure);
   return values;
+}
+
+std::optional<double> CaseResult::time_ns() const {
+  const std::vector<double> times = figures(&Timing::time_ns);
+  return times.empty() ? std::nullopt : std::optional(median(times));
 }
 
 std::vector<CaseResult> results_of(const std::vector<Case>& cases, const std::vector<Row>& rows) {

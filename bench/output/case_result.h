@@ -23,6 +23,8 @@ struct CaseResult {
   // One for each timed round; none at all if any round failed.
   [[nodiscard]] std::vector<Timing> timings() const;
   [[nodiscard]] std::vector<double> figures(double Timing::*figure) const;
+  // Their median.
+  [[nodiscard]] std::optional<double> time_ns() const;
 };
 
 // In the order of `cases`.

@@ -16,11 +16,6 @@ namespace {
 using Results = std::vector<const CaseResult*>;
 using Grid = std::vector<std::vector<Cell>>;
 
-// Three significant digits, with no exponent.
-std::string three_digits(double value) {
-  return fmt::format("{:.{}f}", value, value < 9.995 ? 2 : static_cast<int>(value < 99.95));
-}
-
 std::string time_text(double ns) {
   for (const char* unit : {"ns", "us", "ms"}) {
     if (ns < 999.5) return three_digits(ns) + " " + unit;
@@ -92,19 +87,13 @@ Cell cell_of(const CaseResult& result, const Ranking& ranking, Costs costs) {
     cell.text += "pass" + cost_text(outcome, costs);
     return cell;
   }
-  const double ns = median(result.figures(&Timing::time_ns));
+  const double ns = result.time_ns().value();
   const double percent = 100 * median(result.figures(&Timing::limit_frac));
-  cell.text += fmt::format("{:>7} {:>6} {:>4.{}f}%{}", time_text(ns),
-                           ranking.best_ns ? three_digits(ns / *ranking.best_ns) + "x" : "",
-                           percent, percent < 0.995 ? 2 : static_cast<int>(percent < 9.95),
-                           cost_text(outcome, costs));
+  cell.text += fmt::format(
+      "{:>7} {:>6} {:>4.{}f}%{}", time_text(ns),
+      ranking.places.empty() ? "" : three_digits(ns / ranking.places[0].first) + "x", percent,
+      percent < 0.995 ? 2 : static_cast<int>(percent < 9.95), cost_text(outcome, costs));
   return cell;
-}
-
-std::string heading_of(const Case& c) {
-  if (!c.on_cpu()) return name_of(c.device());
-  return counted(static_cast<std::uint64_t>(c.mode.threads), "thread") +
-         (c.mode.isa.empty() ? "" : ", " + c.mode.isa);
 }
 
 bool has_a_time(const Results& results) {
@@ -124,8 +113,7 @@ std::vector<std::string> variants_by_time(const Results& results) {
   std::map<std::string, double> time_of;
   for (const CaseResult* result : results) {
     add_once(variants, result->subject->variant());
-    const std::vector<double> times = result->figures(&Timing::time_ns);
-    if (!times.empty()) time_of.emplace(result->subject->variant(), median(times));
+    if (const auto ns = result->time_ns()) time_of.emplace(result->subject->variant(), *ns);
   }
   for (const std::string& variant : variants)
     time_of.emplace(variant, std::numeric_limits<double>::max());
@@ -138,7 +126,7 @@ std::vector<std::string> variants_by_time(const Results& results) {
 // The cases of one device, instruction set and thread count.
 void add_section(const Results& results, const std::set<Ftz>& modes, const std::string& columns,
                  Costs costs, const Rankings& rankings, Grid& grid) {
-  grid.push_back({{heading_of(*results.front()->subject), Style::heading}});
+  grid.push_back({{title_of_place(*results.front()->subject), Style::heading}});
   grid.back().resize(1 + modes.size(), {columns, Style::faint});
   const std::vector<std::string> variants = variants_by_time(results);
   const std::size_t first_row = grid.size();
@@ -172,8 +160,7 @@ std::string details_of(const Results& results) {
     if (said.empty() ||
         !told.emplace(skipped ? "" : c.variant(), c.device(), outcome.status()).second)
       continue;
-    const std::string who =
-        fmt::format("{}, {}, FTZ {}", c.variant(), heading_of(c), name_of(c.mode.ftz));
+    const std::string who = c.variant() + ", " + title_of_mode(c);
     text += "  " + styled(who, result->fails_the_gate() ? Style::failure : Style::warning) + ": ";
     text += said + "\n";
   }

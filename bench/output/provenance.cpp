@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "bench/input/content_hash.h"
+#include "core/guest.h"
 #include "core/text.h"
 
 namespace ulpgate {
@@ -55,7 +56,24 @@ const std::string& executable_hash() {
 
 std::string built_version() { return ULPGATE_VERSION; }
 std::string built_compiler() { return ULPGATE_COMPILER; }
-std::string built_libraries() { return "Google Benchmark " ULPGATE_BENCHMARK_VERSION; }
+
+Origin origin_of(const Case& c, const Devices& devices) {
+  Origin origin{
+      built_commit(), built_compiler(), "", isa_of(c, devices),
+      devices.usable.at(c.device()).libraries + "; Google Benchmark " ULPGATE_BENCHMARK_VERSION};
+  const Options& options = c.kernel->options;
+  const Guest* guest = c.kernel->guest.get();
+  if (guest != nullptr) origin.libraries += "; " + guest->libraries;
+  if (!c.is_users()) return origin;
+
+  origin.libraries += "; ulpgate " + origin.commit;
+  origin.compiler = options.compiler;
+  if (c.on_cpu() && !options.isa.empty()) origin.isa = options.isa;
+  const detail::Project& project = detail::users_project();
+  origin.commit = guest != nullptr ? guest->commit : std::string(project.commit);
+  origin.flags = c.on_cpu() ? project.cxx_flags : project.cuda_flags;
+  return origin;
+}
 
 std::string timestamp_now() { return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", utc_now()); }
 

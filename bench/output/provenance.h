@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include "bench/plan/case.h"
+
 namespace ulpgate {
 
 // With "-dirty" if the tree had changes. The build generates its definition.
@@ -13,8 +15,16 @@ const std::string& executable_hash();
 
 std::string built_version();
 std::string built_compiler();
-// Those of the harness; a device adds its own.
-std::string built_libraries();
+
+// How a case's kernel was built: by ulpgate's build, or by its user's.
+struct Origin {
+  std::string commit{};
+  std::string compiler{};
+  std::string flags{};
+  std::string isa{};
+  std::string libraries{};
+};
+Origin origin_of(const Case& c, const Devices& devices);
 
 // 2026-01-31T12:00:00Z
 std::string timestamp_now();

@@ -4,8 +4,6 @@
 
 #include <cmath>
 
-#include "bench/exec/statistics.h"
-
 namespace ulpgate {
 namespace {
 
@@ -32,16 +30,17 @@ bool is_clearly_slower(const std::vector<Timing>& slow, const std::vector<Timing
 // `eligible` is in the order of the names, so the first of equal times wins.
 void rank(const std::vector<const CaseResult*>& eligible, Ranking& ranking) {
   if (eligible.empty()) return;
-  const auto time_of = [](const CaseResult* r) { return median(r->figures(&Timing::time_ns)); };
+  const auto time_of = [](const CaseResult* r) { return r->time_ns().value(); };
   const CaseResult* best = *std::min_element(
       eligible.begin(), eligible.end(),
       [&](const CaseResult* a, const CaseResult* b) { return time_of(a) < time_of(b); });
-  ranking.best_ns = time_of(best);
   for (const CaseResult* result : eligible) {
+    ranking.places.emplace_back(time_of(result), result->subject->variant());
     if (result == best || !is_clearly_slower(result->timings(), best->timings())) {
       ranking.winners.push_back(result->subject->variant());
     }
   }
+  std::sort(ranking.places.begin(), ranking.places.end());
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <set>
 #include <vector>
 
@@ -12,9 +11,9 @@ namespace ulpgate {
 
 // Among the variants of one problem, hardware and mode.
 struct Ranking {
-  // The median time of the fastest one that may win.
-  std::optional<double> best_ns{};
-  // That one, and every other that may win and that the rounds cannot tell from it.
+  // The median times of those that may win, fastest first.
+  std::vector<std::pair<double, std::string>> places{};
+  // The first, and every other that the rounds cannot tell from it.
   Names winners{};
   // Those that are wrong on the corpus, or have failed on some input of the same kind.
   Names barred{};

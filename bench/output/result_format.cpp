@@ -6,7 +6,6 @@
 #include "bench/input/content_hash.h"
 #include "bench/output/json.h"
 #include "bench/output/provenance.h"
-#include "core/guest.h"
 #include "core/text.h"
 
 namespace ulpgate {
@@ -20,7 +19,7 @@ const std::vector<std::string>& result_columns() {
       "hardware isa driver compiler libraries commit label timestamp "
       "gpu power_limit_w throttled shard planned selection "
       "params kind remark reason counterexample reproduce phase "
-      "method values cores corpus_err_ulp digest same_bits executable",
+      "method values cores corpus_err_ulp digest same_bits flags executable",
       " ");
   return columns;
 }
@@ -50,11 +49,9 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
   }
   if (cells.contains("threads")) cells["threads"] = std::to_string(c.mode.threads);
   if (!c.on_cpu()) cells["gpu"] = std::to_string(c.gpu);
-  cells["isa"] = isa_of(c, run.devices);
   if (row.conforms) cells["conforms"] = *row.conforms ? "yes" : "no";
   if (row.corpus_err_ulp) cells["corpus_err_ulp"] = fmt::format("{:.6g}", *row.corpus_err_ulp);
-  std::string libraries = device.libraries + "; " + built_libraries();
-  if (c.kernel->guest) libraries += "; " + c.kernel->guest->libraries;
+  const Origin origin = origin_of(c, run.devices);
   cells.insert({{"schema", kSchema},
                 {"run_id", run.run_id},
                 {"round", std::to_string(row.round)},
@@ -73,9 +70,11 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
                 {"hardware", device.hardware},
                 {"driver", device.driver},
                 {"power_limit_w", device.power_limit_w},
-                {"compiler", built_compiler()},
-                {"libraries", libraries},
-                {"commit", built_commit()},
+                {"isa", origin.isa},
+                {"compiler", origin.compiler},
+                {"flags", origin.flags},
+                {"libraries", origin.libraries},
+                {"commit", origin.commit},
                 {"label", run.label},
                 {"timestamp", timestamp_now()},
                 {"shard", run.shard},

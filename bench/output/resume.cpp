@@ -63,7 +63,10 @@ class RowReader {
  private:
   std::size_t case_of(Cells& cells) const {
     require_same(cells, "schema", kSchema);
-    require_same(cells, "commit", built_commit());
+    const auto found = index_of_.find({cells["case"], cells["gpu"]});
+    if (found != index_of_.end()) {
+      require_same(cells, "commit", origin_of(cases_[found->second], run_.devices).commit);
+    }
     if (cells["executable"] != executable_hash()) {
       throw UsageError(
           "it is from another executable: this one has been rebuilt, or has other libraries");
@@ -71,7 +74,6 @@ class RowReader {
     if (cases_.empty()) throw UsageError("it is from another selection, since this shard is empty");
     require_same(cells, "seed", std::to_string(cases_.front().problem.seed));
     if (!run_.label.empty()) require_same(cells, "label", run_.label);
-    const auto found = index_of_.find({cells["case"], cells["gpu"]});
     if (cells["selection"] != run_.selection || found == index_of_.end()) {
       throw UsageError(
           "it is from another selection; give the first run's selectors and "

@@ -6,6 +6,7 @@
 
 #include "bench/output/problem_table.h"
 #include "bench/output/provenance.h"
+#include "bench/output/summary.h"
 #include "bench/output/terminal.h"
 #include "bench/plan/selection.h"
 #include "core/text.h"
@@ -21,7 +22,14 @@ std::string machine_lines(const std::vector<Case>& cases, const Devices& devices
     const DeviceInfo& device = devices.usable.at(id);
     text += fmt::format("{}: {} ({})\n", name_of(id), device.hardware, device.isa);
   }
-  return text + fmt::format("built with {} from commit {}\n\n", built_compiler(), built_commit());
+  Names builds{fmt::format("built with {} from commit {}\n", built_compiler(), built_commit())};
+  for (const Case& c : cases) {
+    if (!c.is_users()) continue;
+    const Origin origin = origin_of(c, devices);
+    add_once(builds, fmt::format("your own with {} for {} from commit {}\n", origin.compiler,
+                                 origin.isa, origin.commit));
+  }
+  return text + join(builds, "") + "\n";
 }
 
 std::string key_to_marks(bool timed) {
@@ -80,12 +88,9 @@ std::string verdict_line(const std::vector<CaseResult>& results) {
          "\n";
 }
 
-}  // namespace
-
-std::string run_report(const std::vector<Case>& cases, const std::vector<CaseResult>& results,
-                       const Devices& devices) {
-  std::string text = machine_lines(cases, devices);
-  const Rankings rankings(results, devices);
+std::string tables_of(const std::vector<Case>& cases, const std::vector<CaseResult>& results,
+                      const Rankings& rankings) {
+  std::string text;
   for (const std::vector<std::size_t>& group : group_by_problem(cases)) {
     std::vector<const CaseResult*> of_problem;
     of_problem.reserve(group.size());
@@ -95,7 +100,29 @@ std::string run_report(const std::vector<Case>& cases, const std::vector<CaseRes
   const bool timed = std::any_of(results.begin(), results.end(), [](const CaseResult& result) {
     return !result.timings().empty();
   });
-  return text + styled(key_to_marks(timed), Style::faint) + "\n" + caveat_lines(results) +
+  return text + styled(key_to_marks(timed), Style::faint) + "\n" + caveat_lines(results);
+}
+
+}  // namespace
+
+std::string check_report(const std::vector<Case>& cases, const std::vector<CaseResult>& results,
+                         const Devices& devices) {
+  return machine_lines(cases, devices) + tables_of(cases, results, Rankings(results, devices)) +
+         verdict_line(results);
+}
+
+std::string run_report(const std::vector<Case>& cases, const std::vector<CaseResult>& results,
+                       const Devices& devices, bool is_verbose) {
+  constexpr std::size_t kFewProblems = 6;
+  const Rankings rankings(results, devices);
+  const std::size_t problems = group_by_problem(cases).size();
+  const std::string tables =
+      is_verbose || problems <= kFewProblems
+          ? tables_of(cases, results, rankings)
+          : fmt::format(
+                "--verbose prints the tables of all {} problems, and each caveat whole.\n\n",
+                with_commas(problems));
+  return machine_lines(cases, devices) + tables + summary_of(results, rankings) +
          verdict_line(results);
 }
 

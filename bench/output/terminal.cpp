@@ -107,6 +107,20 @@ std::string paragraph(std::string_view text, const std::string& indent) {
   return indent + join(filled(split(text, " "), " ", width), "\n" + further) + "\n";
 }
 
+std::string three_digits(double value) {
+  return fmt::format("{:.{}f}", value, value < 9.995 ? 2 : static_cast<int>(value < 99.95));
+}
+
+std::string title_of_place(const Case& c) {
+  if (!c.on_cpu()) return name_of(c.device());
+  return counted(static_cast<std::uint64_t>(c.mode.threads), "thread") +
+         (c.mode.isa.empty() ? "" : ", " + c.mode.isa);
+}
+
+std::string title_of_mode(const Case& c) {
+  return title_of_place(c) + ", FTZ " + name_of(c.mode.ftz);
+}
+
 std::string title_of_settings(const Problem& problem) {
   std::string title = problem.op + " " + name_of(problem.types.dtype);
   if (problem.types.to) title += " to " + name_of(problem.types.to);

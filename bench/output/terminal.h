@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/problem.h"
+#include "bench/plan/case.h"
 
 namespace ulpgate {
 
@@ -38,9 +38,16 @@ Names filled(const Names& words, std::string_view separator, std::size_t width);
 // Lines that fit the terminal: the first after `indent`, and the others further in.
 std::string paragraph(std::string_view text, const std::string& indent);
 
+// Three significant digits, with no exponent.
+std::string three_digits(double value);
+
 // sort f32, total asc, input normal, n = 1,048,576
 std::string title_of(Problem problem);
 // Its part before the input.
 std::string title_of_settings(const Problem& problem);
+// 2 threads, avx2
+std::string title_of_place(const Case& c);
+// The same, and the FTZ mode.
+std::string title_of_mode(const Case& c);
 
 }  // namespace ulpgate

@@ -2,9 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "core/guest.h"
 #include "core/text.h"
 
 namespace ulpgate {
+
+bool Case::is_users() const {
+  return kernel->guest ? !kernel->guest->commit.empty() : !kernel->options.is_built_in;
+}
 
 std::vector<Axis> solver_axes_of(const Case& c) {
   std::vector<Axis> axes{{"variant", c.variant()}, {"device", name_of(c.device().kind)}};

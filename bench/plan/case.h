@@ -32,6 +32,8 @@ struct Case {
   [[nodiscard]] std::string_view caveat_for_damage() const {
     return kernel->options.is_built_in ? "" : kernel->caveat_in(mode.ftz);
   }
+  // Neither built in, nor a framework's own function.
+  [[nodiscard]] bool is_users() const;
   [[nodiscard]] std::string variant() const { return std::string(kernel->options.name); }
 };
 

@@ -14,6 +14,7 @@
 #include <tuple>
 #include <type_traits>
 
+#include "ulpgate/build.h"
 #include "ulpgate/signatures.h"
 
 // What the `source` column says of a variant that does not say.
@@ -87,6 +88,10 @@ struct Options {
   // The same for f16 and bf16, if it differs.
   std::optional<double> ulps_of_16_bits{};
   SameBits same_bits{};
+  // What the kernel's rows say of its instructions. Set this if the compiler's flags do not choose
+  // them, as with a `target` attribute; empty stands for those of the built-in variants.
+  std::string_view isa = ULPGATE_THIS_ISA;
+  std::string_view compiler = ULPGATE_THIS_COMPILER;
 };
 
 namespace detail {

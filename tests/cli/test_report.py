@@ -52,6 +52,20 @@ def test_variants_that_the_rounds_cannot_tell_apart_are_tied(table_of):
     assert any(line.startswith("widened = 1.30 us 1.30x") for line in lines)
 
 
+def test_a_run_of_many_problems_ends_in_one_screen_unless_it_is_verbose():
+    sizes = "--n 10,20,30,40,50,60,70 --input normal"
+    words = f"run --op cast,minimum --dtype f32 {sizes} {ONE_MODE} {BRIEFLY} --out r.csv --resume"
+    short = ulpgate(words, env={**os.environ, "COLUMNS": "100"}).stdout
+    assert len(short.splitlines()) <= 15
+    assert max(map(len, short.splitlines())) <= 100
+    assert re.search(r"\n  minimum f32 +[*=] \w+ +(fmin|minps): It ", short)
+    assert "--verbose" in short
+    assert "n = 40" not in short
+    long = ulpgate(words, "--verbose", env={**os.environ, "COLUMNS": "100"}).stdout
+    assert long.count("n = 40") >= 2
+    assert long.endswith(short[short.index("What to use") :])
+
+
 def test_check_shows_verdicts_and_writes_nothing():
     output = ulpgate(f"check {RANGES}").stdout
     assert re.search(r"fma +pass", output)

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import BIN, BRIEFLY, ROOT, names, refusal, run_rows, ulpgate
+from harness import BIN, BRIEFLY, IS_ARM, ROOT, names, refusal, run_rows, ulpgate
 from package_support import (
     HERE,
     assert_ftz_is_as_asked,
@@ -62,6 +62,7 @@ def files_in(folder):
 
 def test_the_headers_are_few_and_nothing_names_the_checkout(prefix):
     headers = {
+        "build.h",
         "call.h",
         "exact.h",
         "functions.h",
@@ -103,6 +104,37 @@ def test_the_tutorial_leads_from_a_wrong_kernel_to_the_example(build_against):
     assert (ROOT / "examples/cpu/my_cast.cpp").read_text().endswith(mended)
     build_against(example_with((ROOT / "examples/cpu/my_cast.cpp").read_text()))
     assert_mine_runs_beside_the_built_in("b/my_cast")
+
+
+def test_the_rows_of_a_users_kernel_say_how_it_was_built(build_against):
+    project = Path(example_with((ROOT / "examples/cpu/my_cast.cpp").read_text()), "CMakeLists.txt")
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test", "-c", "commit.gpgSign=false"]
+    for words in (["init"], ["add", "example"], ["commit", "--message=First"]):
+        run(*git, *words)
+    commit = run("git", "rev-parse", "--short=12", "HEAD").strip()
+
+    def rows_of(*options):
+        build_against("example", *options)
+        rows = casts_of("b/my_cast", "--variant", "mine,simd")
+        return rows["mine"], rows["simd"]
+
+    mine, ours = rows_of("-DCMAKE_BUILD_TYPE=Release")
+    assert (mine["commit"], mine["flags"]) == (commit, "-O3 -DNDEBUG")
+    assert (mine["compiler"], mine["isa"]) == (ours["compiler"], "NEON" if IS_ARM else "SSE2")
+    assert mine["libraries"].endswith(f"; ulpgate {ours['commit']}")
+
+    isa_flag, isa = ("-ftrapv", "NEON") if IS_ARM else ("-msse4.2", "SSE4")
+    project.write_text(
+        project.read_text()
+        + f"target_compile_options(my_cast PRIVATE {isa_flag})\n"
+        + 'target_compile_definitions(my_cast PRIVATE BLOCK=8 NAME="a")\n'
+        + 'string(APPEND CMAKE_CXX_FLAGS " -fwrapv")\n'
+    )
+    mine, ours_again = rows_of("-DCMAKE_BUILD_TYPE=Debug")
+    assert (mine["commit"], mine["isa"]) == (f"{commit}-dirty", isa)
+    assert mine["flags"] == f'-fwrapv -g {isa_flag} -DBLOCK=8 -DNAME="a"'
+    assert mine["compiler"] == f"{ours['compiler']} (unoptimised)"
+    assert all(ours[column] == ours_again[column] for column in ("commit", "compiler", "isa"))
 
 
 def test_released_kernels_build_against_these_headers(build_against):

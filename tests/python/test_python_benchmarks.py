@@ -8,7 +8,7 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from harness import ROOT, ulpgate
+from harness import ROOT, read_rows, ulpgate
 from ulpgate.compare.cli import main as compare
 
 BENCHMARK = """
@@ -40,6 +40,27 @@ def test_the_first_example_runs_as_printed(page):
     if page == "README.md":
         assert re.search(r"careful +[\d.]+ [um]s", table)
         assert table.endswith("1 FAILED THE GATE: cast astype.\n")
+
+
+def test_the_rows_of_a_kernel_name_the_commit_of_its_script():
+    Path("bench.py").write_text(
+        "import ulpgate\n"
+        "options = dict(dtype='f32', n=9, ftz='off', rounds=1, benchmark_min_time='1x')\n"
+        "kernels = {'mine': lambda x: -x}\n"
+        "ulpgate.run('neg', kernels, peers='numpy', out='r.csv', force=True, **options)\n"
+    )
+
+    def commits():
+        ulpgate("bench.py", program=sys.executable)
+        return {row["variant"]: row["commit"] for row in read_rows("r.csv")}
+
+    assert commits()["mine"] == "unknown"
+    git = "-c user.name=test -c user.email=test -c commit.gpgSign=false"
+    for words in ("init", "add bench.py", "commit --message=First"):
+        ulpgate(f"{git} {words}", program="git")
+    found = commits()
+    assert found["mine"] == ulpgate("rev-parse --short=12 HEAD", program="git").stdout.strip()
+    assert found["mine"] != found["numpy"] == found["simd"]
 
 
 def test_two_scripts(capsys):

@@ -9,6 +9,7 @@ from typing import Any
 from ulpgate.adapters import ADAPTERS
 from ulpgate.adapters.adapter import Adapter
 from ulpgate.adapters.dtypes import NAMES, SMALL_FLOATS
+from ulpgate.api.commit import commit_of
 from ulpgate.api.layout import Layout, layout_of
 from ulpgate.api.operation import Definition, Operation, Signature, definition_of, signature_of
 from ulpgate.api.pickling import pickled
@@ -46,6 +47,9 @@ class Entry:
     threaded: bool = True
     ulps: float | None = None
     same_bits: tuple[str, ...] = ()
+    # Empty for a peer.
+    commit: str = ""
+    compiler: str = f"{platform.python_implementation()} {platform.python_version()}"
 
 
 @dataclass(frozen=True)
@@ -129,6 +133,7 @@ def _entry_of(name: str, variant: Variant, arrays: str, signature: Signature) ->
         threaded=variant.threaded,
         ulps=variant.ulps,
         same_bits=_promises_in(variant.same_bits),
+        commit=commit_of(variant.kernel),
     )
 
 
