@@ -28,21 +28,32 @@ HWY_INLINE HalfBits all_halves(std::uint32_t bits) {
 }
 
 HWY_INLINE hn::Vec<Bytes> bytes_of(HalfBits halves) { return hn::BitCast(Bytes(), halves); }
-HWY_INLINE HalfBits halves_of(hn::Vec<Bytes> bytes) { return hn::BitCast(Halves(), bytes); }
+template <class V>
+HWY_INLINE HalfBits halves_of(V vector) {
+  return hn::BitCast(Halves(), vector);
+}
 
 // As bf16, rounded to odd. That has bits enough for a small float, and twice the lanes of an f32.
 // The two vectors of f32 take turns in the lanes, which needs no shuffle; pack_codes undoes that.
 template <class T>
 HWY_INLINE HalfBits load_as_odd_bf16(const T* from) {
-  const auto at = [from](std::size_t half) HWY_ATTR {
+  [[maybe_unused]] const auto at = [from](std::size_t half) HWY_ATTR {
     return halves_of(hn::LoadU(Bytes(), reinterpret_cast<const std::uint8_t*>(from) + 2 * half));
+  };
+  [[maybe_unused]] const auto to_odd = [](HalfBits highs, HalfBits lows) HWY_ATTR {
+    return hn::Or(highs, hn::Min(lows, all_halves(1)));
   };
   if constexpr (std::is_same_v<T, bf16>) {
     return at(0);
+  } else if constexpr (std::is_same_v<T, float>) {
+    // Loads that are off by a half take the place of shifts.
+    return to_odd(hn::OddEven(at(kHalves), at(1)), hn::OddEven(at(kHalves - 1), at(0)));
   } else {
-    static_assert(std::is_same_v<T, float>);
-    const auto lows = hn::OddEven(at(kHalves - 1), at(0));
-    return hn::Or(hn::OddEven(at(kHalves), at(1)), hn::Min(lows, all_halves(1)));
+    const hn::ScalableTag<float> floats;
+    const auto first = hn::BitCast(Words(), load(floats, from));
+    const auto second = hn::BitCast(Words(), load(floats, from + kHalves / 2));
+    return to_odd(hn::OddEven(halves_of(second), halves_of(hn::ShiftRight<16>(first))),
+                  hn::OddEven(halves_of(hn::ShiftLeft<16>(second)), halves_of(first)));
   }
 }
 

@@ -119,7 +119,7 @@ def test_the_rows_of_a_users_kernel_say_how_it_was_built(build_against):
         return rows["mine"], rows["simd"]
 
     mine, ours = rows_of("-DCMAKE_BUILD_TYPE=Release")
-    assert (mine["commit"], mine["flags"]) == (commit, "-O3 -DNDEBUG")
+    assert (mine["commit"], mine["flags"]) == (commit, "'-O3 -DNDEBUG")
     assert (mine["compiler"], mine["isa"]) == (ours["compiler"], "NEON" if IS_ARM else "SSE2")
     assert mine["libraries"].endswith(f"; ulpgate {ours['commit']}")
 
@@ -132,7 +132,7 @@ def test_the_rows_of_a_users_kernel_say_how_it_was_built(build_against):
     )
     mine, ours_again = rows_of("-DCMAKE_BUILD_TYPE=Debug")
     assert (mine["commit"], mine["isa"]) == (f"{commit}-dirty", isa)
-    assert mine["flags"] == f'-fwrapv -g {isa_flag} -DBLOCK=8 -DNAME="a"'
+    assert mine["flags"] == f"'-fwrapv -g {isa_flag} -DBLOCK=8 -DNAME=\"a\""
     assert mine["compiler"] == f"{ours['compiler']} (unoptimised)"
     assert all(ours[column] == ours_again[column] for column in ("commit", "compiler", "isa"))
 

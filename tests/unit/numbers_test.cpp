@@ -140,5 +140,15 @@ TEST(Widening, InKernelsIsExactForEveryHalf) {
   }
 }
 
+TEST(SmallFloats, AreReadBackFromTheirDecimals) {
+  for (const Dtype dtype : {Dtype::e4m3, Dtype::e5m2, Dtype::e2m1, Dtype::e8m0}) {
+    for (std::uint64_t code = 0; code <= format_of(dtype).all_bits(); ++code) {
+      if (format_of(dtype).is_nan(code)) continue;
+      EXPECT_EQ(parse_float(dtype, decimal_text(dtype, code)), code) << name_of(dtype);
+    }
+  }
+  EXPECT_EQ(parse_float(Dtype::e8m0, "1e-25553"), 0);
+}
+
 }  // namespace
 }  // namespace ulpgate
