@@ -16,7 +16,7 @@ COLUMNS = _names(
     "hardware isa driver compiler libraries commit label timestamp "
     "gpu power_limit_w throttled shard planned selection "
     "params kind remark reason counterexample reproduce phase "
-    "method values cores corpus_err_ulp digest same_bits executable flags"
+    "method values cores corpus_err_ulp digest same_bits flags executable"
 )
 REQUIRED = _names("case status time_ns")
 TIMINGS = _names("time_ns noise samples items_per_s bytes_per_s limit_frac")
