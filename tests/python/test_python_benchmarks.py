@@ -66,7 +66,7 @@ def test_the_rows_of_a_kernel_name_the_commit_of_its_script():
 def test_two_scripts(capsys):
     Path("base.py").write_text(BENCHMARK.format(seconds=0, negative="-x"))
     Path("head.py").write_text(BENCHMARK.format(seconds=0, negative="0 - x"))
-    found = verdicts_of(capsys, "base.py", "head.py", "--allow-slower=.", "--max-time=15", status=1)
+    found = verdicts_of(capsys, "base.py", "head.py", "--threshold=1000%", status=1)
     assert (sorted(found), found["mine"]["verdict"]) == (["mine", "plus"], "broken")
 
     Path("cases.txt").write_text(f'# again\r\n\r\n"{found["mine"]["case"].upper()}"\r\n')

@@ -17,7 +17,7 @@ from ulpgate.compare.selectors import split_selectors
 from ulpgate.modules import interpreter_of
 
 # A paired run has its own.
-_DROPPED = {"rounds", "out", "force", "benchmark_out", "benchmark_out_format"}
+_DROPPED = {"rounds", "out", "force", "verbose", "benchmark_out", "benchmark_out_format"}
 
 
 def is_script(name: str) -> bool:
