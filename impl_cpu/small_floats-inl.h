@@ -68,39 +68,69 @@ constexpr std::uint32_t offset_for(std::uint32_t scale) {
   return (std::max(scale, kLeastPlainScale<To>) - kLeastPlainScale<To>)*0x0100'0100;
 }
 
+// For indices below 16 in the high bytes, and a table that starts with 0.
+HWY_INLINE HalfBits look_up(const std::array<std::uint8_t, 16>& table, HalfBits indices) {
+  return halves_of(hn::TableLookupBytes(hn::LoadDup128(Bytes(), table.data()), bytes_of(indices)));
+}
+
+// The high byte of each of `sizes` counts binades: 0 for all that rounds to zero, and two more than
+// the fraction has bits for the first normal one. The low byte is the fraction, and is even. The
+// code comes out in the high byte.
+template <class To>
+HWY_INLINE HalfBits round_sizes(HalfBits sizes) {
+  constexpr std::size_t kFraction = small_layout<To>().fraction_bits;
+  const auto first_normal = bytes_of(all_halves((kFraction + 2) << 8));
+  const auto significands =
+      hn::Add(halves_of(hn::SaturatedSub(bytes_of(sizes), first_normal)), all_halves(0x100));
+  // Few machines shift 16-bit lanes by different counts, so a subnormal is multiplied.
+  alignas(16) static constexpr auto kWeights = [] {
+    std::array<std::uint8_t, 16> weights{};
+    for (std::size_t below = 0; below <= kFraction + 1; ++below)
+      weights[kFraction + 2 - below] = static_cast<std::uint8_t>(128 >> below);
+    return weights;
+  }();
+  const auto fixed =
+      hn::MulHigh(hn::ShiftLeft<kFraction + 1>(significands),
+                  look_up(kWeights, halves_of(hn::Min(bytes_of(sizes), first_normal))));
+  const auto past_a_tie_if_odd = hn::OrAnd(fixed, hn::ShiftRight<8>(fixed), all_halves(1));
+  return hn::Add(past_a_tie_if_odd, all_halves(0x7f));
+}
+
+// All ties of e2m1 lie on quarters of a binade, and those that round up are in its upper half. So
+// once they are nudged, a table has every step but the first.
+template <>
+HWY_INLINE HalfBits round_sizes<e2m1>(HalfBits sizes) {
+  const hn::RebindToSigned<Bytes> bytes;
+  const hn::RebindToSigned<Halves> ints;
+  const auto each = hn::BitCast(bytes, sizes);
+  const auto nudged = halves_of(
+      hn::IfThenElse(hn::Lt(each, hn::Zero(bytes)), hn::Add(each, hn::Set(bytes, 1)), each));
+  alignas(16) static constexpr std::array<std::uint8_t, 16> kSteps{0, 1, 1, 1, 2, 2, 3,
+                                                                   3, 4, 4, 5, 5, 6, 6};
+  const auto quarters = hn::ShiftLeft<2>(hn::SaturatedSub(nudged, all_halves(0x241)));
+  const auto steps = look_up(kSteps, hn::And(quarters, all_halves(0xff00)));
+  const auto is_not_zero = hn::Gt(hn::BitCast(ints, sizes), hn::Set(ints, 0x100));
+  return hn::IfThenElse(hn::RebindMask(Halves(), is_not_zero), hn::Add(steps, all_halves(0x100)),
+                        steps);
+}
+
 // The code of each bf16 over a scale, up to `limit`, in the high byte of its lane. With kKeepsNan,
 // a NaN gives the greatest code.
 template <class To, bool kKeepsNan>
 HWY_INLINE HalfBits small_codes(HalfBits x, HalfBits offset, std::uint32_t limit) {
   constexpr int kFraction = small_layout<To>().fraction_bits;
-  // Doubling drops the sign, and leaves the exponent in the high byte. After the offset, that is 0
-  // for all that rounds to zero.
-  const auto doubled = hn::Add(x, x);
-  const auto sizes = bytes_of(hn::SaturatedSub(doubled, offset));
-  const auto first_normal = bytes_of(all_halves((kFraction + 2) << 8));
-  const auto above_least_normal = [](std::uint32_t code) HWY_ATTR {
-    return all_halves((code << (8 - kFraction)) - 0x100);
+  const auto size_of_code = [](std::uint32_t code) HWY_ATTR {
+    return all_halves((code << (8 - kFraction)) + ((kFraction + 1) << 8));
   };
-  auto bounded =
-      hn::Min(halves_of(hn::SaturatedSub(sizes, first_normal)), above_least_normal(limit));
+  // Doubling drops the sign, and leaves the exponent in the high byte.
+  const auto doubled = hn::Add(x, x);
+  auto sizes = hn::Min(hn::SaturatedSub(doubled, offset), size_of_code(limit));
   if constexpr (kKeepsNan) {
-    bounded = hn::IfThenElse(hn::Gt(doubled, all_halves(2U * kInfinityBits<bf16>)),
-                             above_least_normal(0x7f), bounded);
+    sizes = hn::IfThenElse(hn::Gt(doubled, all_halves(2U * kInfinityBits<bf16>)),
+                           size_of_code(0x7f), sizes);
   }
-  // Few machines shift 16-bit lanes by different counts, so a subnormal is multiplied.
-  alignas(16) static constexpr auto kWeights = [] {
-    std::array<std::uint8_t, 16> weights{};
-    for (std::size_t i = 0; i <= kFraction + 1; ++i)
-      weights[kFraction + 2 - i] = static_cast<std::uint8_t>(128 >> i);
-    return weights;
-  }();
-  const auto weights =
-      hn::TableLookupBytes(hn::LoadDup128(Bytes(), kWeights.data()), hn::Min(sizes, first_normal));
-  const auto fixed = hn::MulHigh(hn::ShiftLeft<kFraction + 1>(hn::Add(bounded, all_halves(0x100))),
-                                 halves_of(weights));
-  const auto past_a_tie_if_odd = hn::OrAnd(fixed, hn::ShiftRight<8>(fixed), all_halves(1));
-  return hn::OrAnd(hn::Add(past_a_tie_if_odd, all_halves(0x7f)),
-                   hn::ShiftRight<7 - Small<To>::kSignShift>(x), all_halves(Small<To>::kSign << 8));
+  return hn::OrAnd(round_sizes<To>(sizes), hn::ShiftRight<7 - Small<To>::kSignShift>(x),
+                   all_halves(Small<To>::kSign << 8));
 }
 
 // The high bytes of two vectors that were loaded from T, in the order of their elements.

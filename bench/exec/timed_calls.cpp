@@ -5,6 +5,7 @@
 
 #include "bench/exec/reproduce.h"
 #include "bench/exec/statistics.h"
+#include "bench/exec/turns.h"
 #include "bench/input/content_hash.h"
 #include "core/text.h"
 #include "validate/gate/digest.h"
@@ -147,12 +148,21 @@ Outcome outcome_of(const Passed& first, const std::string& digest, Samples sampl
   return outcome;
 }
 
+Samples samples_of(const Sampler& sampler, const Task& own, const Request& request) {
+  // To take turns, both builds must hold their buffers at once.
+  constexpr std::uint64_t kMostBytesInTurns = std::uint64_t{64} << 20;
+  const Case& c = request.subject;
+  const bool takes_turns = c.on_cpu() && own.bytes() <= kMostBytesInTurns;
+  return take_samples(takes_turns ? taking_turns(sampler, c.mode.threads == 1) : sampler,
+                      request.budget);
+}
+
 Reply time_a_family(JudgedCalls& calls, const Task& own, const Request& request) {
   const Passed first = calls.on_own_input(1, Purpose::check, Phase::input);
   calls.settle_a_guest();
   const Sampler sampler{[&](std::size_t count) { return calls.on_new_values(count).elapsed(); },
                         calls.longest_batch()};
-  return {outcome_of(first, calls.digest(), take_samples(sampler, request.budget), own, request)};
+  return {outcome_of(first, calls.digest(), samples_of(sampler, own, request), own, request)};
 }
 
 Reply time_repeats(JudgedCalls& calls, const Task& own, const Request& request) {
@@ -165,7 +175,7 @@ Reply time_repeats(JudgedCalls& calls, const Task& own, const Request& request) 
         return calls.on_own_input(count, Purpose::sample, Phase::timing).elapsed();
       },
       calls.longest_batch()};
-  const Samples repeats = take_samples(sampler, request.budget);
+  const Samples repeats = samples_of(sampler, own, request);
 
   // A lone call is noisy, and overlaps with no other.
   constexpr double kFarSlower = 1.5;

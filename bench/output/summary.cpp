@@ -218,9 +218,13 @@ std::string advice_from(const std::vector<CaseResult>& results, const Rankings& 
 
 std::string summary_of(const std::vector<CaseResult>& results, const Rankings& rankings) {
   if (results.empty()) return "";
+  const bool has_ftz_off = std::any_of(results.begin(), results.end(), [](const CaseResult& each) {
+    return each.subject->mode.ftz == Ftz::off;
+  });
   return section("What failed", failures_in(results)) +
          section("Your variants", own_variants_in(results, rankings)) +
-         section("What to use", advice_from(results, rankings));
+         section(has_ftz_off ? "What to use with FTZ off" : "What to use with FTZ on",
+                 advice_from(results, rankings));
 }
 
 }  // namespace ulpgate

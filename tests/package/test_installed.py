@@ -132,7 +132,7 @@ def test_the_rows_of_a_users_kernel_say_how_it_was_built(build_against):
     )
     mine, ours_again = rows_of("-DCMAKE_BUILD_TYPE=Debug")
     assert (mine["commit"], mine["isa"]) == (f"{commit}-dirty", isa)
-    assert mine["flags"] == f"'-fwrapv -g {isa_flag} -DBLOCK=8 -DNAME=\"a\""
+    assert mine["flags"] == f'\'-fwrapv -g {isa_flag} -DBLOCK=8 -DNAME="a"'
     assert mine["compiler"] == f"{ours['compiler']} (unoptimised)"
     assert all(ours[column] == ours_again[column] for column in ("commit", "compiler", "isa"))
 

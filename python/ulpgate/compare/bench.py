@@ -13,6 +13,7 @@ import pandas as pd
 
 from ulpgate.compare.builds import Benchmark
 from ulpgate.compare.sides import methods_differ
+from ulpgate.compare.turns import run_round
 from ulpgate.results.columns import COLUMNS
 from ulpgate.results.rounds import records
 
@@ -87,8 +88,7 @@ class PairedBench:
             with closing(runs[0]), closing(runs[1]):
                 while finished < pairs:
                     # The test rests on a fresh coin for each pair. See betting.py.
-                    for run in self._coin.sample(runs, 2):
-                        run.take_turn(self._deadline)
+                    run_round(self._coin.sample(runs, 2), self._deadline)
                     finished += 1
         finally:
             if finished:
@@ -103,7 +103,7 @@ class PairedBench:
         for build, its_cases in by_build.items():
             self._say(f"running what only {build.name} has")
             with closing(build.new_run(its_cases, 1)) as run:
-                run.take_turn(self._deadline)
+                run_round([run], self._deadline)
             side.keep(build.rows_of(run, its_cases, 1))
 
     def _keep(self, base: pd.DataFrame, head: pd.DataFrame) -> None:

@@ -39,6 +39,7 @@ class Build:
         self._built_at = self._modified_at()
         # A user's kernels have the user's commit, and the built-in ones ulpgate's.
         self._commit_of: dict[str, str] = {}
+        self._asks_for_turns = False
         self._selectors = selectors
         self._folder = folder
         folder.mkdir()
@@ -61,10 +62,13 @@ class Build:
 
     def new_run(self, cases: Sequence[str], rounds: int) -> SuspendedRun:
         words = ["run", *self._naming(cases), *self._selectors.to_run]
-        return SuspendedRun(self._launch, words, len(cases), rounds, self._folder)
+        run = SuspendedRun(self._launch, words, len(cases), rounds, self._folder)
+        run.has_asked = self._asks_for_turns
+        return run
 
     def rows_of(self, run: SuspendedRun, cases: Sequence[str], rounds: int) -> pd.DataFrame:
         """Of its first rounds, in their order."""
+        self._asks_for_turns = run.has_asked
         # A copy, since a run that is ended early may leave half a row.
         copy = self._folder / "written.csv"
         copy.write_bytes(run.written)

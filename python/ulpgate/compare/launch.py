@@ -34,13 +34,20 @@ class Launch:
     subject: Subject
     program: Sequence[str]
 
-    def start(self, words: Sequence[str], out: int, errors: int) -> subprocess.Popen[bytes]:
-        """In a process group of its own, so that a signal can reach its workers too."""
+    def start(
+        self, words: Sequence[str], out: int, errors: int, **descriptors: int
+    ) -> subprocess.Popen[bytes]:
+        """In a process group of its own, so that a signal can reach its workers too.
+
+        It inherits the descriptors, each with its number in a variable of that name.
+        """
+        numbers = {name: str(number) for name, number in descriptors.items()}
         try:
             return subprocess.Popen(
                 [*self.program, *words],
                 cwd=self.subject.folder,
-                env=self.subject.environment,
+                env={**(self.subject.environment or os.environ), **numbers},
+                pass_fds=tuple(descriptors.values()),
                 stdin=subprocess.DEVNULL,
                 stdout=out,
                 stderr=errors,

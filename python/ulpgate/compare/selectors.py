@@ -8,7 +8,7 @@ from pathlib import Path
 from ulpgate.compare.model import CompareError
 
 # Processes differ by more than samples do, so time is better spent on pairs.
-_MIN_TIME = "0.005s"
+_MIN_TIME = "0.02s"
 _ARRAY_FILE = re.compile(r"\.(npy|npz|safetensors)(:|$)", re.IGNORECASE)
 _TAKEN_OVER = {
     "rounds": "--pairs, before the --, sets the least number of pairs",
