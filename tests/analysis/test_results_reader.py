@@ -283,11 +283,10 @@ def test_the_columns_of_the_method_survive_writing_and_reading():
     rows = read(TEXT).assign(**cells, corpus_err_ulp=1990.5, flags="-O3 -Wl,-z,now -g")
     write_results(rows, Path("out.csv"))
     text = Path("out.csv").read_text()
-    assert text.splitlines()[0].endswith(",cores,corpus_err_ulp,digest,same_bits,executable,flags")
+    assert text.splitlines()[0].endswith(",cores,corpus_err_ulp,digest,same_bits,flags,executable")
     pd.testing.assert_frame_equal(read(text), rows, check_exact=True)
-    write_results(rows.drop(columns="flags"), Path("older.csv"))
     with pytest.raises(ResultError, match=r"line 13: .*cut off in executable"):
-        read(Path("older.csv").read_text()[:-3])
+        read(text[:-3])
 
 
 def test_a_digest_is_read_in_any_letter_case_and_a_damaged_one_is_refused():
@@ -311,7 +310,7 @@ def test_an_older_audit_is_known_by_its_names_and_gives_its_causes():
     }
 
 
-@pytest.fixture(scope="module", params=["phase", "flags"])
+@pytest.fixture(scope="module", params=["phase", "executable"])
 def later_text(tmp_path_factory, request):
     """The fixture with the columns up to this one. Its last row passed, and ends in empty cells."""
     path = tmp_path_factory.mktemp("later") / "later.csv"
