@@ -76,6 +76,9 @@ std::optional<std::uint64_t> parse_float(Dtype dtype, const std::string& text) {
   if (!below || !above) return std::nullopt;
   const FloatFormat format = format_of(dtype);
   if (!has_values_like(format, std::bit_cast<double>(*above))) return std::nullopt;
+  // With no fraction, the code 0 is no zero but the binade below the least normal one.
+  const double halfway_to_normal = std::ldexp(0.75, format.min_exponent());
+  if (format.fraction_bits == 0 && std::bit_cast<double>(*below) < halfway_to_normal) return 0;
   // Of the two doubles around an inexact value, the odd one is no tie of a narrower type, and lies
   // on the same side of every such tie as the value does.
   return format.from_double(std::bit_cast<double>(*below % 2 == 1 ? *below : *above));
