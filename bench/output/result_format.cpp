@@ -52,6 +52,7 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
   if (row.conforms) cells["conforms"] = *row.conforms ? "yes" : "no";
   if (row.corpus_err_ulp) cells["corpus_err_ulp"] = fmt::format("{:.6g}", *row.corpus_err_ulp);
   const Origin origin = origin_of(c, run.devices);
+  cells["isa"] = origin.isa;
   cells.insert({{"schema", kSchema},
                 {"run_id", run.run_id},
                 {"round", std::to_string(row.round)},
@@ -70,7 +71,6 @@ std::vector<std::string> cells_of(const Row& row, const Case& c, const RunInfo& 
                 {"hardware", device.hardware},
                 {"driver", device.driver},
                 {"power_limit_w", device.power_limit_w},
-                {"isa", origin.isa},
                 {"compiler", origin.compiler},
                 {"flags", origin.flags},
                 {"libraries", origin.libraries},
