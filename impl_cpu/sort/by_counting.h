@@ -1,5 +1,4 @@
-// Sorts that move no key: they count each distinct value, and write that many in order.
-// Bits is uint16_t, uint32_t or uint64_t.
+// The sort of 16-bit floats that moves no key: it counts each pattern, and writes that many.
 #pragma once
 
 #include <span>
@@ -16,10 +15,5 @@ std::size_t counting_bytes(const Shape& shape);
 
 void count_every_value(std::span<const std::uint16_t> x, std::span<std::uint16_t> out,
                        KeyCodec<std::uint16_t> codec, const Context& context);
-
-// Returns false, with `out` untouched, as soon as it has met more than a few distinct values.
-template <class Bits>
-bool count_few_values(std::span<const Bits> x, std::span<Bits> out, KeyCodec<Bits> codec,
-                      const Context& context);
 
 }  // namespace ulpgate::cpu

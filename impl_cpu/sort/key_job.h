@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <span>
 
@@ -18,17 +19,23 @@ using ReadKeys = std::function<void(std::size_t, std::span<Key>)>;
 template <class Key>
 using WriteKeys = std::function<void(std::size_t, std::span<const Key>)>;
 
-// Key is uint32_t or uint64_t.
 template <class Key>
-struct KeyJob {
-  ReadKeys<Key> read{};
-  WriteKeys<Key> write{};
+struct JobMemory {
   // Two arrays as long as the input. `write` may write to `first`, and `read` read from `second`.
   std::span<Key> first;
   std::span<Key> second;
   // The same number of bytes for each of worker_count() workers.
   std::span<std::byte> workspaces;
   int threads;
+};
+
+// Key is uint32_t or uint64_t.
+template <class Key>
+struct KeyJob : JobMemory<Key> {
+  ReadKeys<Key> read;
+  WriteKeys<Key> write;
+  // The memory that `read` reads, which a sort may fetch ahead of it.
+  std::span<const std::byte> source;
 };
 
 // More than the threads, where that keeps a worker's counts within 32 bits.
@@ -74,16 +81,24 @@ void for_each_stretch(Chunk chunk, const Body& body) {
 // The work on a stretch makes no loads from memory, so the hardware would not fetch the next in
 // time.
 template <class T>
-void prefetch_stretch_after(std::span<const T> all, std::size_t end) {
-  for (std::size_t i = end; i < std::min(all.size(), end + kStretch); i += 64 / sizeof(T))
+void prefetch_stretch_after(std::span<const T> all, std::size_t end, std::size_t count = kStretch) {
+  for (std::size_t i = end; i < std::min(all.size(), end + std::min(count, kStretch));
+       i += 64 / sizeof(T))
     __builtin_prefetch(&all[i]);
 }
 
 template <class Key>
 ReadKeys<Key> reader_of(std::span<const Key> keys) {
   return [keys](std::size_t begin, std::span<Key> to) {
-    std::copy_n(&keys[begin], to.size(), to.begin());
-    prefetch_stretch_after(keys, begin + to.size());
+    if (&keys[begin] != to.data()) std::copy_n(&keys[begin], to.size(), to.begin());
+    prefetch_stretch_after(keys, begin + to.size(), to.size());
+  };
+}
+
+template <class Key>
+WriteKeys<Key> writer_to(std::span<Key> keys) {
+  return [to = keys.data()](std::size_t begin, std::span<const Key> from) {
+    if (from.data() != to + begin) std::memmove(to + begin, from.data(), from.size_bytes());
   };
 }
 

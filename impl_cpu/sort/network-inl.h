@@ -12,21 +12,11 @@
 #include <array>
 #include <utility>
 
+#include "impl_cpu/sort/network_plan.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace ulpgate::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
-
-#if HWY_TARGET != HWY_SCALAR
-
-inline constexpr std::size_t kRows = 16;
-
-// Shuffles are cheap only within blocks of 128 bits, and these sorts are written for one or two.
-template <class T>
-using NetworkTag = hn::CappedTag<T, 32 / sizeof(T)>;
-template <class D>
-inline constexpr std::size_t kLanes = hn::MaxLanes(D());
-template <class D>
-inline constexpr std::size_t kBlockLanes = 16 / sizeof(hn::TFromD<D>);
 
 // Not std::array, whose constructor is not compiled for the target, as a NEON vector's must be.
 template <class V, std::size_t kCount>
@@ -40,6 +30,18 @@ class VectorArray {
   V vectors_[kCount];  // NOLINT(modernize-avoid-c-arrays)
 };
 
+#if HWY_TARGET != HWY_SCALAR
+
+inline constexpr std::size_t kRows = 16;
+
+// Shuffles are cheap only within blocks of 128 bits, and these sorts are written for one or two.
+template <class T>
+using NetworkTag = hn::CappedTag<T, 32 / sizeof(T)>;
+template <class D>
+inline constexpr std::size_t kLanes = hn::MaxLanes(D());
+template <class D>
+inline constexpr std::size_t kBlockLanes = 16 / sizeof(hn::TFromD<D>);
+
 template <class D, std::size_t kCount = kRows>
 using Vectors = VectorArray<hn::Vec<D>, kCount>;
 
@@ -50,29 +52,14 @@ HWY_INLINE void order(V& low, V& high) {
   low = least;
 }
 
-// Batcher's odd-even merge sort.
-inline constexpr auto kComparators = [] {
-  std::array<std::array<std::size_t, 2>, 63> pairs{};
-  std::size_t count = 0;
-  for (std::size_t run = 1; run < kRows; run *= 2) {
-    for (std::size_t gap = run; gap > 0; gap /= 2) {
-      for (std::size_t i = gap % run; i + gap < kRows; ++i) {
-        const bool is_lower = (i - gap % run) / gap % 2 == 0;
-        if (is_lower && i / (2 * run) == (i + gap) / (2 * run)) pairs.at(count++) = {i, i + gap};
-      }
-    }
-  }
-  return pairs;
-}();
-
 template <class V, std::size_t... kStep>
 HWY_INLINE void sort_columns(VectorArray<V, kRows>& rows, std::index_sequence<kStep...> /*steps*/) {
-  (order(rows[kComparators[kStep][0]], rows[kComparators[kStep][1]]), ...);
+  (order(rows[kBatcher<kRows>[kStep][0]], rows[kBatcher<kRows>[kStep][1]]), ...);
 }
 
 template <class V>
 HWY_INLINE void sort_columns(VectorArray<V, kRows>& rows) {
-  sort_columns(rows, std::make_index_sequence<kComparators.size()>());
+  sort_columns(rows, std::make_index_sequence<kBatcher<kRows>.size()>());
 }
 
 template <class D>

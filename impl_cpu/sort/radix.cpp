@@ -1,6 +1,7 @@
 // The tuned radix sort, which first sees whether counting alone will do.
 #include "impl_cpu/sort/by_counting.h"
 #include "impl_cpu/sort/radix_sort.h"
+#include "impl_cpu/sort/tally.h"
 #include "impl_cpu/sort/through_keys.h"
 
 namespace ulpgate::cpu {
@@ -9,19 +10,17 @@ namespace {
 template <class Bits>
 void radix(std::span<const Bits> x, std::span<Bits> out, KeyCodec<Bits> codec,
            const Context& context) {
-  if (x.size() >= kShortestCounted) {
-    if constexpr (sizeof(Bits) == 2) {
-      return count_every_value(x, out, codec, context);
-    } else if (count_few_values(x, out, codec, context)) {
-      return;
-    }
+  if constexpr (sizeof(Bits) == 2) {
+    if (x.size() >= kShortestCounted) return count_every_value(x, out, codec, context);
+  } else {
+    if (sort_by_tally(x, out, codec, context)) return;
   }
   sort_bits<RadixSort>(x, out, codec, context);
 }
 
 std::size_t scratch_bytes(const Shape& shape) {
-  const bool counts = size_of(shape.types.dtype) == 2 && shape.n >= kShortestCounted;
-  return counts ? counting_bytes(shape) : sort_bytes<RadixSort>(shape);
+  if (size_of(shape.types.dtype) > 2) return sort_bytes<RadixSort>(shape) + tally_bytes(shape);
+  return shape.n >= kShortestCounted ? counting_bytes(shape) : sort_bytes<RadixSort>(shape);
 }
 
 const Variant<Sort> sort{

@@ -1,10 +1,9 @@
-// One level of the radix sort: count the keys by a digit, join neighbouring bins into buckets of
+// The radix sort's scatter: count the keys by a digit, join neighbouring bins into buckets of
 // like size, and scatter. Floats crowd into a few exponents, so the bins alone would be uneven.
 #pragma once
 
 #include <array>
 #include <bit>
-#include <vector>
 
 #include "impl_cpu/sort/radix_vectors.h"
 
@@ -88,22 +87,30 @@ class Partition {
                    });
   }
 
+  // In the first worker's spare. A scatter is of too few keys for a total to overflow.
+  [[nodiscard]] const std::uint32_t* add_up_counts() const {
+    auto* const totals = reinterpret_cast<std::uint32_t*>(workspaces_[0].spare.data());
+    const std::size_t workers = workspaces_.size();
+    for_each_chunk(digit_.bins() * workers, static_cast<int>(workers), [&](Chunk chunk) {
+      const Chunk bins{0, chunk.begin / workers, chunk.end / workers};
+      std::fill(totals + bins.begin, totals + bins.end, 0);
+      for (const Workspace<Key>& workspace : workspaces_) {
+        for (std::size_t bin = bins.begin; bin < bins.end; ++bin)
+          totals[bin] += workspace.counts[bin];
+      }
+    });
+    return totals;
+  }
+
   [[nodiscard]] Buckets join_bins(std::size_t depth) const {
     const std::size_t bins = digit_.bins();
-    std::vector<std::size_t> totals(workspaces_.size() > 1 ? bins : 0);
-    for_each_chunk(totals.size() * workspaces_.size(), static_cast<int>(workspaces_.size()),
-                   [&](Chunk chunk) {
-                     for (const Workspace<Key>& workspace : workspaces_) {
-                       for (std::size_t bin = chunk.begin / workspaces_.size();
-                            bin < chunk.end / workspaces_.size(); ++bin)
-                         totals[bin] += workspace.counts[bin];
-                     }
-                   });
+    const std::uint32_t* totals = workspaces_[0].counts.data();
+    if (workspaces_.size() > 1) totals = add_up_counts();
     Buckets buckets;
     std::size_t start = 0;
     std::size_t position = 0;
     for (std::uint32_t bin = 0; bin < bins; ++bin) {
-      const std::size_t size = totals.empty() ? workspaces_[0].counts[bin] : totals[bin];
+      const std::size_t size = totals[bin];
       if (size > 0) {
         if (buckets.count == 0 || position + size - start > depth) {
           buckets.entries[buckets.count++].first_bin = bin;
@@ -134,14 +141,11 @@ class Partition {
     for (const Workspace<Key>& earlier : workspaces_.first(chunk.index)) {
       for (std::size_t i = 0; i < buckets.count; ++i) places[i] += earlier.counts[i];
     }
-    // The hardware follows a few hundred streams by itself.
-    const bool prefetch = buckets.count > kUsualBuckets / 2;
     for_each_digit(chunk, [&](const Key* keys, const std::uint32_t* digits, std::size_t count) {
-      (prefetch ? send<true> : send<false>)({keys, count}, digits, bucket_of(), places.data());
+      send({keys, count}, digits, bucket_of(), places.data());
     });
   }
 
-  template <bool kPrefetch>
   static void send(std::span<const Key> keys, const std::uint32_t* digits,
                    const std::uint16_t* table, Key** places) {
     std::size_t i = 0;
@@ -157,8 +161,7 @@ class Partition {
 #pragma GCC unroll 8
       for (std::size_t k = 0; k < kBatch; ++k) {
         *batch[k] = keys[i + k];
-        if constexpr (kPrefetch)
-          __builtin_prefetch(reinterpret_cast<const std::byte*>(batch[k]) + 64, 1);
+        __builtin_prefetch(reinterpret_cast<const std::byte*>(batch[k]) + 64, 1);
       }
     }
     for (; i < keys.size(); ++i) *places[table[digits[i]]]++ = keys[i];

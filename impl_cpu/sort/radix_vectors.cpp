@@ -80,12 +80,8 @@ void make_digits(const Key* keys, std::size_t n, Digit<Key> digit, std::uint32_t
 template <class Key>
 class Leaf {
  public:
-  // AVX2 has no minimum of 64-bit integers. But counted from kBase, keys are the bits of normal
-  // doubles, which have one, in the same order and whatever the FTZ mode.
   static constexpr bool kAsDoubles = sizeof(Key) == 8;
-  static constexpr Key kBase = static_cast<Key>(std::uint64_t{1} << 52);
-  static constexpr Key kWidest =
-      kAsDoubles ? static_cast<Key>(std::uint64_t{0x7fd} << 52) : ~Key{0};
+  static constexpr Key kWidest = kAsDoubles ? static_cast<Key>(kWidestAsDoubles) : ~Key{0};
 
   Leaf(Bounds<Key> bounds, std::size_t columns, const Workspace<Key>& workspace)
       : workspace_(workspace),
@@ -181,7 +177,8 @@ class Leaf {
   // Each column's padding is overwritten by the next. Leaves each column's start in `counts`.
   HWY_NOINLINE void sort_and_join_columns(std::span<Key> sorted) const {
     const Leaf leaf = *this;
-    const auto offset = hn::Set(Keys(), static_cast<Key>(kAsDoubles ? bounds_.lowest - kBase : 0));
+    const auto offset =
+        hn::Set(Keys(), static_cast<Key>(kAsDoubles ? bounds_.lowest - kLeastNormalDouble : 0));
     const std::uint64_t per_stride = (std::uint64_t{1} << 32) / stride_ + 1;
     const Key* const all_rows = workspace_.rows.data();
     std::uint32_t* const starts = workspace_.counts.data();
@@ -235,9 +232,9 @@ class Leaf {
 };
 
 template <class Key>
-bool sort_leaf(std::span<Key> keys, Bounds<Key> bounds, std::size_t columns,
-               const Workspace<Key>& workspace) {
-  return bounds.width() <= Leaf<Key>::kWidest && Leaf<Key>(bounds, columns, workspace).sort(keys);
+bool sort_leaf(std::span<Key> keys, Bounds<Key> bounds, const Workspace<Key>& workspace) {
+  return bounds.width() <= Leaf<Key>::kWidest &&
+         Leaf<Key>(bounds, keys.size() / kKeysPerColumn, workspace).sort(keys);
 }
 
 #else
@@ -251,7 +248,7 @@ void make_digits(const Key* keys, std::size_t n, Digit<Key> digit, std::uint32_t
 }
 
 template <class Key>
-bool sort_leaf(std::span<Key> /*keys*/, Bounds<Key> /*bounds*/, std::size_t /*columns*/,
+bool sort_leaf(std::span<Key> /*keys*/, Bounds<Key> /*bounds*/,
                const Workspace<Key>& /*workspace*/) {
   return false;
 }

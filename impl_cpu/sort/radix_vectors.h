@@ -15,10 +15,9 @@ struct RadixSteps {
   // Reads and writes up to a multiple of kWidestVector. A key may lie outside the digit's bins only
   // if its shift is not 0.
   void (*make_digits)(const Key* keys, std::size_t n, Digit<Key> digit, std::uint32_t* digits);
-  // Sorts keys that fit the cache by dealing them into `columns`, or returns false if they are
+  // Sorts keys that fit the cache by dealing them into columns, or returns false if they are
   // spread too unevenly for that.
-  bool (*sort_leaf)(std::span<Key> keys, Bounds<Key> bounds, std::size_t columns,
-                    const Workspace<Key>& workspace);
+  bool (*sort_leaf)(std::span<Key> keys, Bounds<Key> bounds, const Workspace<Key>& workspace);
 };
 
 // For the best instructions.

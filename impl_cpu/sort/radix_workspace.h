@@ -15,6 +15,28 @@ struct Bounds {
   [[nodiscard]] Key width() const { return highest - lowest; }
 };
 
+// Keys, spare memory as long, and where the first belongs in the output.
+template <class Key>
+struct Bucket {
+  std::span<Key> keys;
+  std::span<Key> spare;
+  std::size_t position;
+  // No key lies outside these, but they may be loose.
+  Bounds<Key> bounds{0, ~Key{0}};
+};
+
+// AVX2 has no minimum of 64-bit integers. But counted from the least normal double, keys that lie
+// this close together are the bits of doubles, which have one, in the same order and whatever the
+// FTZ mode.
+inline constexpr std::uint64_t kLeastNormalDouble = std::uint64_t{1} << 52;
+inline constexpr std::uint64_t kWidestAsDoubles = std::uint64_t{0x7fd} << 52;
+
+// Multiples of the golden ratio fall in step with no period of the data.
+constexpr std::size_t sampled_place(std::size_t i, std::size_t n) {
+  const std::uint64_t fraction = (i + 1) * 0x9e37'79b9'7f4a'7c15;
+  return static_cast<std::size_t>(__uint128_t{fraction} * n >> 64);
+}
+
 // The top bits of a key's distance above the lower bound. Keys outside go to the nearest bin.
 template <class Key>
 struct Digit {
@@ -57,12 +79,6 @@ inline constexpr std::size_t kLargestLeaf = (192 << 10) / sizeof(Key);
 // Columns hold 16. With 9 to each on average, 2 keys in 1,000 find theirs full.
 inline constexpr std::size_t kKeysPerColumn = 9;
 
-// Room for a second try with twice as many, but for the largest leaves.
-template <class Key>
-constexpr std::size_t most_columns(std::size_t keys) {
-  return std::min(2 * keys, kLargestLeaf<Key>) / kKeysPerColumn;
-}
-
 // A multiple of any vector, and an odd number of cache lines, so that the rows share no cache set.
 template <class Key>
 constexpr std::size_t row_length(std::size_t columns) {
@@ -70,15 +86,25 @@ constexpr std::size_t row_length(std::size_t columns) {
   return ((columns / kLine + 1) | 1) * kLine;
 }
 
+// What is split while it is in the second cache, beside the next that is being fetched.
+template <class Key>
+inline constexpr std::size_t kBlock = (256 << 10) / sizeof(Key);
+
+// With more, a block's pieces would be too short to split well.
+inline constexpr std::size_t kMostPieces = 512;
+
 // One worker's memory, for a sort of at most `n` keys.
 template <class Key>
 struct Workspace {
   Workspace(Carver& memory, std::size_t n)
-      : counts(memory.take<std::uint32_t>(std::min(n + 32, kMostBins))),
+      : spare(memory.take<Key>(std::min(n, std::max(2 * kBlock<Key>, 3 * n / kMostPieces)))),
+        counts(memory.take<std::uint32_t>(std::min(n + 32, kMostBins))),
         bucket_of(memory.take<std::uint16_t>(std::min(n + 32, kMostBins))),
-        rows(memory.take<Key>(16 * row_length<Key>(most_columns<Key>(n)))),
+        rows(memory.take<Key>(16 *
+                              row_length<Key>(std::min(n, kLargestLeaf<Key>) / kKeysPerColumn))),
         spilled(memory.take<Key>(std::min(n, kLargestLeaf<Key>) / 16 + 2 * kBatch)) {}
 
+  std::span<Key> spare;
   // Of bins, of columns, or of values.
   std::span<std::uint32_t> counts;
   std::span<std::uint16_t> bucket_of;

@@ -12,7 +12,8 @@
 namespace ulpgate {
 
 std::vector<std::string> ordering_families() {
-  return {"normal", "bits", "few", "cluster", "sorted", "reversed", "subnormal", "specials"};
+  return {"normal",    "bits",     "few",    "cluster", "sorted",   "reversed",
+          "subnormal", "specials", "sparse", "zipf",    "repeated", "widened"};
 }
 
 Array generate_ordering_input(const std::string& family, Dtype dtype, std::size_t n,
@@ -43,6 +44,26 @@ Array generate_ordering_input(const std::string& family, Dtype dtype, std::size_
     const std::vector<std::uint64_t> specials = special_values(format);
     return fill([&](Random& random) {
       return random.below(4) == 0 ? random.pick(specials) : normal(random);
+    });
+  }
+  if (family == "sparse")
+    return fill([&](Random& random) { return random.below(10) == 0 ? normal(random) : 0; });
+  if (family == "zipf") {
+    constexpr std::uint64_t kGreatest = std::uint64_t{1} << 32;
+    return fill([&](Random& random) {
+      const std::uint64_t count = kGreatest / (1 + random.below(kGreatest));
+      return format.from_double(static_cast<double>(count));
+    });
+  }
+  if (family == "repeated") {
+    return fill([&](Random& random) {
+      Random of_value(scramble(seed) + random.below(std::max<std::size_t>(2, n / 64)));
+      return normal(of_value);
+    });
+  }
+  if (family == "widened") {
+    return draw_normals(dtype, n, seed, [format, narrow = format_of(Dtype::bf16)](double value) {
+      return format.from_double(narrow.to_double(narrow.from_double(value)));
     });
   }
   Array x =

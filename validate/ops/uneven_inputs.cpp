@@ -28,6 +28,9 @@ std::vector<UnevenInput> uneven_inputs(Dtype dtype, std::size_t n) {
       [&](std::size_t i) { return i + 200 < n ? one + i % 3 : random.bits(); });
   add("sorted but for one pair",
       [&](std::size_t i) { return ramp(i / 512 == n / 1024 ? i - 300 : i); });
+  add("a long tail behind values that repeat", [&](std::size_t i) {
+    return scramble(random.below(random.below(i < n / 2 ? 32 : 3) == 0 ? n : 100));
+  });
   return inputs;
 }
 
