@@ -1,13 +1,18 @@
 // argmax and argmin, on keys and by float instructions. Carrying an index along would keep the loop
 // from being vectorised, so it finds only each block's best score, and one block is read again.
 #include <array>
+#include <limits>
 
 #include "impl_cpu/compare/options.h"
 #include "impl_cpu/isa.h"
 #include "impl_cpu/parallel.h"
+#include "impl_cpu/streaming.h"
 
 namespace ulpgate::cpu {
 namespace {
+
+template <class T>
+constexpr std::size_t kBlock = (16 << 10) / sizeof(T);
 
 template <class By, class Op, class T>
 auto best_score(std::span<const T> block) {
@@ -31,17 +36,83 @@ auto best_score(std::span<const T> block) {
   return best;
 }
 
+// No element of this whole block has a better key. Whatever the order, the winner's bits are the
+// greatest or the least as signed integers, or the greatest as unsigned ones, and finding those
+// takes three instructions where a key takes eight. Of 64 bits, AVX2 compares only the high half as
+// quickly.
+template <class By, class Op, class T>
+auto bound_on_score(const T* block) {
+  using Bits = BitsOf<T>;
+  using High = std::conditional_t<sizeof(T) == 8, std::uint32_t, Bits>;
+  using Signed = std::make_signed_t<High>;
+  constexpr int kLowBits = 8 * (sizeof(Bits) - sizeof(High));
+  const auto* const all = reinterpret_cast<const Bits*>(block);
+  // Each lane has its own, so that the loop can fetch as it goes.
+  constexpr std::size_t kLanes = kLineBytes / sizeof(High);
+  constexpr std::size_t kStep = 512 / sizeof(T);
+  std::array<Signed, kLanes> leasts;
+  std::array<Signed, kLanes> greatests;
+  std::array<High, kLanes> greatests_unsigned{};
+  leasts.fill(std::numeric_limits<Signed>::max());
+  greatests.fill(std::numeric_limits<Signed>::min());
+  for (const Bits* step = all; step != all + kBlock<T>; step += kStep) {
+    for (std::size_t i = 0; i < kStep; i += kLineBytes / sizeof(T))
+      __builtin_prefetch(step + i + 8192 / sizeof(T), 0, 2);
+#pragma GCC unroll 1
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < kStep; i += kLanes) {
+        const auto high = static_cast<High>(step[i + lane] >> kLowBits);
+        leasts[lane] = std::min(leasts[lane], static_cast<Signed>(high));
+        greatests[lane] = std::max(greatests[lane], static_cast<Signed>(high));
+        greatests_unsigned[lane] = std::max(greatests_unsigned[lane], high);
+      }
+    }
+  }
+  Signed least = leasts[0];
+  Signed greatest = greatests[0];
+  High greatest_unsigned = 0;
+#pragma GCC unroll 1
+  for (std::size_t lane = 0; lane < kLanes; ++lane) {
+    least = std::min(least, leasts[lane]);
+    greatest = std::max(greatest, greatests[lane]);
+    greatest_unsigned = std::max(greatest_unsigned, greatests_unsigned[lane]);
+  }
+  auto bound = std::numeric_limits<KeyOf<T>>::min();
+  for (const High high :
+       {static_cast<High>(least), static_cast<High>(greatest), greatest_unsigned}) {
+    for (const Bits low : {Bits{0}, static_cast<Bits>((Bits{1} << kLowBits) - 1)})
+      bound = std::max(
+          bound,
+          By::score(Op{}, std::bit_cast<T>(static_cast<Bits>(Bits{high} << kLowBits | low))));
+  }
+  return bound;
+}
+
 template <class By, class Op, class T>
 std::size_t first_best(std::span<const T> x) {
-  constexpr std::size_t kBlock = 2048;
+  constexpr std::size_t kPart = 256;
   auto best = By::score(Op{}, x[0]);
+  const auto from = [x](std::size_t begin, std::size_t most) {
+    return x.subspan(begin, std::min(most, x.size() - begin));
+  };
   std::size_t at = 0;
-  for (std::size_t begin = 0; begin < x.size(); begin += kBlock) {
-    const auto score = best_score<By, Op>(x.subspan(begin, std::min(kBlock, x.size() - begin)));
+  for (std::size_t begin = 0; begin < x.size(); begin += kBlock<T>) {
+    const std::span<const T> block = from(begin, kBlock<T>);
+    const auto score = [&] {
+      if constexpr (std::is_integral_v<decltype(best)>) {
+        if (block.size() == kBlock<T>) {
+          const auto bound = bound_on_score<By, Op>(block.data());
+          if (sizeof(T) < 8 || !By::beats(bound, best)) return bound;
+        }
+      }
+      return best_score<By, Op>(block);
+    }();
     if (!By::beats(score, best)) continue;
     best = score;
     at = begin;
   }
+  while (By::beats(best, best_score<By, Op>(from(at, kPart)))) at += kPart;
   while (By::beats(best, By::score(Op{}, x[at]))) ++at;
   return at;
 }

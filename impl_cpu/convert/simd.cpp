@@ -114,13 +114,46 @@ void convert_by_doubles(const Part& part) {
   });
 }
 
+// Zero in the lanes of those that round to a subnormal bf16, or up from one. The lanes are mixed.
+HWY_INLINE auto binades_past_subnormal(hn::Vec<Doubles> first, hn::Vec<Doubles> second) {
+  const hn::RebindToUnsigned<Floats> words;
+  constexpr int kFraction = kFractionBits<double> - 32;
+  constexpr std::uint32_t kHalfTheLeast = kBias<double> - kBias<bf16> - kFractionBits<bf16>;
+  const auto high =
+      hn::OddEven(hn::BitCast(words, second), hn::Shuffle2301(hn::BitCast(words, first)));
+  const auto size = hn::And(high, hn::Set(words, 0x7fff'ffff));
+  return hn::ShiftRight<kFraction + 3>(hn::Sub(size, hn::Set(words, kHalfTheLeast << kFraction)));
+}
+
+// Rounding to f32 and then to bf16 takes half the instructions, and gives the same unless a value
+// is a NaN, is subnormal in bf16, or has become a tie. A step that has one takes the long way.
 template <class T>
 void convert_doubles_to_bf16(const Part& part) {
-  map_steps<T, bf16>(part, hn::Lanes(Floats()), [](const T* from, bf16* to) HWY_ATTR {
-    const Doubles doubles;
-    store_bits(Floats(),
-               round_doubles_to_bf16(load(doubles, from), load(doubles, from + hn::Lanes(doubles))),
-               to);
+  map_vectors<T, std::uint16_t>(part, [](const T* from) HWY_ATTR {
+    const hn::RebindToUnsigned<Floats> words;
+    const hn::Repartition<std::uint16_t, Floats> halves;
+    const std::size_t lanes = hn::Lanes(Doubles());
+    const auto a = load(Doubles(), from);
+    const auto b = load(Doubles(), from + lanes);
+    const auto c = load(Doubles(), from + 2 * lanes);
+    const auto d = load(Doubles(), from + 3 * lanes);
+    const auto first =
+        hn::Combine(Floats(), hn::DemoteTo(HalfFloats(), b), hn::DemoteTo(HalfFloats(), a));
+    const auto second =
+        hn::Combine(Floats(), hn::DemoteTo(HalfFloats(), d), hn::DemoteTo(HalfFloats(), c));
+    const auto half = hn::Set(words, 0x8000);
+    const auto low = hn::BitCast(halves, hn::Add(hn::BitCast(words, first), half));
+    const auto high = hn::BitCast(halves, hn::Add(hn::BitCast(words, second), half));
+    const auto past_tie = hn::ShiftLeft<16>(hn::BitCast(words, hn::Min(low, high)));
+    const auto doubt =
+        hn::Min(past_tie, hn::Min(binades_past_subnormal(a, b), binades_past_subnormal(c, d)));
+    const auto is_hard = hn::Or(hn::RebindMask(Floats(), hn::Eq(doubt, hn::Zero(words))),
+                                hn::Or(hn::IsNaN(first), hn::IsNaN(second)));
+    // Without vectors, Highway gives the greatest float for all that is past it.
+    if (HWY_LIKELY(HWY_TARGET != HWY_EMU128 && hn::AllFalse(Floats(), is_hard)))
+      return hn::ConcatOdd(halves, high, low);
+    return hn::ConcatEven(halves, hn::BitCast(halves, round_doubles_to_bf16(c, d)),
+                          hn::BitCast(halves, round_doubles_to_bf16(a, b)));
   });
 }
 
