@@ -29,7 +29,9 @@ target_include_directories(ulpgate_planted PRIVATE
   $<TARGET_PROPERTY:ulpgate_validate,INTERFACE_INCLUDE_DIRECTORIES>)
 
 # scripts/mutate compiles each mutant as a library, which this loads and holds against the gate.
-add_executable(ulpgate_mutants mutants/try_mutants.cpp)
+add_executable(ulpgate_mutants mutants/try_mutants.cpp
+  "$<FILTER:$<TARGET_OBJECTS:ulpgate_impl_cpu>,INCLUDE,sort/radix_vectors>")
+add_dependencies(ulpgate_mutants ulpgate_impl_cpu)
 target_link_libraries(ulpgate_mutants PRIVATE
   ulpgate_cpu_device ulpgate_operations ulpgate_validate ulpgate_core ${libraries} ${CMAKE_DL_LIBS})
 set_target_properties(ulpgate_mutants PROPERTIES ENABLE_EXPORTS ON)

@@ -18,18 +18,6 @@ HWY_BEFORE_NAMESPACE();
 namespace ulpgate::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Not std::array, whose constructor is not compiled for the target, as a NEON vector's must be.
-template <class V, std::size_t kCount>
-class VectorArray {
- public:
-  HWY_INLINE VectorArray() {}  // NOLINT(modernize-use-equals-default): that has no target either.
-  HWY_INLINE V& operator[](std::size_t i) { return vectors_[i]; }
-  HWY_INLINE const V& operator[](std::size_t i) const { return vectors_[i]; }
-
- private:
-  V vectors_[kCount];  // NOLINT(modernize-avoid-c-arrays)
-};
-
 #if HWY_TARGET != HWY_SCALAR
 
 inline constexpr std::size_t kRows = 16;
@@ -41,6 +29,18 @@ template <class D>
 inline constexpr std::size_t kLanes = hn::MaxLanes(D());
 template <class D>
 inline constexpr std::size_t kBlockLanes = 16 / sizeof(hn::TFromD<D>);
+
+// Not std::array, whose constructor is not compiled for the target, as a NEON vector's must be.
+template <class V, std::size_t kCount>
+class VectorArray {
+ public:
+  HWY_INLINE VectorArray() {}  // NOLINT(modernize-use-equals-default): that has no target either.
+  HWY_INLINE V& operator[](std::size_t i) { return vectors_[i]; }
+  HWY_INLINE const V& operator[](std::size_t i) const { return vectors_[i]; }
+
+ private:
+  V vectors_[kCount];  // NOLINT(modernize-avoid-c-arrays)
+};
 
 template <class D, std::size_t kCount = kRows>
 using Vectors = VectorArray<hn::Vec<D>, kCount>;

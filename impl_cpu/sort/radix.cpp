@@ -1,4 +1,4 @@
-// The tuned radix sort, which first sees whether counting alone will do.
+// The tuned radix sort, which first sees what it can count instead of moving.
 #include "impl_cpu/sort/by_counting.h"
 #include "impl_cpu/sort/radix_sort.h"
 #include "impl_cpu/sort/tally.h"

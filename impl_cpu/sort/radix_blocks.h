@@ -84,6 +84,7 @@ class BlockSort {
     const std::span<Key> keys = block_at(block).of(job_.second);
     job_.read(block_at(block).begin, keys);
     std::uint32_t* const starts = starts_in(block);
+    // Into the pieces from `first` to `end`. The upper sides wait their turn on a stack.
     // NOLINTNEXTLINE(misc-no-recursion)
     const auto split = [&](const auto& self, std::span<const Key> part, Key* stack,
                            std::size_t first, std::size_t end) -> void {
@@ -139,7 +140,7 @@ class BlockSort {
   SplitSteps<Key> steps_ = split_steps<Key>();
   std::size_t n_ = job_.first.size();
   std::size_t buckets_ = bucket_count();
-  std::size_t block_length_ = std::min(kBlock<Key>, n_ / workspaces_.size() / 64 / 2 * 64 + 64);
+  std::size_t block_length_ = std::min(kBlock<Key>, (n_ - 1) / (2 * workspaces_.size()) + 1);
   std::size_t blocks_ = (n_ + block_length_ - 1) / block_length_;
   // Each bucket's lower bound, and where it starts in the output and in each block.
   std::vector<Key> pivots_ = std::vector<Key>(buckets_);

@@ -34,7 +34,7 @@ void RadixSort::sort(const KeyJob<Key>& job) {
   const std::size_t n = job.first.size();
   const std::size_t workers = worker_count(n, job.threads);
   if (n >= kShortestPresorted && pass_on_if_sorted(job)) return;
-  const bool fits = fit_cache(job.first.size_bytes() / workers);
+  const bool fits = n < 2 * kSmallestChunk || fit_cache(job.first.size_bytes() / workers);
   if (fits && workers == 1) return sort_in_cache(job);
   Carver memory(job.workspaces);
   std::vector<Workspace<Key>> workspaces;

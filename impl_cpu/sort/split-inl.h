@@ -11,103 +11,20 @@
 
 #include <array>
 #include <span>
+#include <utility>
 
-#include "impl_cpu/sort/network-inl.h"
+#include "impl_cpu/sort/choice-inl.h"
 #include "impl_cpu/sort/split_sort.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ulpgate::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-// A vector of keys, and which of them are chosen.
-template <class Key>
-class Choice {
- public:
-  using Tag = hn::ScalableTag<Key>;
-  static constexpr std::size_t kWidth = hn::MaxLanes(Tag());
-
-  HWY_INLINE Choice(hn::Vec<Tag> keys, hn::Mask<Tag> chosen) : keys_(keys), chosen_(chosen) {
-    std::array<std::uint8_t, 8> bytes;
-    hn::StoreMaskBits(Tag(), chosen, bytes.data());
-    bits_ = bytes[0];
-  }
-
-  [[nodiscard]] HWY_INLINE std::size_t count() const {
-    return kBytes == 64 ? hn::CountTrue(Tag(), chosen_) : hwy::PopCount(bits_);
-  }
-
-  // Writes a whole vector, which starts with the chosen keys, or with the others, in their order.
-  template <bool kChosen>
-  HWY_INLINE void store(Key* to) const {
-    if constexpr (kWidth == 1) {
-      hn::StoreU(keys_, Tag(), to);
-    } else if constexpr (kBytes == 64) {
-      hn::StoreU(compress(kChosen ? chosen_ : hn::Not(chosen_)), Tag(), to);
-    } else {
-      const hn::Repartition<Piece, Tag> pieces;
-      const auto all = hn::BitCast(pieces, keys_);
-      const Piece* const order = &kOrders<kChosen>[bits_ * kPieces];
-      if constexpr (kBytes == 16) {
-        hn::StoreU(hn::BitCast(Tag(), hn::TableLookupBytes(all, hn::Load(pieces, order))), Tag(),
-                   to);
-      } else {
-        hn::StoreU(
-            hn::BitCast(Tag(), hn::TableLookupLanes(all, hn::SetTableIndices(pieces, order))),
-            Tag(), to);
-      }
-    }
-  }
-
-  // Takes the lanes where `keys` equal `values` out of `mask`, and adds 1 to `total` in those left.
-  static HWY_INLINE hn::Vec<Tag> strike(hn::Mask<Tag>& mask, hn::Vec<Tag> keys, hn::Vec<Tag> values,
-                                        hn::Vec<Tag> total) {
-    if constexpr (kBytes == 64) {
-      mask = hn::And(mask, hn::Ne(keys, values));
-      return hn::IfThenElse(mask, hn::Add(total, hn::Set(Tag(), 1)), total);
-    } else {
-      mask = hn::AndNot(hn::Eq(keys, values), mask);
-      return hn::Sub(total, hn::VecFromMask(Tag(), mask));
-    }
-  }
-
- private:
-  static constexpr std::size_t kBytes = kWidth * sizeof(Key);
-  // What the target can move about in a vector.
-  using Piece = std::conditional_t<kBytes == 16, std::uint8_t, std::uint32_t>;
-  static constexpr std::size_t kPieces = kBytes / sizeof(Piece);
-
-  // Highway 1.0 has such tables too, but copies them to the stack for every vector.
-  template <bool kChosen>
-  alignas(64) static constexpr auto kOrders = [] {
-    std::array<Piece, kPieces << kWidth> orders{};
-    for (std::size_t bits = 0; bits < 1U << kWidth; ++bits) {
-      for (std::size_t piece = 0, next = bits * kPieces; piece < kPieces; ++piece) {
-        if ((bits >> (piece * kWidth / kPieces) & 1) == kChosen)
-          orders[next++] = static_cast<Piece>(piece);
-      }
-    }
-    return orders;
-  }();
-
-  [[nodiscard]] HWY_INLINE hn::Vec<Tag> compress(hn::Mask<Tag> mask) const {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-    if constexpr (sizeof(Key) == 8) return {_mm512_maskz_compress_epi64(mask.raw, keys_.raw)};
-#endif
-    return hn::Compress(keys_, mask);
-  }
-
-  hn::Vec<Tag> keys_;
-  hn::Mask<Tag> chosen_;
-  std::size_t bits_;
-};
 
 struct Sides {
   std::size_t below;
   std::size_t above;
 };
 
-// Copies the keys below `pivot` to `low` and the others to `high`, or with kDropsPivot only those
-// above, and keeps their order. Each needs room for all the keys, and one may be where they are.
+// As SplitSteps describes it, but with kDropsPivot the keys that equal the pivot go nowhere.
 template <bool kDropsPivot, class Key>
 HWY_NOINLINE Sides split(std::span<const Key> keys, Key pivot, Key* const low, Key* const high,
                          Lookahead& ahead) {
@@ -173,8 +90,7 @@ HWY_NOINLINE Sides split(std::span<const Key> keys, Key pivot, Key* const low, K
   return {below, static_cast<std::size_t>(next_high - high)};
 }
 
-// Adds to `counts` how often each of `values` occurs, copies the other keys to `rest`, and returns
-// how many those are. `rest` needs room for all the keys, and may be where they are.
+// As SplitSteps describes it.
 template <class Key>
 std::size_t sieve(std::span<const Key> keys, std::span<const Key> values, std::size_t* counts,
                   Key* rest) {
@@ -187,26 +103,21 @@ std::size_t sieve(std::span<const Key> keys, std::span<const Key> values, std::s
   const std::size_t whole = keys.size() - keys.size() % (kAtOnce * kWidth);
   std::size_t left = 0;
   for (std::size_t i = 0; i < whole; i += kAtOnce * kWidth) {
-    VectorArray<hn::Vec<decltype(tag)>, kAtOnce> vectors;
-    VectorArray<hn::Mask<decltype(tag)>, kAtOnce> survive;
-#pragma GCC unroll 4
-    for (std::size_t k = 0; k < kAtOnce; ++k) {
-      vectors[k] = hn::LoadU(tag, &keys[i + k * kWidth]);
-      survive[k] = hn::FirstN(tag, kWidth);
-    }
+    const auto all_of = [&](std::size_t vector) HWY_ATTR {
+      return Choice<Key>(hn::LoadU(tag, &keys[i + vector * kWidth]), hn::FirstN(tag, kWidth));
+    };
+    std::array<Choice<Key>, kAtOnce> choices{all_of(0), all_of(1), all_of(2), all_of(3)};
     prefetch_ahead(&keys[i], kAtOnce * kWidth * sizeof(Key));
     for (std::size_t j = 0; j < values.size(); ++j) {
-      auto total = hn::Load(tag, &survivors[j * kWidth]);
+      auto tally = hn::Load(tag, &survivors[j * kWidth]);
 #pragma GCC unroll 4
-      for (std::size_t k = 0; k < kAtOnce; ++k)
-        total = Choice<Key>::strike(survive[k], vectors[k], hn::Set(tag, values[j]), total);
-      hn::Store(total, tag, &survivors[j * kWidth]);
+      for (Choice<Key>& choice : choices) choice.strike(values[j], tally);
+      hn::Store(tally, tag, &survivors[j * kWidth]);
     }
 #pragma GCC unroll 4
-    for (std::size_t k = 0; k < kAtOnce; ++k) {
-      const Choice<Key> others(vectors[k], survive[k]);
-      others.template store<true>(rest + left);
-      left += others.count();
+    for (const Choice<Key>& choice : choices) {
+      choice.template store<true>(rest + left);
+      left += choice.count();
     }
   }
   std::size_t before = whole;

@@ -24,10 +24,10 @@ template <class Key>
 struct SplitSteps {
   // How many keys a vector holds.
   std::size_t lanes;
-  // Any keys, on one thread. They go to `write` in order, and both arrays are overwritten.
+  // On one thread. The keys go to `write` in order, which may write over them but not their spare.
   void (*sort)(const Bucket<Key>& bucket, const WriteKeys<Key>& write, Worker<Key>& worker);
-  // Puts the keys below `pivot` at the start of `to`, and the others after. Returns how many are
-  // below.
+  // Copies the keys below `pivot` to `low` and the others to `high`, in their order, and returns
+  // how many are below. Each needs room for all the keys, and one may be where they are.
   std::size_t (*split)(std::span<const Key> keys, Key pivot, Key* low, Key* high, Lookahead& ahead);
   // Adds to `counts` how often each of `values` occurs, copies the other keys to `rest`, and
   // returns how many those are. `rest` needs room for all the keys, and may be where they are.

@@ -163,6 +163,7 @@ class Tally {
 }  // namespace
 
 std::size_t tally_bytes(const Shape& shape) {
+  if (shape.n < kShortestTallied) return 0;
   Carver sizer;
   const RunMemory<std::uint64_t> runs(sizer, most_runs(shape.n, shape.threads));
   return sizer.used();

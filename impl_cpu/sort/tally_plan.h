@@ -4,7 +4,6 @@
 
 #include <array>
 #include <bit>
-#include <cmath>
 #include <vector>
 
 #include "impl_cpu/sort/tally_table.h"
@@ -13,7 +12,7 @@ namespace ulpgate::cpu {
 
 template <class Bits>
 struct TallyPlan {
-  // Each is sieved out by vectors, the commonest first.
+  // Each is sieved out by vectors.
   std::vector<Bits> heavy;
   // Of the table that counts the other values; 0 if they are better sorted.
   std::size_t slots = 0;
@@ -36,7 +35,7 @@ TallyPlan<Bits> plan_tally(std::span<const Bits> x, std::size_t workers) {
   for (std::size_t i = 0; i < samples; ++i) sample[i] = x[sampled_place(i, x.size())];
   sort_in_place<Bits>(std::span(sample).first(samples), spare);
 
-  // How often each repeated value was met, and the value.
+  // How often each value was met, if more than twice, and the value.
   std::vector<std::pair<std::size_t, Bits>> repeated;
   std::size_t singles = samples;
   std::size_t pairs = 0;
@@ -45,10 +44,8 @@ TallyPlan<Bits> plan_tally(std::span<const Bits> x, std::size_t workers) {
     std::size_t count = 1;
     for (; i < samples && sample[i] == sample[i - 1]; ++i) ++count;
     singles -= count;
-    if (count == 2)
-      ++pairs;
-    else
-      repeated.emplace_back(count, sample[i - 1]);
+    if (count == 2) ++pairs;
+    if (count > 2) repeated.emplace_back(count, sample[i - 1]);
   }
   if (singles == samples) return {};
 
@@ -63,7 +60,8 @@ TallyPlan<Bits> plan_tally(std::span<const Bits> x, std::size_t workers) {
   TallyPlan<Bits> plan;
   std::size_t left = samples;
   // A comparison of every vector costs what the table does for this share of the values.
-  const std::size_t least_count = samples * 2 / (5 * lanes);
+  const std::size_t least_count =
+      samples / std::clamp<std::size_t>(lanes * lanes / 2, 2, kMostSieved);
   const auto light =
       std::ranges::partition(repeated, [=](const auto& each) { return each.first > least_count; });
   for (auto each = repeated.begin(); each != light.begin(); ++each) {

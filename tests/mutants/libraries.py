@@ -35,6 +35,7 @@ class Compiler:
         self.command = command_in(build)
         folders = ["include", "core", "impl_common", "impl_cpu"]
         headers = sorted(path for name in folders for path in (ROOT / name).rglob("*.h"))
+        headers += sorted((ROOT / "impl_cpu" / "sort").glob("*.cpp"))  # A driver includes some.
         version = subprocess.check_output([self.command[0], "--version"], text=True)
         key = digest(version, HEADERS, *self.command, *(path.read_text() for path in headers))
         self.folder = build / "mutants" / key

@@ -21,6 +21,8 @@ SWAPS = {
     " | ": " & ",
     " ^ ": " | ",
     "hn::Xor(": "hn::Or(",
+    "store<true>": "store<false>",
+    "store<false>": "store<true>",
     # Bounds
     "std::min(": "std::max(",
     "std::max(": "std::min(",

@@ -31,6 +31,11 @@ def built_in(driver: str, *parts: Part) -> Subject:
     return Subject(f"tests/mutants/drivers/{driver}.cpp", parts)
 
 
+def tuned_sort(file: str, start: str, stop: str) -> Subject:
+    part = Part(f"impl_cpu/sort/{file}", start, stop)
+    return Subject("tests/mutants/drivers/tuned_sorts.cpp", (part,), needs_avx2=True)
+
+
 SIMD_CAST = "impl_cpu/cast/simd.cpp"
 
 SUBJECTS = [
@@ -61,6 +66,17 @@ SUBJECTS = [
         Part("impl_common/casts.h", "The first value above", "No instruction converts"),
         Part("impl_common/casts.h", "To branchless_cast", "}  // namespace"),
     ),
+    tuned_sort("split-inl.h", "std::size_t below = 0", "const Key* from ="),
+    tuned_sort("split-inl.h", "std::fill_n(survivors", "prefetch_ahead("),
+    tuned_sort("short_sort-inl.h", "if (row < kRowCount / 2)", "rows[row] ="),
+    tuned_sort("split_sort.cpp", "falls = hn::Or(", "static constexpr std::size_t kProbed"),
+    tuned_sort("radix_blocks.h", "void split_block(", "void foresee_bucket("),
+    tuned_sort("presorted.h", "descents +=", "}  // namespace"),
+    tuned_sort("tally_table.h", "std::size_t count_by_branches", "std::span<Slot> slots_;"),
+    tuned_sort("tally.cpp", "std::size_t total = 0", "sort_the_rest() {"),
+    tuned_sort("tally.cpp", "if (precedes(passed))", "write_runs("),
+    tuned_sort("tie_break.h", "count += ties_last", "std::array<Item, kWindow> tied"),
+    tuned_sort("tie_break.h", "run += 1U", "const auto put_back"),
     *map(textbook, ["arithmetic", "merge_argsort", "radix_sort", "counting_sort", "argmax"]),
     *map(textbook, ["narrow", "from_integer", "cast", "less", "range", "long_arrays", "rows"]),
     textbook("widen", is_exhaustible=True),

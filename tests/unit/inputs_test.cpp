@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 #include <sstream>
 
@@ -56,6 +57,25 @@ TEST_P(Inputs, OfOrderingAreWhatTheirNamesSay) {
               0.01);
 }
 
+TEST_P(Inputs, OfOrderingRepeatAsTheirNamesSay) {
+  EXPECT_NEAR(share(values("sort", "sparse"), [](double x) { return x == 0; }), 0.9, 0.005);
+  const auto counts = values("sort", "zipf");
+  EXPECT_EQ(share(counts, [](double x) { return x >= 1 && x == std::floor(x); }), 1);
+  EXPECT_NEAR(share(counts, [](double x) { return x == 1; }), 0.5, 0.01);
+  EXPECT_NEAR(share(counts, [](double x) { return x >= 100; }), 0.01, 0.002);
+
+  // In 16 bits, some of the values fall together.
+  const auto repeated = values("sort", "repeated");
+  EXPECT_LE(std::set(repeated.begin(), repeated.end()).size(), kFamilyLength / 64);
+  EXPECT_GT(std::set(repeated.begin(), repeated.end()).size(), kFamilyLength / 128);
+
+  const FloatFormat narrow = format_of(Dtype::bf16);
+  const auto widened = values("sort", "widened");
+  EXPECT_EQ(share(widened, [&](double x) { return narrow.to_double(narrow.from_double(x)) == x; }),
+            1);
+  EXPECT_NEAR(share(widened, [](double x) { return std::abs(x) < 1; }), 0.6827, 0.01);
+}
+
 TEST_P(Inputs, OfCastAreInRangeButForTheirNans) {
   const auto is_nan = [](double x) { return std::isnan(x); };
   EXPECT_EQ(share(values("cast", "normal", Dtype::u8), [](double x) { return x >= 0 && x < 256; }),
@@ -97,13 +117,15 @@ TEST(EveryInput, OfQuantizePutsEachValueInABlockWithTheMagnitude) {
 
 // Result files are compared across machines and releases by the names of their inputs.
 TEST(Families, KeepTheirBitsOnEveryPlatform) {
-  const auto hash_of = [](const std::string& op, std::uint64_t seed, std::vector<Types> all = {}) {
+  const auto hash_of = [](const std::string& op, std::uint64_t seed, std::vector<Types> all = {},
+                          std::size_t first_family = 0, std::size_t families = 8) {
     const Operation& operation = operation_named(op);
     if (all.empty()) {
       for (const Dtype dtype : kFloatTypes) all.push_back({dtype, Dtype::i32});
     }
     std::stringstream bytes;
-    for (const std::string& family : operation.families) {
+    for (const std::string& family :
+         operation.families | std::views::drop(first_family) | std::views::take(families)) {
       for (const Types types : all) {
         const Instance made = operation.generate_instance(
             {.types = types, .input = family, .n = 70'000, .seed = seed});
@@ -115,6 +137,7 @@ TEST(Families, KeepTheirBitsOnEveryPlatform) {
     return content_hash(bytes);
   };
   EXPECT_EQ(hash_of("sort", kDefaultSeed), "e0e17c62599a");
+  EXPECT_EQ(hash_of("sort", kDefaultSeed, {}, 8), "8bfebf6fd92b");
   EXPECT_EQ(hash_of("cast", kDefaultSeed), "5482b51b89f0");
   EXPECT_EQ(hash_of("convert", kDefaultSeed, types_of(Convert::Forms{})), "3917a7d409b9");
   EXPECT_EQ(hash_of("convert", kDefaultSeed, operation_named("convert").types), "8c8e5ba4fd36");

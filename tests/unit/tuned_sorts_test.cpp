@@ -1,4 +1,5 @@
 // The tuned sorts choose their paths by the data, and some only on more than the corpus holds.
+#include "impl_cpu/sort/radix_workspace.h"
 #include "support.h"
 #include "validate/gate/gate.h"
 #include "validate/ops/ordering_inputs.h"
@@ -22,7 +23,7 @@ class TunedSorts : public EachFloat {
       const Task task(operation, {problem, {x}});
       gate_.load(task);
       for (const char* variant : {"radix", "merge"}) {
-        for (const int threads : {1, 5}) {
+        for (const int threads : {1, 2, 5}) {
           gate_.select(kernel_named(op, variant, {dtype_}), {Ftz::on, threads});
           const Verdict verdict = gate_.attempt();
           EXPECT_FALSE(verdict.failed) << variant << " on " << threads << " threads, "
@@ -41,8 +42,31 @@ INSTANTIATE_TEST_SUITE_P(Each, TunedSorts, testing::Values(Dtype::bf16, Dtype::f
 TEST_P(TunedSorts, AreRightOnLongUnevenInputs) {
   constexpr std::size_t kLength = 270'001;
   for (const auto& [name, x] : uneven_inputs(dtype_, kLength)) expect_right(name, x);
-  for (const char* family : {"few", "cluster", "reversed", "specials"}) {
+  for (const char* family : {"few", "cluster", "reversed", "specials", "repeated"}) {
     expect_right(family, generate_ordering_input(family, dtype_, kLength, 3));
+  }
+}
+
+TEST_P(TunedSorts, ShareTheirCountingAmongThreads) {
+  for (const char* family : {"sparse", "zipf", "widened"})
+    expect_right(family, generate_ordering_input(family, dtype_, 530'003, 3));
+}
+
+// The samples see values spread far and wide, or all one, and every other element is unlike them.
+TEST_P(TunedSorts, AreRightWhenTheirSamplesMislead) {
+  constexpr std::size_t kLength = 270'001;
+  const std::uint64_t one = format_.from_double(1);
+  std::vector<bool> is_sampled(kLength);
+  for (std::size_t i = 0; i < 4096; ++i) is_sampled[cpu::sampled_place(i, kLength)] = true;
+  expect_right("a crowd between the samples", Array::generate(dtype_, kLength, [&](std::size_t i) {
+                 return is_sampled[i] ? random_.bits()
+                                      : one + random_.below(1 << format_.fraction_bits / 3);
+               }));
+  for (const std::uint64_t values : {1U, 200U}) {
+    expect_right("repeats in the samples alone",
+                 Array::generate(dtype_, kLength, [&](std::size_t i) {
+                   return is_sampled[i] ? one + random_.below(values) : random_.bits();
+                 }));
   }
 }
 
