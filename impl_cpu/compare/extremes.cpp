@@ -57,7 +57,7 @@ auto bound_on_score(const T* block) {
   greatests.fill(std::numeric_limits<Signed>::min());
   for (const Bits* step = all; step != all + kBlock<T>; step += kStep) {
     for (std::size_t i = 0; i < kStep; i += kLineBytes / sizeof(T))
-      __builtin_prefetch(step + i + 8192 / sizeof(T), 0, 2);
+      __builtin_prefetch(step + i + kBlock<T> / 2, 0, 2);
 #pragma GCC unroll 1
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
 #pragma GCC unroll 8

@@ -32,7 +32,7 @@ class BlockSort {
     for_each_worker(n_, job_.threads, [&](Chunk chunk) {
       Worker<Key> worker{.leaves = Leaves(workspaces_[chunk.index])};
       for (std::size_t i = chunk.index; i < large.size(); i += workspaces_.size())
-        steps_.sort(large[i], job_.write, worker);
+        sort_by_splits(large[i], job_.write, worker);
     });
   }
 
@@ -120,7 +120,7 @@ class BlockSort {
     for (std::size_t block = 0; block < blocks_; ++block)
       to = std::ranges::copy(piece(block, i), to).out;
     bucket.spare = spare;
-    if (fits(bucket)) steps_.sort(bucket, job_.write, worker);
+    if (fits(bucket)) sort_by_splits(bucket, job_.write, worker);
   }
 
   [[nodiscard]] Bucket<Key> bucket_at(std::size_t i) const {

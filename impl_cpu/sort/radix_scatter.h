@@ -86,7 +86,7 @@ class ScatterSort {
     if (std::ranges::is_sorted(bucket.keys) ||
         worker.leaves->sort(bucket.keys, bucket.bounds, kLargestLeaf<Key>))
       return job_.write(bucket.position, bucket.keys);
-    split_steps<Key>().sort(bucket, job_.write, worker);
+    sort_by_splits(bucket, job_.write, worker);
   }
 
   const KeyJob<Key>& job_;

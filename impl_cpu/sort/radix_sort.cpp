@@ -20,11 +20,11 @@ void sort_in_cache(const KeyJob<Key>& job) {
   const Bucket<Key> all{job.first, job.second, 0};
   job.read(0, all.keys);
   Worker<Key> worker;
-  if (all.keys.size() < kIdealLeaf<Key> / 2) return split_steps<Key>().sort(all, job.write, worker);
+  if (all.keys.size() < kIdealLeaf<Key> / 2) return sort_by_splits(all, job.write, worker);
   Carver memory(job.workspaces);
   const Workspace<Key> workspace(memory, all.keys.size());
   worker.leaves.emplace(workspace);
-  split_steps<Key>().sort(all, job.write, worker);
+  sort_by_splits(all, job.write, worker);
 }
 
 }  // namespace

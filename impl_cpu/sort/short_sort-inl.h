@@ -111,23 +111,22 @@ class ShortSort {
 #pragma GCC unroll 32
     for (std::size_t row = 0; row < kRowCount; ++row) {
       if ((row & kStep.row_bit) == 0) continue;
-      Row low = rows[row ^ kStep.row_bit];
-      Row high = rows[row];
+      const std::size_t low = row ^ kStep.row_bit;
+      Row& high = rows[row];
       if constexpr (kStep.kind == NetworkStep::Kind::order) {
-        order(low, high);
+        order(rows[low], high);
       } else if constexpr (kStep.kind == NetworkStep::Kind::mirror) {
         if (row < (row ^ kStep.mirrored_rows)) {
-          high = rows[row ^ kStep.mirrored_rows];
-          rows[row ^ kStep.mirrored_rows] = rows[row];
+          const Row other = rows[row ^ kStep.mirrored_rows];
+          rows[row ^ kStep.mirrored_rows] = high;
+          high = other;
         }
         high = shuffle<kStep.high>(high, high, kLanes);
       } else {
-        const Row lower = shuffle<kStep.low>(low, high, kLanes);
-        high = shuffle<kStep.high>(low, high, kLanes);
-        low = lower;
+        const Row lower = shuffle<kStep.low>(rows[low], high, kLanes);
+        high = shuffle<kStep.high>(rows[low], high, kLanes);
+        rows[low] = lower;
       }
-      rows[row ^ kStep.row_bit] = low;
-      rows[row] = high;
     }
   }
 

@@ -50,8 +50,8 @@ HWY_NOINLINE Sides split(std::span<const Key> keys, Key pivot, Key* const low, K
   if (n < kWidth) {
     for (const Key key : keys) {
       low[below] = *next_high = key;
-      below += key < pivot;
-      next_high += kDropsPivot ? key > pivot : key >= pivot;
+      below += static_cast<std::size_t>(key < pivot);
+      next_high += static_cast<std::size_t>(kDropsPivot ? key > pivot : key >= pivot);
     }
   } else {
     // With the odd keys first, no store passes the end, or a key that is yet to be read.

@@ -72,9 +72,10 @@ class Splitter {
           worker_.leaves->sort(keys, bounds, kLongestDealt))
         return output_.put(keys);
 
-      const Pivot pivot = middle_is_heavy             ? Pivot{keys[n / 2], false, true}
-                          : spread == Spread::unknown ? pivot_by_sample(keys, bounds)
-                                                      : pivot_by_digit(n, bounds);
+      Pivot pivot{keys[n / 2], false, true};
+      if (!middle_is_heavy)
+        pivot =
+            spread == Spread::unknown ? pivot_by_sample(keys, bounds) : pivot_by_digit(n, bounds);
       const Sides sides =
           (pivot.is_heavy ? split<true, Key> : split<false, Key>)(keys, pivot.key, home, stack,
                                                                   worker_.ahead);

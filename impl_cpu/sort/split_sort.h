@@ -39,11 +39,16 @@ struct SplitSteps {
 template <class Key>
 SplitSteps<Key> split_steps();
 
+template <class Key>
+void sort_by_splits(const Bucket<Key>& bucket, const WriteKeys<Key>& write, Worker<Key>& worker) {
+  split_steps<Key>().sort(bucket, write, worker);
+}
+
 // For samples and the like.
 template <class Key>
 void sort_in_place(std::span<Key> keys, std::span<Key> spare) {
   Worker<Key> worker;
-  split_steps<Key>().sort({keys, spare, 0}, writer_to(keys), worker);
+  sort_by_splits({keys, spare, 0}, writer_to(keys), worker);
 }
 
 // Takes twice `count` of `memory`.

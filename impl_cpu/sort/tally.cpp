@@ -125,6 +125,8 @@ class Tally {
 
   void write(std::span<const Bits> rest) const {
     const std::size_t count = runs_.values.size();
+    const std::span<std::size_t> ends = runs_.ends.first(2 * count + 1);
+    ends.back() = out_.size();
     std::size_t passed = 0;
     for (std::size_t i = 0; i < count; ++i) {
       const auto precedes = [&, key = codec_.encode(runs_.values[i])](std::size_t at) {
@@ -136,16 +138,15 @@ class Tally {
         while ((step /= 2) > 0) passed += precedes(passed + step) ? step : 0;
         ++passed;
       }
-      runs_.ends[2 * i] = passed + runs_.counted[i];
-      runs_.ends[2 * i + 1] = passed + runs_.counted[i + 1];
+      ends[2 * i] = passed + runs_.counted[i];
+      ends[2 * i + 1] = passed + runs_.counted[i + 1];
     }
-    runs_.ends[2 * count] = out_.size();
     const auto put = [runs = runs_, rest](std::size_t piece, std::size_t position,
                                           std::span<Bits> room, std::size_t length) {
       if (piece % 2 == 1) return fill_run(room, length, runs.values[piece / 2]);
       std::copy_n(&rest[position - runs.counted[piece / 2]], length, room.data());
     };
-    write_runs(out_, runs_.ends.first(2 * count + 1), counting_threads(out_.size(), threads_), put);
+    write_runs(out_, ends, counting_threads(out_.size(), threads_), put);
   }
 
   TallyPlan<Bits> plan_;

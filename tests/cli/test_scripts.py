@@ -50,7 +50,7 @@ def starting(calls, program):
     return [call for call in calls if call.startswith(f"{program} ")]
 
 
-@pytest.mark.parametrize("part", ["kernels", "long-sorts", "vqsort"])
+@pytest.mark.parametrize("part", ["kernels", "sorts", "long-sorts", "in-memory"])
 def test_measure_performance_names_cases_that_exist(part):
     """An empty shard plans them all, and runs none."""
     words = [ROOT / "scripts/measure-performance", part, "--shard", "9999/9999", "--out", "out.csv"]

@@ -25,7 +25,7 @@ def changes_of(subject: Subject) -> list[Change]:
     return [
         (part.path, mutant)
         for part in subject.parts
-        for mutant in mutants_of(part.path, (ROOT / part.path).read_text(), part.start, part.stop)
+        for mutant in mutants_of(part, (ROOT / part.path).read_text())
     ]
 
 
@@ -108,7 +108,7 @@ def main() -> int:
     every = [(subject, change) for subject in SUBJECTS for change in changes_of(subject)]
     chosen = [(subject, change) for subject, change in every if options.only in change[1].name]
     if not has_avx2():
-        print("This machine has no AVX2, so the SIMD kernel is left out.", file=sys.stderr)
+        print("This machine has no AVX2, so the SIMD kernels are left out.", file=sys.stderr)
         chosen = [(subject, change) for subject, change in chosen if not subject.needs_avx2]
     if not chosen:
         parser.error(f"no mutant's name holds {options.only!r}")

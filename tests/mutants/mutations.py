@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from subjects import Part
+
 SWAPS = {
     # Comparisons
     " < ": " <= ",
@@ -55,19 +57,20 @@ def changed_number(number: re.Match[str]) -> str:
     return str(int(whole) + 1)
 
 
-def changed_lines(line: str) -> Iterator[str]:
+def changed_lines(line: str, swaps: dict[str, str]) -> Iterator[str]:
     code = line.partition("//")[0]
     if code.lstrip().startswith(("#", "template", "static_assert")):
         return
-    for old, new in SWAPS.items():
+    for old, new in swaps.items():
         for found in re.finditer(re.escape(old), code):
             yield code[: found.start()] + new + code[found.end() :]
     for number in NUMBER.finditer(code):
         yield code[: number.start()] + changed_number(number) + code[number.end() :]
 
 
-def mutants_of(path: str, source: str, start: str, stop: str) -> Iterator[Mutant]:
-    """In the lines from the first that holds `start` until the next that holds `stop`."""
+def mutants_of(part: Part, source: str) -> Iterator[Mutant]:
+    path, start, stop = part.path, part.start, part.stop
+    swaps = SWAPS | ({" == ": " != "} if part.flips_equality else {})
     lines = source.splitlines()
     first = next((i for i, line in enumerate(lines) if start in line), len(lines))
     last = next((i for i in range(first + 1, len(lines)) if stop in lines[i]), None)
@@ -75,7 +78,7 @@ def mutants_of(path: str, source: str, start: str, stop: str) -> Iterator[Mutant
         raise SystemExit(f"{path} has no lines from {start!r} to {stop!r}")
     seen: Counter[str] = Counter()
     for i in range(first, last):
-        for changed in changed_lines(lines[i]):
+        for changed in changed_lines(lines[i], swaps):
             name = f"{path}: {changed.strip()}"
             seen[name] += 1
             suffix = f" #{seen[name]}" if seen[name] > 1 else ""

@@ -10,6 +10,8 @@ class Part:
     path: str
     start: str
     stop: str
+    # Where the usual changes find little to change.
+    flips_equality: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ def built_in(driver: str, *parts: Part) -> Subject:
 
 
 def tuned_sort(file: str, start: str, stop: str) -> Subject:
-    part = Part(f"impl_cpu/sort/{file}", start, stop)
+    part = Part(f"impl_cpu/sort/{file}", start, stop, flips_equality=True)
     return Subject("tests/mutants/drivers/tuned_sorts.cpp", (part,), needs_avx2=True)
 
 
@@ -66,13 +68,16 @@ SUBJECTS = [
         Part("impl_common/casts.h", "The first value above", "No instruction converts"),
         Part("impl_common/casts.h", "To branchless_cast", "}  // namespace"),
     ),
-    tuned_sort("split-inl.h", "std::size_t below = 0", "const Key* from ="),
+    tuned_sort("split-inl.h", "std::size_t below = 0", "if (n < kWidth)"),
+    tuned_sort("split-inl.h", "const std::size_t odd", "const Key* from ="),
     tuned_sort("split-inl.h", "std::fill_n(survivors", "prefetch_ahead("),
     tuned_sort("short_sort-inl.h", "if (row < kRowCount / 2)", "rows[row] ="),
     tuned_sort("split_sort.cpp", "falls = hn::Or(", "static constexpr std::size_t kProbed"),
-    tuned_sort("radix_blocks.h", "void split_block(", "void foresee_bucket("),
+    tuned_sort("radix_blocks.h", "void split_block(", "split(split,"),
+    tuned_sort("radix_blocks.h", "std::span<const Key> piece(", "void foresee_bucket("),
     tuned_sort("presorted.h", "descents +=", "}  // namespace"),
-    tuned_sort("tally_table.h", "std::size_t count_by_branches", "std::span<Slot> slots_;"),
+    tuned_sort("tally_table.h", "bool claim(", "std::size_t count_by_masks"),
+    tuned_sort("tally_table.h", "Bits* next = missed", "std::size_t hits = 0"),
     tuned_sort("tally.cpp", "std::size_t total = 0", "sort_the_rest() {"),
     tuned_sort("tally.cpp", "if (precedes(passed))", "write_runs("),
     tuned_sort("tie_break.h", "count += ties_last", "std::array<Item, kWindow> tied"),

@@ -1,5 +1,6 @@
 // The tuned sorts choose their paths by the data, and some only on more than the corpus holds.
-#include "impl_cpu/sort/radix_workspace.h"
+#include "impl_cpu/isa.h"
+#include "impl_cpu/sort/split_sort.h"
 #include "support.h"
 #include "validate/gate/gate.h"
 #include "validate/ops/ordering_inputs.h"
@@ -24,14 +25,19 @@ class TunedSorts : public EachFloat {
       gate_.load(task);
       for (const char* variant : {"radix", "merge"}) {
         for (const int threads : {1, 2, 5}) {
-          gate_.select(kernel_named(op, variant, {dtype_}), {Ftz::on, threads});
+          // The width of the vectors decides much of the way.
+          const std::string isa = random_.pick(cpu::usable_targets());
+          gate_.select(kernel_named(op, variant, {dtype_}), {Ftz::on, threads, isa});
           const Verdict verdict = gate_.attempt();
-          EXPECT_FALSE(verdict.failed) << variant << " on " << threads << " threads, "
-                                       << name_of(problem) << ": " << verdict.failed->text();
+          EXPECT_FALSE(verdict.failed)
+              << variant << " on " << isa << ", " << threads << " threads, " << name_of(problem)
+              << ": " << verdict.failed->text();
         }
       }
     }
   }
+
+  void TearDown() override { cpu::use_target(""); }
 
   std::unique_ptr<Device> device_ = open_device({});
   Gate gate_{*device_};
@@ -81,6 +87,29 @@ TEST_P(TunedSorts, SeeOneDescentWhereverItIs) {
                    }));
     }
   }
+}
+
+// The pieces of a block may be shorter than a vector, which few whole inputs bring about.
+TEST(Split, KeepsEachSideInOrderAtEveryShortLength) {
+  Random random(5);
+  cpu::Lookahead ahead;  // NOLINT(misc-const-correctness): `split` takes it to change.
+  for (const std::string& isa : cpu::usable_targets()) {
+    cpu::use_target(isa);
+    for (std::size_t n = 0; n < 70; ++n) {
+      std::vector<std::uint32_t> keys(n);
+      for (std::uint32_t& key : keys) key = static_cast<std::uint32_t>(random.below(5) << 29);
+      constexpr std::uint32_t kPivot = 2U << 29;
+      auto expected = keys;
+      std::stable_partition(expected.begin(), expected.end(),
+                            [](auto key) { return key < kPivot; });
+      std::vector<std::uint32_t> high(n);
+      const std::size_t below =
+          cpu::split_steps<std::uint32_t>().split(keys, kPivot, keys.data(), high.data(), ahead);
+      std::copy_n(high.data(), n - below, keys.data() + below);
+      EXPECT_EQ(keys, expected) << isa;
+    }
+  }
+  cpu::use_target("");
 }
 
 }  // namespace

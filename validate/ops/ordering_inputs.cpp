@@ -113,6 +113,14 @@ std::vector<Array> ordering_corpus(Dtype dtype) {
     add_drawn_from({format.quiet_nan(), format.quiet_nan() + 1, format.quiet_nan() | sign}, n);
   }
 
+  // A sort that looks for sorted input must look at every pair of neighbours.
+  constexpr std::size_t kRising = 67;
+  for (std::size_t low = 0; low + 1 < kRising; ++low) {
+    arrays.push_back(Array::generate(dtype, kRising, [&](std::size_t i) {
+      return format.smallest_normal() + (i == low || i == low + 1 ? 2 * low + 1 - i : i);
+    }));
+  }
+
   // Sorts that adapt to their data take other paths on these, and only when they are long.
   for (const std::string& family : families) {
     if (family != "specials") add_family(family, 32768 + 77);

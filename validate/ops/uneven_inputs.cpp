@@ -31,6 +31,8 @@ std::vector<UnevenInput> uneven_inputs(Dtype dtype, std::size_t n) {
   add("a long tail behind values that repeat", [&](std::size_t i) {
     return scramble(random.below(random.below(i < n / 2 ? 32 : 3) == 0 ? n : 100));
   });
+  add("sorted but for two neighbours",
+      [&](std::size_t i) { return ramp(i / 2 == n / 3 ? i ^ 1 : i); });
   return inputs;
 }
 

@@ -17,7 +17,7 @@ void RadixSort::sort(const KeyJob<Key>& job) {
   if (n >= 2 * kSmallestChunk) return BlockSort<Key>(job, workspaces).sort();
   job.read(0, job.first);
   Worker<Key> worker{.leaves = Leaves(workspaces[0])};
-  split_steps<Key>().sort({job.first, job.second, 0}, job.write, worker);
+  sort_by_splits({job.first, job.second, 0}, job.write, worker);
 }
 
 namespace {
