@@ -1,6 +1,6 @@
-"""Times our kernels beside PyTorch's and NumPy's, for docs/rows.md and docs/small-floats.md.
+"""Times our kernels beside PyTorch's and NumPy's, for the pages that quote such ratios.
 
-python scripts/measure_peers.py rows|exact OUT.csv     with ulpgate and PyTorch installed
+python scripts/measure_peers.py rows|exact|sorts OUT.csv     with ulpgate and PyTorch installed
 """
 
 import sys
@@ -25,12 +25,16 @@ EXACT: Runs = [
     ("convert", "2^24", {"variant": ["simd"], "dtype": ["f32", "bf16"], "to": "e4m3"}),
     ("convert", "2^16", {"variant": ["simd"], "dtype": "f32", "to": "e4m3"}),
 ]
+SORT = {"variant": ["radix"], "dtype": ["f32", "f64"], "order": "numeric"}
+FAMILIES = ["normal", "few", "sparse", "zipf", "repeated", "widened"]
+SORTS: Runs = [("sort", n, SORT | {"input": FAMILIES}) for n in ("2^13", "2^20")]
+PEERS = {"sum": ["torch", "numpy"], "topk": ["torch", "numpy"], "sort": ["numpy"]}
 
 
 def main(runs: Runs, out: Path) -> None:
     lines: list[bytes] = []
     for op, shape, selectors in runs:
-        peers = ["torch", "numpy"] if op in ("sum", "topk") else ["torch"]
+        peers = PEERS.get(op, ["torch"])
         options: dict[str, Any] = selectors | {"variant": [*selectors["variant"], *peers]}
         options |= {"n": shape, "ftz": "off", "rounds": 5, "out": out, "force": True}
         print(ulpgate.run(op, peers=peers, **options))
@@ -39,4 +43,4 @@ def main(runs: Runs, out: Path) -> None:
 
 
 if __name__ == "__main__":
-    main({"rows": ROWS, "exact": EXACT}[sys.argv[1]], Path(sys.argv[2]))
+    main({"rows": ROWS, "exact": EXACT, "sorts": SORTS}[sys.argv[1]], Path(sys.argv[2]))
