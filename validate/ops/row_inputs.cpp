@@ -85,6 +85,13 @@ std::vector<RowInput> row_corpus(Dtype dtype) {
   // More rows than a GPU's grid has in its second dimension.
   add({&row_pattern("normal"), 1}, 0, {kLongRun, 1});
   add_next({1000, 35});
+  // Whole parts are masked before the first element that counts, which no pattern makes sure of.
+  constexpr std::size_t kMasked = 8192;
+  const auto masked_first = [&](std::size_t i) {
+    return i < kMasked ? format.infinity() | format.sign_bit()
+                       : format.from_double(random.normal());
+  };
+  inputs.push_back({Array::generate(dtype, kMasked + 5, masked_first), kMasked + 5});
   return inputs;
 }
 

@@ -29,7 +29,7 @@ std::vector<UnevenInput> uneven_inputs(Dtype dtype, std::size_t n) {
   add("sorted but for one pair",
       [&](std::size_t i) { return ramp(i / 512 == n / 1024 ? i - 300 : i); });
   add("a long tail behind values that repeat", [&](std::size_t i) {
-    return scramble(random.below(random.below(i < n / 2 ? 32 : 3) == 0 ? n : 100));
+    return random.below(40) < (i < n / 2 ? 1U : 15U) ? random.bits() : scramble(random.below(100));
   });
   add("sorted but for two neighbours",
       [&](std::size_t i) { return ramp(i / 2 == n / 3 ? i ^ 1 : i); });
