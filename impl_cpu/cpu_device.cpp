@@ -1,14 +1,12 @@
 #include <fmt/format.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <atomic>
 #include <chrono>
 #include <numeric>
 #include <optional>
-#include <thread>
 
 #include "core/device.h"
 #include "core/float_scope.h"
@@ -17,6 +15,7 @@
 #include "core/host_threads.h"
 #include "impl_cpu/caches.h"
 #include "impl_cpu/cpu_info.h"
+#include "impl_cpu/every_thread.h"
 #include "impl_cpu/isa.h"
 #include "impl_cpu/limit_loops.h"
 #include "impl_cpu/mapped_memory.h"
@@ -30,24 +29,6 @@ using Clock = std::chrono::steady_clock;
 
 // In seconds. Fetching a kernel's code again takes about a microsecond, which a longer call hides.
 constexpr double kLongestRehearsal = 100e-6;
-
-// No task ends until all have begun, so each is on a thread of its own, and all are then awake.
-template <class Work>
-void on_every_thread(int threads, const Work& work) {
-  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(20);
-  std::atomic<int> arrived = 0;
-  std::atomic<bool> all_met = true;
-  const auto task = [&](int /*index*/) {
-    work();
-    ++arrived;
-    while (arrived < threads && all_met) {
-      if (Clock::now() > deadline) all_met = false;
-      std::this_thread::yield();
-    }
-  };
-  tbb::parallel_for(0, threads, task, tbb::simple_partitioner{});
-  if (!all_met) throw Shortage("TBB's threads did not all come within 20 s");
-}
 
 [[gnu::noinline]] double seconds_of(const detail::ErasedKernel& kernel,
                                     std::span<const detail::Call> calls) {
