@@ -1,6 +1,7 @@
 // The tuned radix sort, which first sees what it can count instead of moving.
 #include "impl_cpu/sort/by_counting.h"
 #include "impl_cpu/sort/radix_sort.h"
+#include "impl_cpu/sort/split_sort.h"
 #include "impl_cpu/sort/tally.h"
 #include "impl_cpu/sort/through_keys.h"
 
@@ -13,6 +14,7 @@ void radix(std::span<const Bits> x, std::span<Bits> out, KeyCodec<Bits> codec,
   if constexpr (sizeof(Bits) == 2) {
     if (x.size() >= kShortestCounted) return count_every_value(x, out, codec, context);
   } else {
+    if (split_steps<Bits>().sort_if_short(x, out.data(), codec)) return;
     if (sort_by_tally(x, out, codec, context)) return;
   }
   sort_bits<RadixSort>(x, out, codec, context);

@@ -30,6 +30,18 @@ class Splitter {
     splitter.output_.flush();
   }
 
+  static bool sort_if_short(std::span<const Key> x, Key* out, KeyCodec<Key> codec) {
+    constexpr std::size_t kRowCount = 16;
+    const std::size_t n = x.size();
+    if (kAsDoubles || n > kRowCount * kWidth) return false;
+    alignas(64) std::array<Key, kRowCount * kWidth> keys;
+    for (std::size_t i = 0; i < n; ++i) keys[i] = codec.encode(x[i]);
+    if (!are_sorted({keys.data(), n}))
+      sort_by_network<kRowCount>({keys.data(), n}, {0, kWidest}, keys.data());
+    for (std::size_t i = 0; i < n; ++i) out[i] = codec.decode(keys[i]);
+    return true;
+  }
+
  private:
   static constexpr std::size_t kWidth = kVectorBytes / sizeof(Key);
   static constexpr std::size_t kMostRows = kVectorBytes > 16 ? 32 : 16;
@@ -65,7 +77,10 @@ class Splitter {
       if (copies > 0) spread = Spread::unknown;
       if (n <= kLongest && !middle_is_heavy) {
         if (bounds.width() > kWidest) bounds = radix_steps<Key>().bounds_of(keys);
-        if (bounds.width() <= kWidest) return sort_by_network<kMostRows>(keys, bounds);
+        if (bounds.width() <= kWidest) {
+          sort_by_network<kMostRows>(keys, bounds, output_.room());
+          return output_.keep(n);
+        }
         spread = Spread::even;
       }
       if (spread == Spread::even && worker_.leaves &&
@@ -156,21 +171,20 @@ class Splitter {
     return {key, false, key == sample[rank - kSamples / 8] || key == sample[rank + kSamples / 8]};
   }
 
+  // `to` has room for all the rows, and may be where the keys are.
   template <std::size_t kRowCount>
-  void sort_by_network(std::span<const Key> keys, Bounds<Key> bounds) {
+  static void sort_by_network(std::span<const Key> keys, Bounds<Key> bounds, Key* to) {
     const std::size_t n = keys.size();
-    Key* const to = output_.room();
     if constexpr (kRowCount > 2) {
-      if (n <= kRowCount / 2 * kWidth) return sort_by_network<kRowCount / 2>(keys, bounds);
+      if (n <= kRowCount / 2 * kWidth) return sort_by_network<kRowCount / 2>(keys, bounds, to);
     } else if (n < kWidth) {
-      std::fill_n(to, kWidth, bounds.highest);
-      std::ranges::copy(keys, to);
+      std::memmove(to, keys.data(), keys.size_bytes());
+      std::fill(to + n, to + kWidth, bounds.highest);
       keys = {to, kWidth};
     }
     const auto offset = static_cast<Key>(bounds.lowest - kLeastNormalDouble);
     ShortSort<Key, std::conditional_t<kAsDoubles, double, Key>, kRowCount>::sort(
         keys, bounds.highest, offset, to);
-    output_.keep(n);
   }
 
   Worker<Key>& worker_;
@@ -185,7 +199,8 @@ std::size_t split_in_two(std::span<const Key> keys, Key pivot, Key* low, Key* hi
 
 template <class Key>
 SplitSteps<Key> steps_for() {
-  return {Choice<Key>::kWidth, Splitter<Key>::sort, split_in_two<Key>, sieve<Key>};
+  return {Choice<Key>::kWidth, Splitter<Key>::sort, Splitter<Key>::sort_if_short, split_in_two<Key>,
+          sieve<Key>};
 }
 
 // Highway 1.0 cannot dispatch to a template.

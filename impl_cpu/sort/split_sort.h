@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "impl_common/sort_keys.h"
 #include "impl_cpu/sort/leaves.h"
 #include "impl_cpu/sort/lookahead.h"
 #include "impl_cpu/sort/radix_workspace.h"
@@ -26,6 +27,8 @@ struct SplitSteps {
   std::size_t lanes;
   // On one thread. The keys go to `write` in order, which may write over them but not their spare.
   void (*sort)(const Bucket<Key>& bucket, const WriteKeys<Key>& write, Worker<Key>& worker);
+  // Does a whole `sort` if one network can, since so short a call would feel the cost of a job.
+  bool (*sort_if_short)(std::span<const Key> x, Key* out, KeyCodec<Key> codec);
   // Copies the keys below `pivot` to `low` and the others to `high`, in their order, and returns
   // how many are below. Each needs room for all the keys, and one may be where they are.
   std::size_t (*split)(std::span<const Key> keys, Key pivot, Key* low, Key* high, Lookahead& ahead);

@@ -15,11 +15,6 @@ namespace {
 // Shorter inputs do not repay the sample.
 constexpr std::size_t kShortestTallied = std::size_t{1} << 13;
 
-// Counting is so quick that a thread needs more than the usual share to be worth calling.
-int counting_threads(std::size_t n, int threads) {
-  return static_cast<int>(chunk_count(n / 16, threads));
-}
-
 // For all that the tally keeps while it sorts the rest. The tables lie in that sort's memory.
 template <class Bits>
 struct RunMemory {
@@ -36,7 +31,7 @@ struct RunMemory {
 };
 
 std::size_t most_runs(std::size_t n, int threads) {
-  const std::size_t workers = worker_count(n, counting_threads(n, threads));
+  const std::size_t workers = worker_count(n, threads);
   return kMostSieved + workers * most_slots(n, workers) / 2;
 }
 
@@ -52,15 +47,14 @@ class Tally {
         memory_(context.scratch),
         runs_(memory_, most_runs(out.size(), threads_)) {
     Carver memory = memory_;
-    while (plan_.slots > 0 &&
-           tables_.size() < worker_count(out.size(), counting_threads(out.size(), threads_))) {
+    while (plan_.slots > 0 && tables_.size() < worker_count(out.size(), threads_)) {
       const auto slots = memory.take<typename TallyTable<Bits>::Slot>(plan_.slots);
       tables_.emplace_back(slots, memory.take<Bits>(plan_.most_values));
     }
   }
 
   void sort(std::span<const Bits> x) {
-    for_each_worker(x.size(), counting_threads(x.size(), threads_), [&](Chunk chunk) {
+    for_each_worker(x.size(), threads_, [&](Chunk chunk) {
       run_on_best_isa([&] { count(chunk.of(x), chunk.index); });
     });
     order_the_runs();
@@ -146,7 +140,7 @@ class Tally {
       if (piece % 2 == 1) return fill_run(room, length, runs.values[piece / 2]);
       std::copy_n(&rest[position - runs.counted[piece / 2]], length, room.data());
     };
-    write_runs(out_, ends, counting_threads(out_.size(), threads_), put);
+    write_runs(out_, ends, threads_, put);
   }
 
   TallyPlan<Bits> plan_;
@@ -174,8 +168,7 @@ template <class Bits>
 bool sort_by_tally(std::span<const Bits> x, std::span<Bits> out, KeyCodec<Bits> codec,
                    const Context& context) {
   if (x.size() < kShortestTallied) return false;
-  TallyPlan<Bits> plan =
-      plan_tally(x, worker_count(x.size(), counting_threads(x.size(), context.threads)));
+  TallyPlan<Bits> plan = plan_tally(x, worker_count(x.size(), context.threads));
   if (plan.heavy.empty() && plan.slots == 0) return false;
   Tally<Bits>(std::move(plan), out, codec, context).sort(x);
   return true;

@@ -68,14 +68,16 @@ TallyPlan<Bits> plan_tally(std::span<const Bits> x, std::size_t workers) {
     plan.heavy.push_back(each->second);
     left -= each->first;
   }
+  const std::size_t values_per_miss = std::max<std::size_t>(4, lanes / 2);
   const bool table_pays =
-      16 * left > samples && (rare_ones_repeat || values_per_miss<Bits>() * singles < left);
+      16 * left > samples && (rare_ones_repeat || values_per_miss * singles < left);
   if (!table_pays) return 4 * left > 3 * samples ? TallyPlan<Bits>{} : plan;
   const std::size_t values = repeated.size() + pairs + (rare_ones_repeat ? rare : 4 * singles);
   // Sparse, since a value whose slot is taken is not counted.
   plan.slots = std::min(std::bit_ceil(std::max<std::size_t>(12 * values, 4096)),
                         most_slots(x.size(), workers));
-  plan.most_values = std::min(2 * values + 64, plan.slots / 2);
+  // Where some values are commoner than others, the estimate is too low.
+  plan.most_values = std::min((rare_ones_repeat ? 6 : 2) * values + 64, plan.slots / 2);
   return plan;
 }
 

@@ -7,13 +7,6 @@
 
 namespace ulpgate::cpu {
 
-// The fewest values for each that it misses, if a table is to pay. The wider the vectors, the
-// cheaper it is to sort instead.
-template <class Bits>
-std::size_t values_per_miss() {
-  return std::max<std::size_t>(4, split_steps<Bits>().lanes / 2);
-}
-
 // A hash table of counts that never probes: the first value to reach a slot keeps it, and any other
 // is missed. So no input can make it slow.
 template <class Bits>
@@ -44,18 +37,22 @@ class TallyTable {
     found_count_ = table.found_count_;
     claims_below_ = table.claims_below_;
     misses_few_ = misses <= values.size() / 16;
-    if (claims_below_ == 0 && misses * values_per_miss<Bits>() > values.size()) is_useful_ = false;
+    if (claims_below_ == 0)
+      credit_ += std::ssize(values) - kCostOfMiss * static_cast<std::ptrdiff_t>(misses);
     return misses;
   }
 
   // False once it is full, and misses too much to pay its way.
-  [[nodiscard]] bool is_useful() const { return is_useful_; }
+  [[nodiscard]] bool is_useful() const { return credit_ > 0; }
   [[nodiscard]] std::span<const Bits> values() const { return found_.first(found_count_); }
   [[nodiscard]] std::size_t count_of(Bits value) const {
     return slot_of(value).value == value ? slot_of(value).count : 0;
   }
 
  private:
+  // In lookups.
+  static constexpr std::ptrdiff_t kCostOfMiss = 3;
+
   [[nodiscard]] Slot& slot_of(Bits value) const {
     return slots_[value * 0x9e37'79b9'7f4a'7c15 >> shift_];
   }
@@ -107,7 +104,8 @@ class TallyTable {
   // 0 once it is full, which costs the loops no second test.
   std::uint32_t claims_below_ = 1;
   bool misses_few_ = true;
-  bool is_useful_ = true;
+  // What it has saved since it filled. Real data comes in bursts, so it outlasts a bad stretch.
+  std::ptrdiff_t credit_ = 4096;
 };
 
 }  // namespace ulpgate::cpu

@@ -55,7 +55,19 @@ TEST_P(TunedSorts, AreRightOnLongUnevenInputs) {
 
 TEST_P(TunedSorts, ShareTheirCountingAmongThreads) {
   for (const char* family : {"sparse", "zipf", "widened"})
-    expect_right(family, generate_ordering_input(family, dtype_, 530'003, 3));
+    expect_right(family, generate_ordering_input(family, dtype_, 131'101, 3));
+}
+
+// The table that counts them fills up, and is then kept through a burst or given up.
+TEST_P(TunedSorts, AreRightWhenRepeatsStopForAWhile) {
+  constexpr std::size_t kLength = 131'101;
+  const std::uint64_t one = format_.from_double(1);
+  for (const std::size_t burst : {2'000U, 12'000U}) {
+    expect_right("a burst", Array::generate(dtype_, kLength, [&](std::size_t i) {
+                   const bool in_burst = i >= 6'000 && i < 6'000 + burst;
+                   return in_burst ? random_.bits() : one + random_.below(100);
+                 }));
+  }
 }
 
 // The samples see values spread far and wide, or all one, and every other element is unlike them.

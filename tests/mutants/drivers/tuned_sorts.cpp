@@ -30,6 +30,8 @@ const Variant<Sort> sort{
          [](const Shape& shape) { return sort_bytes<RadixSort>(shape) + tally_bytes(shape); }},
     [](std::span<const float> x, std::span<float> out, Ordering ordering, const Context& context) {
       const auto codec = key_codec<float>(ordering);
+      if (split_steps<std::uint32_t>().sort_if_short(bits_of(x), bits_of(out).data(), codec))
+        return;
       if (!sort_by_tally(bits_of(x), bits_of(out), codec, context))
         sort_bits<RadixSort>(bits_of(x), bits_of(out), codec, context);
     }};
