@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from harness import BIN, ROOT
 
@@ -50,10 +51,15 @@ def starting(calls, program):
     return [call for call in calls if call.startswith(f"{program} ")]
 
 
-@pytest.mark.parametrize("part", ["kernels", "sorts", "long-sorts", "in-memory"])
+@pytest.mark.parametrize(
+    "part",
+    ["kernels", "sorts", "long-sorts", "other-lengths", "real-sorts --input x.npy", "in-memory"],
+)
 def test_measure_performance_names_cases_that_exist(part):
     """An empty shard plans them all, and runs none."""
-    words = [ROOT / "scripts/measure-performance", part, "--shard", "9999/9999", "--out", "out.csv"]
+    np.save("x.npy", np.ones(8))
+    words = [ROOT / "scripts/measure-performance", *part.split()]
+    words += ["--shard", "9999/9999", "--out", "out.csv"]
     subprocess.run(
         words, check=True, capture_output=True, env={**os.environ, "ULPGATE_BIN": str(BIN)}
     )
