@@ -72,7 +72,7 @@ SUBJECTS = [
     tuned_sort("split-inl.h", "const std::size_t odd", "const Key* from ="),
     tuned_sort("split-inl.h", "std::fill_n(survivors", "prefetch_ahead("),
     tuned_sort("short_sort-inl.h", "if (row < kRowCount / 2)", "rows[row] ="),
-    tuned_sort("split_sort.cpp", "keys[i] = codec.encode", "return true;"),
+    tuned_sort("split_sort.cpp", "if (!are_sorted({", "return true;"),
     tuned_sort("split_sort.cpp", "falls = hn::Or(", "static constexpr std::size_t kProbed"),
     tuned_sort("radix_blocks.h", "const std::size_t middle", "split(split,"),
     tuned_sort("radix_blocks.h", "std::span<const Key> piece(", "void foresee_bucket("),
