@@ -12,7 +12,7 @@ from ulpgate.adapters import ADAPTERS
 from ulpgate.audit.binary import Binary
 from ulpgate.audit.cli import main
 
-EACH_BY_ITSELF = "import sys\nfor source in sys.argv[1:]: exec(source, {})"
+EACH_BY_ITSELF = "import json, sys\nfor source in json.load(sys.stdin): exec(source, {})"
 read_corpus = Binary.corpus
 
 
@@ -54,8 +54,8 @@ def sets_in(output):
 def assert_they_reproduce(findings):
     """In a fresh process, each with no names but its own."""
     sources = [finding["reproducer"] for finding in findings]
-    words = [sys.executable, "-W", "ignore", "-c", EACH_BY_ITSELF, *sources]
-    lines = subprocess.check_output(words, text=True).splitlines()
+    words = [sys.executable, "-W", "ignore", "-c", EACH_BY_ITSELF]
+    lines = subprocess.check_output(words, input=json.dumps(sources), text=True).splitlines()
     for source, printed in zip(sources, lines, strict=True):
         claimed, _, right = source.splitlines()[-1].removeprefix("# prints ").partition(", not ")
         assert printed == claimed != right, source
