@@ -1,5 +1,5 @@
-// argmax and argmin, on keys and by float instructions. Each block finds its own winner, and then
-// one block finds the winner among those.
+// argmax and argmin, on keys and by float instructions. Each block finds its own winner, and if
+// there are several, one block then finds the winner among those.
 #include <algorithm>
 
 #include "impl_gpu/compare/options.cuh"
@@ -39,6 +39,7 @@ struct AmongElements {
   std::size_t packs;
   std::size_t threads;
   Winner* winners;
+  std::uint64_t* out;
 
   [[nodiscard]] __device__ auto score_at(std::size_t i) const { return By::score(Op{}, x[i]); }
 
@@ -77,7 +78,11 @@ struct AmongElements {
 
   __device__ void report(std::size_t block, Winner best) const {
     while (By::beats(best.score, score_at(best.index))) ++best.index;
-    winners[block] = best;
+    if (threads == kBlockThreads) {
+      *out = best.index;
+    } else {
+      winners[block] = best;
+    }
   }
 };
 
@@ -127,9 +132,11 @@ void extreme(std::span<const T> x, std::span<std::uint64_t> out, const Context& 
   const std::size_t packs = is_aligned_for<First::kLanes>(x.data()) ? x.size() / First::kLanes : 0;
   Winner* winners = Scratch(context).take<Winner>(blocks).data();
   constexpr std::size_t kShared = kBlockThreads * sizeof(Winner);
-  launch_in_phases({blocks, kBlockThreads, kShared},
-                   Tournament<First>{{x.data(), x.size(), packs, blocks * kBlockThreads, winners}},
-                   stream_of(context));
+  launch_in_phases(
+      {blocks, kBlockThreads, kShared},
+      Tournament<First>{{x.data(), x.size(), packs, blocks * kBlockThreads, winners, out.data()}},
+      stream_of(context));
+  if (blocks == 1) return;
   launch_in_phases({1, kBlockThreads, kShared},
                    Tournament<AmongWinners<Winner>>{{winners, blocks, out.data()}},
                    stream_of(context));
