@@ -56,10 +56,11 @@ class Choice {
   template <bool kChosen>
   [[nodiscard]] HWY_INLINE Vector gathered() const {
     const Mask mask = kChosen ? chosen_ : hn::Not(chosen_);
+    // On AMD, the form that fills up with zeros waits for whatever last wrote its register.
     if constexpr (sizeof(Key) == 4) {
-      return {_mm512_maskz_compress_epi32(mask.raw, keys_.raw)};
+      return {_mm512_mask_compress_epi32(keys_.raw, mask.raw, keys_.raw)};
     } else {
-      return {_mm512_maskz_compress_epi64(mask.raw, keys_.raw)};
+      return {_mm512_mask_compress_epi64(keys_.raw, mask.raw, keys_.raw)};
     }
   }
 #elif HWY_TARGET == HWY_SCALAR

@@ -26,7 +26,8 @@ struct NativeVector {
 };
 
 // Keys are compared as Lane: themselves, or doubles with the bits of their distance above `offset`.
-template <class Key, class Lane, std::size_t kRowCount>
+// With kByXor, the greater of two is found from the lesser.
+template <class Key, class Lane, std::size_t kRowCount, bool kByXor = false>
 class ShortSort {
  public:
   static constexpr std::size_t kWidth = kVectorBytes / sizeof(Key);
@@ -92,8 +93,7 @@ class ShortSort {
 
   static HWY_INLINE void order(Row& low, Row& high) {
     const Row least = low < high ? low : high;
-    if constexpr (kVectorBytes == 64 && kIsKey) {
-      // One instruction, which Intel's cores run beside the minimum, as they cannot a maximum.
+    if constexpr (kByXor) {
       high = low ^ high ^ least;
     } else {
       high = low > high ? low : high;

@@ -69,18 +69,24 @@ HWY_NOINLINE Sides split(std::span<const Key> keys, Key pivot, Key* const low, K
     put(second);
     const Key* from = keys.data() + odd + kWidth;
     const Key* const end = keys.data() + n;
-    // Beyond the first cache, stores would otherwise wait for their lines one by one.
-    constexpr std::size_t kStep = 128 / sizeof(Key);
     if (n > (8 << 10) / sizeof(Key)) {
+      constexpr std::size_t kLine = kLineBytes / sizeof(Key);
       Lookahead::Cursor cursor = ahead.cursor;
-      for (; end - from >= static_cast<std::ptrdiff_t>(kStep); from += kStep) {
-        ahead.fetch_a_line(cursor);
-        __builtin_prefetch(low + below + 2 * kStep, 1);
-        __builtin_prefetch(next_high + 2 * kStep, 1);
-        __builtin_prefetch(from + 4 * kStep);
-        __builtin_prefetch(from + 4 * kStep + kStep / 2);
-#pragma GCC unroll 8
-        for (std::size_t i = 0; i < kStep; i += kWidth) put(hn::LoadU(tag, from + i));
+      for (; end - from >= static_cast<std::ptrdiff_t>(4 * kWidth); from += 4 * kWidth) {
+        // A load that followed a store might wait to learn where that goes.
+        const std::array vectors{hn::LoadU(tag, from), hn::LoadU(tag, from + kWidth),
+                                 hn::LoadU(tag, from + 2 * kWidth),
+                                 hn::LoadU(tag, from + 3 * kWidth)};
+        // Beyond the first cache, stores would otherwise wait for their lines one by one.
+        for (std::size_t i = 0; i < 2 * kWidth; i += kLine) {
+          ahead.fetch_a_line(cursor);
+          __builtin_prefetch(low + below + 8 * kWidth + i, 1);
+          __builtin_prefetch(next_high + 8 * kWidth + i, 1);
+          __builtin_prefetch(from + 16 * kWidth + 2 * i);
+          __builtin_prefetch(from + 16 * kWidth + 2 * i + kLine);
+        }
+#pragma GCC unroll 4
+        for (const auto& vector : vectors) put(vector);
       }
       ahead.cursor = cursor;
     }

@@ -183,6 +183,12 @@ class Splitter {
       keys = {to, kWidth};
     }
     const auto offset = static_cast<Key>(bounds.lowest - kLeastNormalDouble);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    // Intel's cores run a three-way xor beside a minimum, as they cannot a maximum. AMD's can, and
+    // would only wait for it.
+    if (__builtin_cpu_is("intel"))
+      return ShortSort<Key, Key, kRowCount, true>::sort(keys, bounds.highest, offset, to);
+#endif
     ShortSort<Key, std::conditional_t<kAsDoubles, double, Key>, kRowCount>::sort(
         keys, bounds.highest, offset, to);
   }
