@@ -1,5 +1,6 @@
 // Top-k as the start of a row's argsort, by the tuned radix sort.
 #include "impl_cpu/rows/segments.h"
+#include "impl_cpu/sort/radix.h"
 #include "impl_cpu/sort/radix_sort.h"
 #include "impl_cpu/sort/through_keys.h"
 
@@ -35,8 +36,8 @@ const Variant<Topk> by_sort{
         Carver carver(context.scratch.subspan(team.index * share, share));
         const TeamScratch scratch(carver, rows.cols, threads);
         for (std::size_t r = team.begin; r < team.end; ++r) {
-          ArgsortBy<RadixSort>{}(rows.row(x, r), scratch.order, ordering,
-                                 {scratch.for_the_sort, threads});
+          radix_argsort(bits_of(rows.row(x, r)), scratch.order, key_codec<T>(ordering),
+                        {scratch.for_the_sort, threads});
           std::ranges::copy(scratch.order.first(k), rows.row(out, r).begin());
         }
       });

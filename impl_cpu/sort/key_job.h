@@ -9,7 +9,9 @@
 #include <functional>
 #include <span>
 
+#include "impl_cpu/caches.h"
 #include "impl_cpu/parallel.h"
+#include "impl_cpu/streaming.h"
 
 namespace ulpgate::cpu {
 
@@ -41,6 +43,19 @@ struct KeyJob : JobMemory<Key> {
 // More than the threads, where that keeps a worker's counts within 32 bits.
 constexpr std::size_t worker_count(std::size_t n, int threads) {
   return std::max(chunk_count(n, threads), (n >> 31) + 1);
+}
+
+// A core's own.
+inline std::size_t second_cache_bytes() {
+  static const std::size_t bytes = data_caches()[data_caches().size() > 1 ? 1 : 0];
+  return std::clamp<std::size_t>(cache_bytes(), 1, bytes);
+}
+
+// A pass that only counts or copies is over before another core could fetch its share, unless
+// that is too long for this one's cache anyway.
+inline int threads_for_a_pass(std::size_t bytes, int threads) {
+  return static_cast<int>(
+      std::clamp<std::size_t>(bytes / second_cache_bytes(), 1, static_cast<std::size_t>(threads)));
 }
 
 template <class Body>

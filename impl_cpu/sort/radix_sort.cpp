@@ -1,19 +1,11 @@
 // Chooses how the radix sort goes about a job.
 #include "impl_cpu/sort/radix_sort.h"
 
-#include "impl_cpu/caches.h"
-#include "impl_cpu/sort/presorted.h"
 #include "impl_cpu/sort/radix_blocks.h"
 #include "impl_cpu/sort/radix_scatter.h"
 
 namespace ulpgate::cpu {
 namespace {
-
-// Keys and their spare fit the second cache.
-bool fit_cache(std::size_t bytes) {
-  static const std::size_t second_cache = data_caches()[data_caches().size() > 1 ? 1 : 0];
-  return 2 * bytes <= std::min(second_cache, cache_bytes());
-}
 
 template <class Key>
 void sort_in_cache(const KeyJob<Key>& job) {
@@ -33,8 +25,9 @@ template <class Key>
 void RadixSort::sort(const KeyJob<Key>& job) {
   const std::size_t n = job.first.size();
   const std::size_t workers = worker_count(n, job.threads);
-  if (n >= kShortestPresorted && pass_on_if_sorted(job)) return;
-  const bool fits = n < 2 * kSmallestChunk || fit_cache(job.first.size_bytes() / workers);
+  // The keys and their spare.
+  const bool fits =
+      n < 2 * kSmallestChunk || 2 * (job.first.size_bytes() / workers) <= second_cache_bytes();
   if (fits && workers == 1) return sort_in_cache(job);
   Carver memory(job.workspaces);
   std::vector<Workspace<Key>> workspaces;

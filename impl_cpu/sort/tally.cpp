@@ -31,8 +31,7 @@ struct RunMemory {
 };
 
 std::size_t most_runs(std::size_t n, int threads) {
-  const std::size_t workers = worker_count(n, threads);
-  return kMostSieved + workers * most_slots(n, workers) / 2;
+  return kMostSieved + std::min(n / 4, worker_count(n, threads) * kMostSlots) / 2;
 }
 
 template <class Bits>
@@ -47,14 +46,14 @@ class Tally {
         memory_(context.scratch),
         runs_(memory_, most_runs(out.size(), threads_)) {
     Carver memory = memory_;
-    while (plan_.slots > 0 && tables_.size() < worker_count(out.size(), threads_)) {
+    while (plan_.slots > 0 && tables_.size() < worker_count(out.size(), plan_.threads)) {
       const auto slots = memory.take<typename TallyTable<Bits>::Slot>(plan_.slots);
       tables_.emplace_back(slots, memory.take<Bits>(plan_.most_values));
     }
   }
 
   void sort(std::span<const Bits> x) {
-    for_each_worker(x.size(), threads_, [&](Chunk chunk) {
+    for_each_worker(x.size(), plan_.threads, [&](Chunk chunk) {
       run_on_best_isa([&] { count(chunk.of(x), chunk.index); });
     });
     order_the_runs();
@@ -140,7 +139,7 @@ class Tally {
       if (piece % 2 == 1) return fill_run(room, length, runs.values[piece / 2]);
       std::copy_n(&rest[position - runs.counted[piece / 2]], length, room.data());
     };
-    write_runs(out_, ends, threads_, put);
+    write_runs(out_, ends, plan_.threads, put);
   }
 
   TallyPlan<Bits> plan_;
@@ -168,7 +167,7 @@ template <class Bits>
 bool sort_by_tally(std::span<const Bits> x, std::span<Bits> out, KeyCodec<Bits> codec,
                    const Context& context) {
   if (x.size() < kShortestTallied) return false;
-  TallyPlan<Bits> plan = plan_tally(x, worker_count(x.size(), context.threads));
+  TallyPlan<Bits> plan = plan_tally(x, threads_for_a_pass(x.size_bytes(), context.threads));
   if (plan.heavy.empty() && plan.slots == 0) return false;
   Tally<Bits>(std::move(plan), out, codec, context).sort(x);
   return true;

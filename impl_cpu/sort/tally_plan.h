@@ -18,14 +18,20 @@ struct TallyPlan {
   std::size_t slots = 0;
   // A long tail of rare values would cost more in the table than out of it.
   std::size_t most_values = 0;
+  // That count, each with a table of its own, and then write.
+  int threads = 1;
 };
 
+inline constexpr std::size_t kMostSlots = std::size_t{1} << 17;
+
+// Of each worker's table.
 constexpr std::size_t most_slots(std::size_t n, std::size_t workers) {
-  return std::min(std::size_t{1} << 17, std::bit_floor(n / workers / 4));
+  return std::min(kMostSlots, std::bit_floor(n / workers / 4));
 }
 
 template <class Bits>
-TallyPlan<Bits> plan_tally(std::span<const Bits> x, std::size_t workers) {
+TallyPlan<Bits> plan_tally(std::span<const Bits> x, int threads) {
+  const std::size_t workers = worker_count(x.size(), threads);
   constexpr std::size_t kMostSamples = 1024;
   std::array<Bits, kMostSamples> sample;
   std::array<Bits, kMostSamples> spare;
@@ -57,7 +63,7 @@ TallyPlan<Bits> plan_tally(std::span<const Bits> x, std::size_t workers) {
   const bool rare_ones_repeat = rare < most_slots(x.size(), workers) / 2 &&
                                 rare * least_repeats <= x.size() / samples * singles;
 
-  TallyPlan<Bits> plan;
+  TallyPlan<Bits> plan{.heavy = {}, .threads = threads};
   std::size_t left = samples;
   // A comparison of every vector costs what the table does for this share of the values.
   const std::size_t least_count =
@@ -73,9 +79,11 @@ TallyPlan<Bits> plan_tally(std::span<const Bits> x, std::size_t workers) {
       16 * left > samples && (rare_ones_repeat || values_per_miss * singles < left);
   if (!table_pays) return 4 * left > 3 * samples ? TallyPlan<Bits>{} : plan;
   const std::size_t values = repeated.size() + pairs + (rare_ones_repeat ? rare : 4 * singles);
+  // Each thread's table would take in every value, and be too small for them.
+  if (x.size() < std::min<std::size_t>(256 * values, 1 << 20)) plan.threads = 1;
   // Sparse, since a value whose slot is taken is not counted.
   plan.slots = std::min(std::bit_ceil(std::max<std::size_t>(12 * values, 4096)),
-                        most_slots(x.size(), workers));
+                        most_slots(x.size(), worker_count(x.size(), plan.threads)));
   // Where some values are commoner than others, the estimate is too low.
   plan.most_values = std::min((rare_ones_repeat ? 6 : 2) * values + 64, plan.slots / 2);
   return plan;

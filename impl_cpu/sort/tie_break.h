@@ -103,11 +103,14 @@ class TieBreak {
   }
 
   // The elements lie all over the input, and a loop that does nothing else waits for many at once.
-  void fetch(std::span<const Item> items) const {
-    for (const Item item : items) __builtin_prefetch(&x_[packing_.index_of(item)], 0, 2);
-  }
-  [[nodiscard]] Item lost_by(Item item) const {
-    return packing_.lost_bits(codec_.encode_with_ties(x_[packing_.index_of(item)]));
+  // AMD's cores would drop so many prefetches.
+  void find_lost_bits(std::span<const Item> items, Item* lost) const {
+    const auto find = [x = x_.data(), codec = codec_, packing = packing_, items, lost] {
+      for (std::size_t i = 0; i < items.size(); ++i) lost[i] = x[packing.index_of(items[i])];
+      for (std::size_t i = 0; i < items.size(); ++i)
+        lost[i] = packing.lost_bits(codec.encode_with_ties(lost[i]));
+    };
+    run_on_best_isa(find);
   }
 
   // All in one sort, by a run's number, the lost bits, and the item's number among those that tie.
@@ -132,12 +135,12 @@ class TieBreak {
     }
     std::array<Item, kWindow> tied;
     for (std::size_t i = 0; i < count; ++i) tied[i] = items[places[i]];
-    fetch({tied.data(), count});
     std::array<Item, kWindow> keys;
+    find_lost_bits({tied.data(), count}, keys.data());
     Item run = 0;
     for (std::size_t i = 0; i < count; ++i) {
       run += 1U - ties_last[places[i]];
-      keys[i] = (run << packing_.index_bits() | lost_by(tied[i])) << kWindowBits | i;
+      keys[i] = (run << packing_.index_bits() | keys[i]) << kWindowBits | i;
     }
     const std::span<Item> unsorted(keys.data(), count);
     if (std::ranges::is_sorted(unsorted)) return;
@@ -153,16 +156,29 @@ class TieBreak {
 
   void sort_run(Chunk run, std::span<std::byte> workspaces, int threads) const {
     const std::span<Item> items = run.of(job_.first);
+    Item first_lost = 0;
+    find_lost_bits(items.first(1), &first_lost);
+    std::atomic<bool> all_equal = true;
     for_each_chunk(items.size(), threads, [&](Chunk chunk) {
+      Item differences = 0;
       for_each_stretch(chunk, [&](std::size_t begin, std::size_t count) {
-        fetch(items.subspan(begin, count));
-        for (Item& item : items.subspan(begin, count))
-          item = lost_by(item) << packing_.index_bits() | packing_.index_of(item);
+        const std::span<Item> part = items.subspan(begin, count);
+        std::array<Item, kStretch> lost;
+        find_lost_bits(part, lost.data());
+        for (std::size_t i = 0; i < count; ++i) {
+          differences |= lost[i] ^ first_lost;
+          part[i] = lost[i] << packing_.index_bits() | packing_.index_of(part[i]);
+        }
       });
+      if (differences != 0) all_equal = false;
     });
     const auto write = [&](std::size_t begin, std::span<const Item> sorted) {
       write_(run.begin + begin, sorted);
     };
+    if (all_equal) {
+      return for_each_chunk(items.size(), threads_for_a_pass(items.size_bytes(), threads),
+                            [&](Chunk chunk) { write(chunk.begin, chunk.of(items)); });
+    }
     Algorithm::sort(KeyJob<Item>{{run.of(job_.second), items, workspaces, threads},
                                  reader_of<Item>(items),
                                  std::cref(write),

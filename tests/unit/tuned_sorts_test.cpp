@@ -37,8 +37,14 @@ class TunedSorts : public EachFloat {
     }
   }
 
-  void TearDown() override { cpu::use_target(""); }
+  static void share_every_pass() { cpu::cache_bytes() = 16 << 10; }
 
+  void TearDown() override {
+    cpu::use_target("");
+    cpu::cache_bytes() = real_cache_bytes_;
+  }
+
+  std::size_t real_cache_bytes_ = cpu::cache_bytes();
   std::unique_ptr<Device> device_ = open_device({});
   Gate gate_{*device_};
 };
@@ -54,6 +60,7 @@ TEST_P(TunedSorts, AreRightOnLongUnevenInputs) {
 }
 
 TEST_P(TunedSorts, ShareTheirCountingAmongThreads) {
+  share_every_pass();
   for (const char* family : {"sparse", "zipf", "widened"})
     expect_right(family, generate_ordering_input(family, dtype_, 131'101, 3));
 }
@@ -90,14 +97,35 @@ TEST_P(TunedSorts, AreRightWhenTheirSamplesMislead) {
 
 // A sort that looks for sorted input must look across the ends of its stretches and its chunks.
 TEST_P(TunedSorts, SeeOneDescentWhereverItIs) {
-  constexpr std::size_t kLength = 32'768;
-  for (const std::size_t at : {1, 511, 512, 513, 16'383, 16'384, 32'767}) {
+  share_every_pass();
+  for (const auto& [n, at] : std::vector<std::pair<std::size_t, std::size_t>>{
+           {2048, 1}, {2048, 511}, {2048, 512}, {2048, 513}, {2048, 2047}, {32'768, 16'384}}) {
     for (const bool reversed : {false, true}) {
-      expect_right("one descent", Array::generate(dtype_, kLength, [&](std::size_t i) {
-                     const std::size_t place = reversed ? kLength - 1 - i : i;
-                     return 2 + place / 2 + (place < at ? 2 : 0);
+      expect_right("one descent", Array::generate(dtype_, n, [n, at, reversed](std::size_t i) {
+                     const std::size_t place = reversed ? n - 1 - i : i;
+                     return 2 + place / 16 + (place < at ? 2 : 0);
                    }));
     }
+  }
+}
+
+TEST_P(TunedSorts, KeepTiesInOrderWhenTheyReverseTheirInput) {
+  constexpr std::size_t kLength = 2048;
+  for (const std::size_t first : {0, 510, 511, 512, 513, 1024, 2045}) {
+    for (const bool reversed : {false, true}) {
+      expect_right("one run of ties", Array::generate(dtype_, kLength, [&](std::size_t i) {
+                     const std::size_t step = i >= first && i < first + 3 ? first : i;
+                     return reversed ? kLength - step : step;
+                   }));
+    }
+  }
+}
+
+TEST_P(TunedSorts, SeeOneOtherValueBetweenEqualEnds) {
+  for (const std::uint64_t other : {std::uint64_t{1}, std::uint64_t{3}, format_.sign_bit()}) {
+    expect_right("all equal but one", Array::generate(dtype_, 1000, [&](std::size_t i) {
+                   return i == 998 ? other : 2;
+                 }));
   }
 }
 

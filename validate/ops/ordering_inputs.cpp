@@ -113,12 +113,17 @@ std::vector<Array> ordering_corpus(Dtype dtype) {
     add_drawn_from({format.quiet_nan(), format.quiet_nan() + 1, format.quiet_nan() | sign}, n);
   }
 
-  // A sort that looks for sorted input must look at every pair of neighbours.
-  constexpr std::size_t kRising = 67;
-  for (std::size_t low = 0; low + 1 < kRising; ++low) {
-    arrays.push_back(Array::generate(dtype, kRising, [&](std::size_t i) {
-      return format.smallest_normal() + (i == low || i == low + 1 ? 2 * low + 1 - i : i);
+  // A sort that looks for sorted input must look at every pair of neighbours. These are so low
+  // that whatever it may read beyond their ends does not give the disorder away.
+  const auto add_swapped = [&](std::size_t n, std::size_t low, bool falls) {
+    arrays.push_back(Array::generate(dtype, n, [&](std::size_t i) {
+      const std::size_t place = i == low || i == low + 1 ? 2 * low + 1 - i : i;
+      return sign | (format.infinity() - 1 - (falls ? n - place : place));
     }));
+  };
+  for (std::size_t low = 0; low < 66; ++low) add_swapped(67, low, false);
+  for (const bool falls : {false, true}) {
+    for (const std::size_t low : {0U, 255U, 511U, 512U, 599U}) add_swapped(601, low, falls);
   }
 
   // Sorts that adapt to their data take other paths on these, and only when they are long.

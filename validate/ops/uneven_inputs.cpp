@@ -33,6 +33,13 @@ std::vector<UnevenInput> uneven_inputs(Dtype dtype, std::size_t n) {
   });
   add("sorted but for two neighbours",
       [&](std::size_t i) { return ramp(i / 2 == n / 3 ? i ^ 1 : i); });
+  // Long runs at both ends, short ones beside them, and between those a few lone pairs.
+  std::size_t step = n;
+  add("reversed, with ties", [&](std::size_t i) {
+    const std::size_t to_end = std::min(i, n - i);
+    const bool ties = to_end < n / 16 || (to_end < n / 4 ? random.below(2) == 0 : i % 1537 == 0);
+    return ramp(step -= ties && i > 0 ? 0 : 1);
+  });
   return inputs;
 }
 

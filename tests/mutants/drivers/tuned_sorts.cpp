@@ -10,7 +10,6 @@ namespace ulpgate::cpu {
 template <class Key>
 void RadixSort::sort(const KeyJob<Key>& job) {
   const std::size_t n = job.first.size();
-  if (n >= kShortestPresorted && pass_on_if_sorted(job)) return;
   Carver memory(job.workspaces);
   std::vector<Workspace<Key>> workspaces;
   while (workspaces.size() < worker_count(n, job.threads)) workspaces.emplace_back(memory, n);
@@ -22,6 +21,9 @@ void RadixSort::sort(const KeyJob<Key>& job) {
 
 namespace {
 
+// So that threads share every pass.
+const std::size_t small_cache = cache_bytes() = 16 << 10;
+
 const Variant<Sort> sort{
     {.name = "split",
      .threaded = true,
@@ -32,17 +34,21 @@ const Variant<Sort> sort{
       const auto codec = key_codec<float>(ordering);
       if (split_steps<std::uint32_t>().sort_if_short(bits_of(x), bits_of(out).data(), codec))
         return;
+      if (sort_if_presorted(bits_of(x), bits_of(out), codec, context.threads)) return;
       if (!sort_by_tally(bits_of(x), bits_of(out), codec, context))
         sort_bits<RadixSort>(bits_of(x), bits_of(out), codec, context);
     }};
 
-const Variant<Argsort> argsort{
-    {.name = "split",
-     .threaded = true,
-     .order = Order::numeric,
-     .scratch_bytes = argsort_bytes<RadixSort>},
-    [](std::span<const double> x, std::span<std::uint32_t> out, Ordering ordering,
-       const Context& context) { ArgsortBy<RadixSort>{}(x, out, ordering, context); }};
+const Variant<Argsort> argsort{{.name = "split",
+                                .threaded = true,
+                                .order = Order::numeric,
+                                .scratch_bytes = argsort_bytes<RadixSort>},
+                               [](std::span<const double> x, std::span<std::uint32_t> out,
+                                  Ordering ordering, const Context& context) {
+                                 const auto codec = key_codec<double>(ordering);
+                                 if (!argsort_if_presorted(bits_of(x), out, codec, context.threads))
+                                   argsort_bits<RadixSort>(bits_of(x), out, codec, context);
+                               }};
 
 }  // namespace
 }  // namespace ulpgate::cpu
