@@ -52,6 +52,8 @@ function(add_gpu_build ftz flushes)
   # A call of host code from device code is only a warning, where both kinds of caller are possible.
   target_compile_options(${target} PRIVATE
     -ftz=${flushes} --diag-error=20011,20013,20014,20015 --pre-include=impl_gpu/cub_mends.cuh)
+  # By default only the PTX is compressed, and the machine code would be half of a bundle.
+  target_compile_options(${target} PRIVATE -Xfatbin=-compress-all)
 endfunction()
 
 add_gpu_build(off false ${units_of_both_modes} ${thrust_unit} ${units_of_each_mode})
