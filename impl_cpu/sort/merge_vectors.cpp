@@ -8,6 +8,7 @@
 #include <functional>
 #include <limits>
 
+#include "impl_cpu/sort/export_steps.h"
 #include "impl_cpu/sort/merge_sort.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -182,7 +183,6 @@ MergeSteps<Key> steps_for() {
   return {kFirstWidth, make_runs<Key>, merge_two<Key>, merge_all_pairs<Key>};
 }
 
-// Highway 1.0 cannot dispatch to a template.
 constexpr auto& steps_32 = steps_for<std::int32_t>;
 constexpr auto& steps_64 = steps_for<std::int64_t>;
 
@@ -192,18 +192,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace ulpgate::cpu {
-
-HWY_EXPORT(steps_32);
-HWY_EXPORT(steps_64);
-
-template <>
-MergeSteps<std::int32_t> merge_steps() {
-  return HWY_DYNAMIC_DISPATCH(steps_32)();
-}
-template <>
-MergeSteps<std::int64_t> merge_steps() {
-  return HWY_DYNAMIC_DISPATCH(steps_64)();
-}
-
+ULPGATE_EXPORT_STEPS(merge_steps, std::int32_t, std::int64_t)
 }  // namespace ulpgate::cpu
 #endif

@@ -5,6 +5,8 @@
 
 #include <bit>
 
+#include "impl_cpu/sort/export_steps.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "impl_cpu/sort/radix_vectors.cpp"
 #include <hwy/foreach_target.h>
@@ -260,7 +262,6 @@ RadixSteps<Key> steps_for() {
   return {find_bounds<Key>, make_digits<Key>, sort_leaf<Key>};
 }
 
-// Highway 1.0 cannot dispatch to a template.
 constexpr auto& steps_32 = steps_for<std::uint32_t>;
 constexpr auto& steps_64 = steps_for<std::uint64_t>;
 
@@ -270,18 +271,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace ulpgate::cpu {
-
-HWY_EXPORT(steps_32);
-HWY_EXPORT(steps_64);
-
-template <>
-RadixSteps<std::uint32_t> radix_steps() {
-  return HWY_DYNAMIC_DISPATCH(steps_32)();
-}
-template <>
-RadixSteps<std::uint64_t> radix_steps() {
-  return HWY_DYNAMIC_DISPATCH(steps_64)();
-}
-
+ULPGATE_EXPORT_STEPS(radix_steps, std::uint32_t, std::uint64_t)
 }  // namespace ulpgate::cpu
 #endif

@@ -6,6 +6,7 @@
 
 #include <cmath>
 
+#include "impl_cpu/sort/export_steps.h"
 #include "impl_cpu/sort/sorted_output.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -209,7 +210,6 @@ SplitSteps<Key> steps_for() {
           sieve<Key>};
 }
 
-// Highway 1.0 cannot dispatch to a template.
 constexpr auto& steps_32 = steps_for<std::uint32_t>;
 constexpr auto& steps_64 = steps_for<std::uint64_t>;
 
@@ -219,18 +219,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace ulpgate::cpu {
-
-HWY_EXPORT(steps_32);
-HWY_EXPORT(steps_64);
-
-template <>
-SplitSteps<std::uint32_t> split_steps() {
-  return HWY_DYNAMIC_DISPATCH(steps_32)();
-}
-template <>
-SplitSteps<std::uint64_t> split_steps() {
-  return HWY_DYNAMIC_DISPATCH(steps_64)();
-}
-
+ULPGATE_EXPORT_STEPS(split_steps, std::uint32_t, std::uint64_t)
 }  // namespace ulpgate::cpu
 #endif
