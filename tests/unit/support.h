@@ -8,6 +8,7 @@
 #include "core/variant_registry.h"
 #include "validate/edges.h"
 #include "validate/numbers/random.h"
+#include "validate/numbers/rank.h"
 #include "validate/operation.h"
 #include "validate/ops/orders.h"
 
@@ -49,6 +50,17 @@ inline std::unique_ptr<Judge> judge_for(const Instance& instance) {
 
 inline Problem ordered_problem(const std::string& op, Dtype dtype, Order order, std::size_t n) {
   return {op, {dtype}, operation_named(op).settings({number_of(order)}), "", n};
+}
+
+// How many elements tie with the one at `at`.
+inline std::size_t run_in(ArrayView x, std::size_t at, Order order) {
+  const FloatFormat format = format_of(x.dtype());
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    count +=
+        static_cast<std::size_t>(rank_of(format, x[i], {order}) == rank_of(format, x[at], {order}));
+  }
+  return count;
 }
 
 inline const Kernel& kernel_named(std::string_view op, std::string_view name, Types types) {
