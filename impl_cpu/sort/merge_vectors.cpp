@@ -192,6 +192,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace ulpgate::cpu {
-ULPGATE_EXPORT_STEPS(merge_steps, std::int32_t, std::int64_t)
+ULPGATE_EXPORT_STEPS(merge_steps, MergeSteps<std::int32_t>, MergeSteps<std::int64_t>)
 }  // namespace ulpgate::cpu
 #endif

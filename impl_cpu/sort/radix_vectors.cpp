@@ -271,6 +271,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace ulpgate::cpu {
-ULPGATE_EXPORT_STEPS(radix_steps, std::uint32_t, std::uint64_t)
+ULPGATE_EXPORT_STEPS(radix_steps, RadixSteps<std::uint32_t>, RadixSteps<std::uint64_t>)
 }  // namespace ulpgate::cpu
 #endif

@@ -219,6 +219,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace ulpgate::cpu {
-ULPGATE_EXPORT_STEPS(split_steps, std::uint32_t, std::uint64_t)
+ULPGATE_EXPORT_STEPS(split_steps, SplitSteps<std::uint32_t>, SplitSteps<std::uint64_t>)
 }  // namespace ulpgate::cpu
 #endif
